@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voicerag.answer.question import Question
+from voicerag.inference.cosines import cosines
 from voicerag.knowledge.index import Index
 from voicerag.text.words import content_words, stem
 
@@ -24,7 +25,7 @@ class Coverage:
         # A day put in for "Monday to Friday" may be in no document, and can only match exactly.
         known = np.array([word in index.row_of_word for word in stated], bool)
         vectors = index.word_vectors[[index.row_of_word.get(word, 0) for word in stated]]
-        likeness = question.word_vectors @ vectors.T * known
+        likeness = cosines(question.word_vectors, vectors) * known
         for row, asked in enumerate(question.words):
             likeness[row, [stem(asked) == stem(word) for word in stated]] = 1
         telling = [word not in _FRAMING for word in question.words]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from voicerag.inference.cosines import cosines
 from voicerag.inference.interfaces import Vectors
 from voicerag.knowledge.index import Fact, Index
 from voicerag.text.words import content_stems
@@ -30,9 +31,11 @@ def search(index: Index, query: str, vector: Vectors, *, count: int, hybrid: boo
     """The best `count` sentences, by their own cosine, their paragraph's and their heading's."""
     if not index.facts:
         return []
-    sentence = index.fact_vectors @ vector
-    passage = (index.passage_vectors @ vector)[index.passage_of_fact]
-    heading = (index.heading_vectors @ vector)[index.heading_of_passage][index.passage_of_fact]
+    sentence = cosines(index.fact_vectors, vector)
+    passage = cosines(index.passage_vectors, vector)[index.passage_of_fact]
+    heading = cosines(index.heading_vectors, vector)[index.heading_of_passage][
+        index.passage_of_fact
+    ]
     closeness = (2 * sentence + passage + np.maximum(heading, sentence)) / 4
     # What every sentence shares, such as the organisation's name, is no sign of an answer.
     lift = closeness - closeness.sum() / (len(closeness) + 3)
