@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 import typer
-from numpy.typing import NDArray
 
 from scripts.labelled import FITTED_SETS, ORDINARY_DAY, index_of, labelled_sets, remembering_judge
+from scripts.logistic import Array, fit_logistic
 from voicerag.answer.contenders import judge_prompt, screen
 from voicerag.answer.question import Question
 from voicerag.answer.selection import Selector
@@ -23,10 +23,8 @@ from voicerag.query.relative_days import name_the_day
 from voicerag.settings import Settings
 from voicerag.settings.load import load_settings
 
-Array = NDArray[np.float64]
 _JUDGED = 4
 _FOLDS = 5
-_RIDGE = 5.0
 # These label only the document, so a wrong sentence from the right one counts as right.
 _LOOSELY_LABELLED = {"doc2dial": 0.5}
 
@@ -67,7 +65,7 @@ def examples(data: Path, judge: Judge) -> Iterator[Example]:
 
 
 def fit(turns: list[Example], names: list[str]) -> Array:
-    """Ridge logistic regression by Newton's method: a weight for each name, then the bias."""
+    """A weight for each name, then the bias."""
     rows = np.array(
         [[row[name] for name in names] for turn in turns for row in turn.signals], float
     )
@@ -75,16 +73,7 @@ def fit(turns: list[Example], names: list[str]) -> Array:
     trust = np.array(
         [_LOOSELY_LABELLED.get(turn.set_name, 1) for turn in turns for _ in turn.right]
     )
-    mean, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-9
-    scaled = np.c_[(rows - mean) / spread, np.ones(len(rows))]
-    weights = np.zeros(scaled.shape[1])
-    for _ in range(10):
-        chances = 1 / (1 + np.exp(-scaled @ weights))
-        curvature = (scaled.T * trust * chances * (1 - chances)) @ scaled
-        slope = scaled.T @ (trust * (chances - right)) + _RIDGE * weights
-        weights -= np.linalg.solve(curvature + _RIDGE * np.eye(len(weights)), slope)
-    unscaled = weights[:-1] / spread
-    return np.append(unscaled, weights[-1] - unscaled @ mean)
+    return fit_logistic(rows, right, trust)
 
 
 def held_out_choices(turns: list[Example], names: list[str]) -> list[tuple[float, bool]]:

@@ -2,12 +2,27 @@
 
 import json
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from tests.fakes import FakeEmbedder, FakeJudge, FakeLanguageModel
 from voicerag.dialog.conversation import Dialog
+from voicerag.dialog.phrasebook import Phrasebook
 from voicerag.dialog.router import Router
 from voicerag.dialog.turn import Turn
 from voicerag.settings import Settings
+
+
+class RememberingPhrasebook(Phrasebook):
+    """Every test makes a router, and learning the built-in scenes takes a moment."""
+
+    learned: ClassVar = {}
+
+    def contrast(self, groups, others):
+        key = (*map(tuple, groups), tuple(others))
+        if key not in self.learned:
+            self.learned[key] = super().contrast(groups, others)
+        return self.learned[key]
+
 
 GARAGE = {
     "name": "the garage",
@@ -60,7 +75,7 @@ def record(words, task, value=None, *, in_scope=True, format_ok=None):
 def dialog(settings=GARAGE, *, judge=None, llm=None, take=lambda request: None, journal=None):
     settings = Settings.model_validate(settings)
     judge, llm = judge or FakeJudge(lambda prompt: -5), llm or FakeLanguageModel()
-    router = Router(settings, FakeEmbedder(), lambda: judge, lambda: llm)
+    router = Router(settings, RememberingPhrasebook(FakeEmbedder()), lambda: judge, lambda: llm)
     return Dialog(settings, router, FakeQuestions, take, journal)
 
 

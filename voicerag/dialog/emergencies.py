@@ -15,6 +15,7 @@ _FAMILIES = {
         r"(?:call|send|get|need|want|dial)\w*(?: \w+){0,2} (?:ambulance|paramedics?|911|999|112)",
         r"(?:is|have|having|got) an? (?:\w+ )?(?<!not an )emergency",
         r"^(?:help )?(?:medical )?(?:emergency|ambulance)(?: help| please)*$",
+        r"(?:^|help (?:me |us )?|god )(?:please )?some(?:one|body) help(?: me| us| please)*$",
         r"emergency help|life or death|life threatening",
     ),
     "breathing": (

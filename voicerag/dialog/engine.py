@@ -11,6 +11,7 @@ from typing import Self
 from voicerag.dialog import lines
 from voicerag.dialog.conversation import Dialog
 from voicerag.dialog.journal import Journal
+from voicerag.dialog.phrasebook import Phrasebook
 from voicerag.dialog.questions import Questions
 from voicerag.dialog.router import Router
 from voicerag.dialog.smalltalk import Kind
@@ -47,9 +48,8 @@ class Engine:
         models = settings.models
         folder = read_folder(kb, cache_folder(models))
         self._judge = partial(load_judge, models)
-        self._router = Router(
-            settings, load_embedder(models), self._judge, partial(load_llm, models)
-        )
+        phrasebook = Phrasebook(load_embedder(models), cache_folder(models))
+        self._router = Router(settings, phrasebook, self._judge, partial(load_llm, models))
         self._build_index(folder)
         self.questions = Questions(settings, self.index)
         self._requests = RequestStore(requests_path(settings.requests, kb), kb)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from voicerag.dialog.utterance import clauses, gist
+from voicerag.inference.cosines import cosines
 from voicerag.inference.interfaces import Embedder, Vectors
 
 _MAX_CLAUSES = 6
@@ -33,12 +34,12 @@ class Meaning:
 
 
 class Phrases:
-    def __init__(self, phrases: Sequence[str], embedder: Embedder) -> None:
-        self._phrases, self._embedder = phrases, embedder
+    def __init__(self, phrases: Sequence[str], embed: Callable[[], Vectors]) -> None:
+        self._phrases, self._embed = phrases, embed
 
     @cached_property
     def _vectors(self) -> Vectors:
-        return self._embedder.embed([gist(phrase) for phrase in self._phrases])
+        return self._embed()
 
     def warm_up(self) -> None:
         if self._phrases:
@@ -49,13 +50,13 @@ class Phrases:
     ) -> list[Match]:
         """The phrases near to any part of the turn that `counts`, nearest first."""
         rows = [row for row, part in enumerate(meaning.parts) if counts(part)]
-        if not rows:
+        if not (rows and self._phrases):
             return []
-        cosines = (meaning.vectors[rows] @ self._vectors.T).max(axis=0)
+        alike = cosines(meaning.vectors[rows], self._vectors).max(axis=0)
         return [
-            Match(int(position), self._phrases[position], float(cosines[position]))
-            for position in (-cosines).argsort(kind="stable")
-            if cosines[position] >= min_cosine
+            Match(int(position), self._phrases[position], float(alike[position]))
+            for position in (-alike).argsort(kind="stable")
+            if alike[position] >= min_cosine
         ]
 
 

@@ -8,6 +8,7 @@ from voicerag.budget import Budget
 from voicerag.dialog import lines
 from voicerag.dialog.handoff import wants_person
 from voicerag.dialog.likeness import Meaning
+from voicerag.dialog.phrasebook import Phrasebook
 from voicerag.dialog.questions import Memory, Questions
 from voicerag.dialog.safety import Safety
 from voicerag.dialog.smalltalk import Kind, LooseSmallTalk, kind_of
@@ -17,7 +18,7 @@ from voicerag.dialog.tasks.flow import Flow, Progress, Step
 from voicerag.dialog.tasks.intent import Intent, Intents
 from voicerag.dialog.turn import Outcome, Turn
 from voicerag.dialog.utterance import is_order, is_question, is_wish
-from voicerag.inference.interfaces import Embedder, Judge, LanguageModel
+from voicerag.inference.interfaces import Judge, LanguageModel
 from voicerag.query.clean import clean
 from voicerag.settings import Settings
 
@@ -43,28 +44,29 @@ class Router:
     def __init__(
         self,
         settings: Settings,
-        embedder: Embedder,
+        phrasebook: Phrasebook,
         judge: Callable[[], Judge],
         llm: Callable[[], LanguageModel],
     ) -> None:
-        self._settings, self._embedder = settings, embedder
+        self._settings, self._embedder = settings, phrasebook.embedder
         self._analyst = Analyst(llm)
         self.tasks = load_tasks(settings.tasks, llm)
         self.flow = Flow(self._analyst, lambda: datetime.now(settings.timezone).date())
-        self._safety = Safety(settings.safety, embedder, judge)
-        self._intents = Intents(self.tasks, embedder, judge, self._analyst)
-        self._loose_small_talk = LooseSmallTalk(embedder)
+        requests = [example for task in self.tasks for example in task.examples]
+        self._safety = Safety(settings.safety, phrasebook, judge, requests)
+        self._intents = Intents(self.tasks, phrasebook, judge, self._analyst)
+        self._loose_small_talk = LooseSmallTalk(phrasebook)
 
     def warm_up(self) -> None:
         self._safety.warm_up()
-        for owner in (self._intents, self._loose_small_talk):
-            owner.phrases.warm_up()
+        self._intents.warm_up()
+        self._loose_small_talk.phrases.warm_up()
 
     def route(self, heard: str, state: State, questions: Questions, budget: Budget) -> Routed:
         with budget.stage("route"):
             meaning = Meaning(clean(heard, self._settings.rewrite) or heard, self._embedder)
             routed = self._divert(heard, meaning, state, budget)
-            intent = Intent() if routed else self._intents.recognise(meaning, budget)
+            intent = Intent() if routed else self._intents.recognise(heard, meaning, budget)
         if routed:
             turn, after = routed
         elif intent.task:

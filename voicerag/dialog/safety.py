@@ -1,14 +1,16 @@
 """Recognising the operator's emergency phrases and their close paraphrases."""
 
 import re
-from collections.abc import Callable
-from statistics import fmean
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
+from voicerag.dialog.contrast import Contrast
 from voicerag.dialog.emergencies import families_of
-from voicerag.dialog.likeness import Meaning, Phrases, entailment
-from voicerag.dialog.scenes import ALARMING, EVERYDAY
+from voicerag.dialog.likeness import Meaning, entailment
+from voicerag.dialog.phrasebook import Phrasebook
+from voicerag.dialog.scenes import alarming_scenes, everyday_scenes
 from voicerag.dialog.utterance import clauses, gist, is_order, is_question, plain
-from voicerag.inference.interfaces import Embedder, Judge
+from voicerag.inference.interfaces import Judge
 from voicerag.settings.routing import SafetySettings
 from voicerag.text.words import stem
 
@@ -17,11 +19,12 @@ _NEAR_COSINE = 0.78
 # The judge must agree with a distant phrase, and only not contradict a near one.
 _MIN_LOG_ODDS, _MIN_LOG_ODDS_WHEN_NEAR = 1.5, -2.0
 _PHRASES_JUDGED = 2
-# A description must be near the alarming scenes, and clearly nearer than to everyday ones.
-_SCENE_COSINE, _SCENE_MARGIN, _SCENES_AVERAGED = 0.45, 0.06, 2
-# What is said beside a question is mostly background to it.
-_SCENE_MARGIN_BESIDE_A_QUESTION = 0.15
-_FEWEST_WORDS_IN_A_SCENE = 4
+_ALARMING_SCORE = 0.72
+# What is said beside a question or an order is mostly background to it.
+_ALARMING_SCORE_IN_PASSING = 0.82
+# Far from every scene, of either sort, the contrast only guesses.
+_CLOSENESS_WEIGHT = 0.5
+_FEWEST_WORDS_IN_A_SCENE = 3
 # Who it happens to does not matter: "he is not breathing" must match "my son is not breathing".
 _ANYONE = frozenset({"i", "he", "she", "they", "someone", "a", "an", "the"})
 _TO_BE = {"am": "is", "are": "is"}
@@ -44,19 +47,32 @@ class Safety:
     """In doubt it raises the alarm: a needless safety reply costs little."""
 
     def __init__(
-        self, settings: SafetySettings, embedder: Embedder, judge: Callable[[], Judge]
+        self,
+        settings: SafetySettings,
+        phrasebook: Phrasebook,
+        judge: Callable[[], Judge],
+        requests: Sequence[str],
     ) -> None:
-        self._phrases = Phrases(settings.phrases, embedder)
+        """`requests` are the tasks' examples, which are known to be no emergency."""
+        self._phrasebook = phrasebook
+        # The scenes know the medical emergencies better than the judge does.
+        self._medical = [phrase for phrase in settings.phrases if families_of([plain(phrase)])]
+        self._phrases = phrasebook.phrases(
+            [each for each in settings.phrases if each not in self._medical]
+        )
         self._literals = [_key(plain(phrase)) for phrase in settings.phrases]
         self._families = families_of([plain(phrase) for phrase in settings.phrases])
-        scenes = [scene for kind in self._families for scene in ALARMING[kind]]
-        self._alarming = Phrases(scenes, embedder)
-        self._everyday = Phrases(EVERYDAY if scenes else (), embedder)
-        self._judge = judge
+        self._judge, self._requests = judge, requests
+
+    @cached_property
+    def _scenes(self) -> Contrast:
+        alarming = [*alarming_scenes(self._families), *self._medical]
+        return self._phrasebook.contrast([alarming], [*everyday_scenes(), *self._requests])
 
     def warm_up(self) -> None:
-        for phrases in (self._phrases, self._alarming, self._everyday):
-            phrases.warm_up()
+        self._phrases.warm_up()
+        if self._families:
+            _ = self._scenes
 
     def is_emergency(self, text: str, meaning: Meaning, *, is_small_talk: bool) -> bool:
         if not self._literals:
@@ -73,21 +89,15 @@ class Safety:
 
     def _is_described(self, text: str, meaning: Meaning) -> bool:
         """The judge cannot tell a grave symptom from a mild one, but a contrast of examples can."""
-        if (
-            not self._families
-            or is_order(text)
-            or len(gist(text).split()) < _FEWEST_WORDS_IN_A_SCENE
-        ):
+        is_too_short = len(gist(text).split()) < _FEWEST_WORDS_IN_A_SCENE
+        if not self._families or is_too_short or _ASKS_FOR_A_FIGURE.fullmatch(text):
             return False
-        if _ASKS_FOR_A_FIGURE.fullmatch(text):
-            return False
-        matches = [*self._alarming.near(meaning, -1), *self._phrases.near(meaning, -1)]
-        alarming = sorted((match.cosine for match in matches), reverse=True)[:_SCENES_AVERAGED]
-        if alarming[0] < _SCENE_COSINE:
-            return False
-        everyday = self._everyday.near(meaning, -1)[:_SCENES_AVERAGED]
-        margin = fmean(alarming) - fmean(match.cosine for match in everyday)
-        return margin >= (_SCENE_MARGIN_BESIDE_A_QUESTION if is_question(text) else _SCENE_MARGIN)
+        by_part = self._scenes.scores(meaning)[:, 0]
+        # A clause may hold the emergency, or only seem to without the rest of the turn.
+        score = float(by_part[0] + by_part.max()) / 2
+        score += _CLOSENESS_WEIGHT * float(self._scenes.closeness(meaning)[0])
+        in_passing = is_question(text) or is_order(text)
+        return score >= (_ALARMING_SCORE_IN_PASSING if in_passing else _ALARMING_SCORE)
 
     def _is_paraphrased(self, text: str, meaning: Meaning) -> bool:
         near = self._phrases.near(meaning, _DOUBTFUL_COSINE)[:_PHRASES_JUDGED]

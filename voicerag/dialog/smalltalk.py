@@ -3,9 +3,9 @@
 import re
 from enum import StrEnum
 
-from voicerag.dialog.likeness import Meaning, Phrases
+from voicerag.dialog.likeness import Meaning
+from voicerag.dialog.phrasebook import Phrasebook
 from voicerag.dialog.utterance import plain
-from voicerag.inference.interfaces import Embedder
 
 
 class Kind(StrEnum):
@@ -141,8 +141,8 @@ def is_backchannel(text: str) -> bool:
 class LooseSmallTalk:
     """Small talk in freer words. It is tried after a refusal, so it never costs an answer."""
 
-    def __init__(self, embedder: Embedder) -> None:
-        self.phrases = Phrases([phrase for _, phrase in _TYPICAL], embedder)
+    def __init__(self, phrasebook: Phrasebook) -> None:
+        self.phrases = phrasebook.phrases([phrase for _, phrase in _TYPICAL])
 
     def kind_of(self, meaning: Meaning) -> Kind | None:
         near = self.phrases.near(meaning, _MIN_COSINE, lambda part: part == meaning.parts[0])

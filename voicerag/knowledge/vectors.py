@@ -17,18 +17,23 @@ _BATCHES_WORTH_A_BAR = 6
 _log = logging.getLogger(__name__)
 
 
-def cached_vectors(texts: Sequence[str], embedder: Embedder, cache: Path | None) -> Vectors:
-    """One row a text. A cache that cannot be used only costs time."""
+def cached_vectors(
+    texts: Sequence[str],
+    embedder: Embedder,
+    cache: Path | None,
+    title: str = "Indexing the documents",
+) -> Vectors:
+    """One row a text; `title` names a long run's progress bar. A bad cache only costs time."""
     if cache is not None:
         try:
             cache.mkdir(parents=True, exist_ok=True)
-            return _through(str(cache / _FILE_NAME), texts, embedder)
+            return _through(str(cache / _FILE_NAME), texts, embedder, title)
         except (sqlite3.Error, OSError) as error:
             _log.warning("Cannot use %s (%s); it is safe to delete.", cache / _FILE_NAME, error)
-    return _through(":memory:", texts, embedder)
+    return _through(":memory:", texts, embedder, title)
 
 
-def _through(database: str, texts: Sequence[str], embedder: Embedder) -> Vectors:
+def _through(database: str, texts: Sequence[str], embedder: Embedder, title: str) -> Vectors:
     keys = [hashlib.sha256(f"{embedder.identity}\0{text}".encode()).digest()[:16] for text in texts]
     with closing(sqlite3.connect(database, timeout=30)) as store:
         store.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
@@ -40,7 +45,7 @@ def _through(database: str, texts: Sequence[str], embedder: Embedder) -> Vectors
         missing = [
             pair for pair in dict(zip(keys, texts, strict=True)).items() if not stored(pair[0])
         ]
-        for batch in _batches(missing):
+        for batch in _batches(missing, title):
             made = embedder.embed([text for _, text in batch])
             rows = [(key, row.tobytes()) for (key, _), row in zip(batch, made, strict=True)]
             with store:
@@ -51,11 +56,11 @@ def _through(database: str, texts: Sequence[str], embedder: Embedder) -> Vectors
         return vectors
 
 
-def _batches(items: list[tuple[bytes, str]]) -> Iterable[list[tuple[bytes, str]]]:
+def _batches(items: list[tuple[bytes, str]], title: str) -> Iterable[list[tuple[bytes, str]]]:
     batches = [items[start : start + _BATCH_TEXTS] for start in range(0, len(items), _BATCH_TEXTS)]
     if len(batches) < _BATCHES_WORTH_A_BAR:
         return batches
     from rich.console import Console
     from rich.progress import track
 
-    return track(batches, "Indexing the documents", console=Console(stderr=True))
+    return track(batches, title, console=Console(stderr=True))

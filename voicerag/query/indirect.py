@@ -23,7 +23,7 @@ _CLAUSE = re.compile(
     rf"(?: (?P<verb>{AUXILIARY})|(?P<short>'s|'re|'m))(?![\w'])",
     FLAGS,
 )
-_PLAIN_CLAUSE = re.compile(r"(?:i|you|we|they) (?!\w+n't|\w+[^e]ed\b|had\b|got\b)", FLAGS)
+_PLAIN_CLAUSE = re.compile(r"(?:i|you|we|they) (?!\w+n't|\w+[^e]ed\b|had\b|got\b|might\b)", FLAGS)
 _QUESTION_LATER = re.compile(rf"\b(?:what|how|{AUXILIARY} (?:i|you|we|they|it|there))\b", FLAGS)
 _ASKING = re.compile(r"(?:what(?: time)?|when|where|why|how(?: much| long| often)?) ", FLAGS)
 _LATE_QUESTION = re.compile(

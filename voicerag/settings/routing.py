@@ -37,6 +37,7 @@ class TaskSettings(Section):
     name: Name
     label: Line = ""
     examples: tuple[Phrase, ...] = Field(min_length=1)
+    counterexamples: tuple[Phrase, ...] = ()
     parameters: tuple[ParameterSettings, ...] = ()
 
     @model_validator(mode="after")

@@ -1,8 +1,11 @@
+import math
+
 import pytest
 
 from tests.dialog.scripted import GARAGE, record, talk
 from tests.fakes import FakeJudge, FakeLanguageModel
 from voicerag.budget import Budget
+from voicerag.dialog.tasks import intent
 from voicerag.dialog.tasks.analysis import Analyst
 from voicerag.dialog.tasks.catalogue import load_tasks
 from voicerag.inference.llm import load_llm
@@ -40,10 +43,9 @@ def test_a_look_alike_starts_nothing_whatever_the_judge_says(text):
         (record("my", "cancel_service"), False, True),
     ],
 )
-def test_in_doubt_the_llm_advises_and_code_decides(output, starts, disagreed):
-    (turn,) = talk(
-        "scrap my service", judge=FakeJudge(lambda _: 0.7), llm=FakeLanguageModel(output)
-    )
+def test_in_doubt_the_llm_advises_and_code_decides(output, starts, disagreed, monkeypatch):
+    monkeypatch.setattr(intent, "SURE_LOG_ODDS", math.inf)
+    (turn,) = talk("scrap my service", judge=FakeJudge(lambda _: 9), llm=FakeLanguageModel(output))
     assert (turn.task is not None, turn.analysis.disagreed) == (starts, disagreed)
 
 
@@ -70,6 +72,43 @@ def test_an_examples_negation_is_part_of_it():
     settings = {"tasks": [{"name": "cancel", "examples": ["I won't be able to come"]}]}
     assert talk("I want to come", settings=settings)[0].task is None
     assert talk("I will not be able to come today", settings=settings)[0].task.name == "cancel"
+
+
+@pytest.mark.parametrize(("log_odds", "starts"), [(9, True), (-9, False)])
+def test_the_judge_settles_a_request_in_other_words(log_odds, starts):
+    (turn,) = talk("scrap my service", judge=FakeJudge(lambda _: log_odds))
+    assert (turn.task is not None) == starts
+
+
+def test_judging_stops_once_the_request_is_hopeless():
+    judge = FakeJudge(lambda _: -20)
+    talk("scrap my service", judge=judge)
+    assert len(judge.prompts) == 1
+
+
+def with_counterexamples(*counterexamples, examples=("cancel my service",)):
+    task = {"name": "cancel", "examples": examples, "counterexamples": counterexamples}
+    return {"settings": {"tasks": [task]}, "judge": FakeJudge(lambda _: 9)}
+
+
+def test_a_counterexample_starts_nothing():
+    text = "Please cancel the service reminders."
+    options = with_counterexamples(text, examples=["cancel the service reminders for me"])
+    assert talk(text.lower(), **options)[0].task is None
+    assert talk(text, **with_counterexamples(examples=["cancel the reminders"]))[0].task
+
+
+def test_enough_counterexamples_let_the_examples_overrule_a_rule():
+    examples = ["my service has to go, it was cancelled at work", "cancel my service"]
+    text = "my service was cancelled at work"
+    others = [f"order part number {number}" for number in range(20)]
+    assert talk(text, **with_counterexamples(*others, examples=examples))[0].task
+    assert talk(text, **with_counterexamples(*others[1:], examples=examples))[0].task is None
+
+
+def test_asking_for_a_number_is_not_asking_for_a_call():
+    (turn,) = talk("give me the number to call back", judge=FakeJudge(lambda _: 9))
+    assert turn.task is None
 
 
 @pytest.mark.real

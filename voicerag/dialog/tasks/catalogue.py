@@ -29,6 +29,7 @@ class Task:
     name: str
     label: str
     examples: tuple[str, ...]
+    counterexamples: tuple[str, ...]
     parameters: tuple[Parameter, ...]
 
 
@@ -44,6 +45,7 @@ def load_tasks(
             task.name,
             label(task),
             task.examples,
+            task.counterexamples,
             tuple(_parameter(task, parameter, llm) for parameter in task.parameters),
         )
         for task in declared
