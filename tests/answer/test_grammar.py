@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.fakes import FakeLanguageModel
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.grammar import json_opening
-from voicerag.answer.phrase import grammar_for
+from voicerag.answer.phrase import phrase, verdict_to_add
 from voicerag.answer.prose import prose_choices
 from voicerag.answer.records import Evidence
 from voicerag.answer.vocabulary import vocabulary_of
@@ -42,8 +43,10 @@ def allows():
     with subprocess.Popen([sys.executable, "-c", PARSER], text=True, **pipes) as parser:
 
         def ask(question, evidence, answer):
-            opening = json_opening(evidence.source, evidence.text)
-            grammar = grammar_for(Claim(question, evidence.text, ""), evidence, opening)
+            llm, claim = FakeLanguageModel(None), Claim(question, evidence.text, "")
+            phrase(llm, claim, evidence, lambda: False)
+            ((_, grammar),) = llm.calls
+            opening = json_opening(evidence.source, evidence.text, verdict_to_add(claim))
             print(json.dumps([grammar, opening + answer]), file=parser.stdin, flush=True)
             return json.loads(parser.stdout.readline())
 
