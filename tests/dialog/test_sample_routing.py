@@ -37,3 +37,12 @@ def test_a_reply_inside_a_task_raises_no_alarm(engine, text):
     dialog = engine.dialog()
     dialog.ask("Cancel my appointment, it's ABC123.")
     assert dialog.ask(text).outcome == "task"
+
+
+@pytest.mark.parametrize(
+    ("text", "state"), [("Yes, cancel it.", "done"), ("Yes, and my son's on Friday.", "confirming")]
+)
+def test_a_detail_from_an_example_does_not_pass_for_a_plain_yes(engine, text, state):
+    dialog = engine.dialog()
+    dialog.ask("Cancel my appointment, it's ABC123.")
+    assert dialog.ask(text).task.state == state

@@ -1,5 +1,6 @@
 """The declared tasks, with each format compiled and tried on the operator's examples."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
@@ -14,6 +15,9 @@ from voicerag.inference.interfaces import LanguageModel
 from voicerag.inference.llm import load_llm
 from voicerag.settings import Settings
 from voicerag.settings.routing import ParameterSettings, TaskSettings, require_distinct
+from voicerag.text.words import content_stems
+
+_USUAL_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,14 @@ class Task:
     examples: tuple[str, ...]
     counterexamples: tuple[str, ...]
     parameters: tuple[Parameter, ...]
+
+    @property
+    def usual_stems(self) -> set[str]:
+        """The words that name the task, without the details that a few of its examples add."""
+        counts = Counter(stem for each in self.examples for stem in set(content_stems(each)))
+        return {
+            stem for stem, count in counts.items() if count >= _USUAL_SHARE * len(self.examples)
+        }
 
 
 def load_tasks(

@@ -162,9 +162,12 @@ class Flow:
         if _DISAGREES.search(said) or not _AGREES.match(said):
             return False
         # "Yes, it ends in 4" may be a correction; "yes, cancel it" adds nothing.
-        known = " ".join([_AGREEING_WORDS, task.label, *task.examples, *progress.values.values()])
+        known = " ".join([_AGREEING_WORDS, task.label, *progress.values.values()])
         repeats_value = any(self._find(p, text, asked=False).values for p in task.parameters)
-        return repeats_value or set(content_stems(text)) <= set(content_stems(known))
+        return repeats_value or set(content_stems(text)) <= {
+            *content_stems(known),
+            *task.usual_stems,
+        }
 
     def _corrected(self, progress: Progress, text: str) -> Progress:
         values = dict(progress.values)
