@@ -33,7 +33,7 @@ def destination(turn: Turn) -> str:
 
 
 def held_out(engine: Engine) -> None:
-    for name in ("out-of-scope", "tasks", "emergencies", "everyday-health"):
+    for name in sorted(path.stem for path in HELD_OUT.glob("*.jsonl")):
         cases = rows(HELD_OUT / f"{name}.jsonl")
         turns = [engine.dialog().ask(case["text"]) for case in cases]
         for case, turn in zip(cases, turns, strict=True):
