@@ -6,6 +6,7 @@ from voicerag.errors import VoiceragError
 from voicerag.inference import llm
 from voicerag.inference.interfaces import Message
 from voicerag.inference.llama.context import BATCH_TOKENS, Context
+from voicerag.models.store import model_path
 from voicerag.settings.models import ModelSettings
 
 pytestmark = pytest.mark.real
@@ -84,6 +85,21 @@ def test_logits_do_not_depend_on_earlier_prompts(model):
     complete(model, [system, Message("user", FACT[:40])], CITY)
     complete(model, QUIZ, CITY)
     assert logits([system, Message("user", FACT)]) == fresh
+
+
+def test_a_new_start_takes_the_instructions_from_disk_and_no_question_is_kept(tmp_path, batches):
+    def logits():
+        batches.clear()
+        context = Context(model_path("llm", ModelSettings()), 2, 128, tmp_path)
+        return context.read_prompt(context.vocabulary.chat(QUIZ), lambda: False).tolist()
+
+    fresh, read_afresh = logits(), list(batches)
+    assert logits() == fresh
+    assert batches == read_afresh[-1:]  # The question, which is read anew.
+    (entry,) = tmp_path.glob("prompts-*/*")
+    entry.write_bytes(entry.read_bytes()[:-100] + bytes(100))
+    assert logits() == fresh
+    assert batches == read_afresh
 
 
 def test_it_stops_between_batches_and_recovers(model, batches):

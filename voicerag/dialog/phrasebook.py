@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from uuid import uuid4
 
 import numpy as np
 from safetensors import SafetensorError
@@ -19,6 +18,7 @@ from voicerag.dialog.likeness import Phrases
 from voicerag.dialog.utterance import gist
 from voicerag.inference.interfaces import Embedder, Vectors
 from voicerag.knowledge.vectors import cached_vectors
+from voicerag.models.cache_entry import keep
 from voicerag.text.words import stem
 
 _FOLDER = "contrasts-v1"
@@ -43,11 +43,7 @@ class Phrasebook:
         with suppress(OSError, SafetensorError):
             return _unpacked(entry.read_bytes())
         contrast = self._learn(groups, others)
-        with suppress(OSError):
-            entry.parent.mkdir(parents=True, exist_ok=True)
-            draft = entry.with_suffix(f".{uuid4().hex}")
-            draft.write_bytes(_packed(contrast))
-            draft.replace(entry)
+        keep(entry, _packed(contrast))
         return contrast
 
     def _learn(self, groups: Sequence[Sequence[str]], others: Sequence[str]) -> Contrast:

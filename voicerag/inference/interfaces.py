@@ -45,5 +45,6 @@ class LanguageModel(Protocol):
     ) -> str | None:
         """The whole output under a GBNF grammar, or None if it was stopped or ran too long.
 
-        `opening` is text that the grammar forces at the start; it is fed in one batch.
+        `opening` is text that the grammar forces at the start; it is fed in one batch. Messages
+        before the last may be cached on disk, so they must not hold a caller's words.
         """

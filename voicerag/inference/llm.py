@@ -10,17 +10,16 @@ from voicerag.inference.llama.grammar import Grammar, parsed_grammar
 from voicerag.inference.llama.vocabulary import Tokens
 from voicerag.inference.lookup import guess_next
 from voicerag.inference.runtimes import loaded_once
-from voicerag.models.store import model_path
+from voicerag.models.store import cache_folder, model_path
 from voicerag.settings.models import ModelSettings
 
 CONTEXT_TOKENS = 1024
 
 
 class GgufModel:
-    def __init__(self, path: Path, threads: int, context_tokens: int = CONTEXT_TOKENS) -> None:
-        self._context = Context(path, threads, context_tokens)
+    def __init__(self, path: Path, threads: int, cache: Path) -> None:
+        self._context = Context(path, threads, CONTEXT_TOKENS, cache)
         self._vocabulary = self._context.vocabulary
-        self._context_tokens = context_tokens
         self._lock = threading.Lock()
 
     def complete(
@@ -54,7 +53,7 @@ class GgufModel:
         self, runs: list[Tokens], rules: Grammar, max_tokens: int, should_stop: Callable[[], bool]
     ) -> list[int] | None:
         tokens = [token for run in runs for token in run]
-        start, limit = len(tokens), min(len(tokens) + max_tokens, self._context_tokens)
+        start, limit = len(tokens), min(len(tokens) + max_tokens, CONTEXT_TOKENS)
         if start > limit or (logits := self._context.read_prompt(runs, should_stop)) is None:
             return None
         # Guesses from earlier messages, the examples, are wrong too often to pay for themselves.
@@ -86,4 +85,4 @@ _shared_model = loaded_once(GgufModel)
 
 
 def load_llm(settings: ModelSettings) -> LanguageModel:
-    return _shared_model(model_path("llm", settings), settings.threads)
+    return _shared_model(model_path("llm", settings), settings.threads, cache_folder(settings))

@@ -8,11 +8,11 @@ from dataclasses import astuple
 from functools import cache
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from voicerag.knowledge import readers
 from voicerag.knowledge.document import Heading, ItemList, Paragraph, Table
 from voicerag.knowledge.readers import Contents, read_contents
+from voicerag.models.cache_entry import keep
 
 _VERSION = 1
 _BLOCK_TYPES = {kind.__name__: kind for kind in (Heading, Paragraph, ItemList, Table)}
@@ -29,11 +29,7 @@ def cached_contents(path: Path, data: bytes, folder: Path) -> Contents:
             return Contents(tuple(blocks), tuple(stored["omissions"]))
     contents = read_contents(data, path.suffix.lower())
     named = [(type(block).__name__, astuple(block)) for block in contents.blocks]
-    with suppress(OSError):  # A cache that cannot be written only costs time.
-        folder.mkdir(parents=True, exist_ok=True)
-        draft = entry.with_suffix(f".{uuid4().hex}")
-        draft.write_text(json.dumps({"key": key, "blocks": named, "omissions": contents.omissions}))
-        draft.replace(entry)
+    keep(entry, json.dumps({"key": key, "blocks": named, "omissions": contents.omissions}).encode())
     return contents
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from voicerag.errors import VoiceragError
 from voicerag.inference.llama import api
+from voicerag.inference.llama.prefixes import Prefixes
 from voicerag.inference.llama.vocabulary import Tokens, Vocabulary
 
 # Also how often reading a prompt can be stopped.
@@ -19,8 +20,9 @@ _PROMPTS_SET_ASIDE = 2
 
 
 class Context:
-    def __init__(self, path: Path, threads: int, capacity_tokens: int) -> None:
+    def __init__(self, path: Path, threads: int, capacity_tokens: int, cache: Path) -> None:
         model = _load_model(path)
+        self._prefixes = Prefixes(cache, path)
         self.vocabulary = Vocabulary(model)
         self.length = 0
         options = api.llama_context_default_params()
@@ -35,7 +37,7 @@ class Context:
         self._memory = api.llama_get_memory(self._pointer)
         self._batch = api.llama_batch_init(BATCH_TOKENS, 0, 1)
         self._prompt: list[Tokens] = []
-        self._set_aside: dict[Tokens, tuple[list[Tokens], Any]] = {}
+        self._set_aside: dict[Tokens, tuple[list[Tokens], bytes]] = {}
 
     def read_prompt(
         self, runs: Sequence[Tokens], should_stop: Callable[[], bool]
@@ -44,22 +46,25 @@ class Context:
 
         Rounding depends on how tokens are batched. So batches are cut by the prompt alone and
         reused only whole, and the result does not depend on what was asked before.
+
+        All runs but the last may be kept on disk, so only the last may hold a caller's words.
         """
-        *batches, last = [
-            run[start : start + BATCH_TOKENS]
-            for run in runs
-            for start in range(0, len(run), BATCH_TOKENS)
-        ]
+        *batches, last = _in_batches(runs)
+        prefix = _in_batches(runs[:-1])
         if batches:
             self._switch_to(batches[0])
         while self._prompt != batches[: len(self._prompt)]:
             self._prompt.pop()
+        if len(self._prompt) < len(prefix) and (state := self._prefixes.load(prefix)):
+            self._restore(prefix, state)
         self.keep(sum(map(len, self._prompt)))
         for batch in batches[len(self._prompt) :]:
             if should_stop():
                 return None
             self.read(batch, outputs=0)
             self._prompt.append(batch)
+            if self._prompt == prefix:
+                self._prefixes.save(prefix, self._state())
         return None if should_stop() else self.read(last, outputs=1)[0]
 
     def read(self, tokens: Tokens, *, outputs: int) -> list[NDArray[np.float32]]:
@@ -89,20 +94,31 @@ class Context:
         """Callers with different instructions take turns without evicting each other."""
         if self._prompt[:1] == [first_batch]:
             return
-        prompt, state = self._set_aside.pop(first_batch, ([], None))
+        prompt, state = self._set_aside.pop(first_batch, ([], b""))
         if self._prompt:
             self._set_prompt_aside()
-        self.keep(0)
-        restored = state and api.llama_state_seq_set_data(self._pointer, state, len(state), 0)
-        self._prompt = prompt if restored else []
+        self._restore(prompt, state)
 
-    def _set_prompt_aside(self) -> None:
+    def _restore(self, prompt: list[Tokens], state: bytes) -> None:
+        self.keep(0)
+        data = (ctypes.c_uint8 * len(state)).from_buffer_copy(state)
+        restored = state and api.llama_state_seq_set_data(self._pointer, data, len(data), 0)
+        self._prompt = list(prompt) if restored else []
+
+    def _state(self) -> bytes:
         self.keep(sum(map(len, self._prompt)))
         state = (ctypes.c_uint8 * api.llama_state_seq_get_size(self._pointer, 0))()
         api.llama_state_seq_get_data(self._pointer, state, len(state), 0)
-        self._set_aside[self._prompt[0]] = (self._prompt, state)
+        return bytes(state)
+
+    def _set_prompt_aside(self) -> None:
+        self._set_aside[self._prompt[0]] = (self._prompt, self._state())
         if len(self._set_aside) > _PROMPTS_SET_ASIDE:
             del self._set_aside[next(iter(self._set_aside))]
+
+
+def _in_batches(runs: Sequence[Tokens]) -> list[Tokens]:
+    return [run[at : at + BATCH_TOKENS] for run in runs for at in range(0, len(run), BATCH_TOKENS)]
 
 
 def _load_model(path: Path) -> Any:
