@@ -46,11 +46,13 @@ def test_an_edit_is_learned_and_embeds_only_what_is_new(tmp_path):
     assert contrast.scores(Meaning("call me a taxi", embedder))[0, 0] < 0.2 < before[0, 0]
 
 
-@pytest.mark.parametrize("kept_bytes", [0, 20, -20])
-def test_a_damaged_entry_is_learned_again(tmp_path, kept_bytes):
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-20], lambda data: data[:-500] + b"\xff" * 500]
+)
+def test_a_damaged_entry_is_learned_again(tmp_path, damage):
     learned = scores("call me soon", tmp_path)
     (entry,) = tmp_path.glob("contrasts-*/*")
-    entry.write_bytes(entry.read_bytes()[:kept_bytes])
+    entry.write_bytes(damage(entry.read_bytes()))
     assert np.array_equal(scores("call me soon", tmp_path), learned)
 
 

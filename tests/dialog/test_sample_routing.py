@@ -32,7 +32,9 @@ def test_where_a_turn_goes(engine, text, destination):
     assert (turn.task.name if turn.task else turn.outcome) == destination
 
 
-@pytest.mark.parametrize("text", ["No, definitely not.", "No, that is wrong.", "I can't find it."])
+@pytest.mark.parametrize(
+    "text", ["No, definitely not.", "No, that is wrong.", "I can't find it.", "My phone is dying."]
+)
 def test_a_reply_inside_a_task_raises_no_alarm(engine, text):
     dialog = engine.dialog()
     dialog.ask("Cancel my appointment, it's ABC123.")
@@ -40,7 +42,13 @@ def test_a_reply_inside_a_task_raises_no_alarm(engine, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "state"), [("Yes, cancel it.", "done"), ("Yes, and my son's on Friday.", "confirming")]
+    ("text", "state"),
+    [
+        ("Yes, cancel it.", "done"),
+        ("Yes, cancel my visit.", "done"),
+        ("Yes, please call it off.", "done"),
+        ("Yes, and my son's on Friday.", "confirming"),
+    ],
 )
 def test_a_detail_from_an_example_does_not_pass_for_a_plain_yes(engine, text, state):
     dialog = engine.dialog()

@@ -4,13 +4,11 @@ import hashlib
 import inspect
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from voicerag.dialog.contrast import Contrast, learn
@@ -18,7 +16,7 @@ from voicerag.dialog.likeness import Phrases
 from voicerag.dialog.utterance import gist
 from voicerag.inference.interfaces import Embedder, Vectors
 from voicerag.knowledge.vectors import cached_vectors
-from voicerag.models.cache_entry import keep
+from voicerag.models.cache_entry import keep_sealed, unsealed
 from voicerag.text.words import stem
 
 _FOLDER = "contrasts-v1"
@@ -39,11 +37,11 @@ class Phrasebook:
         if self.cache is None:
             return self._learn(groups, others)
         key = json.dumps([_rules_digest(), self.embedder.identity, groups, others])
-        entry = self.cache / _FOLDER / f"{hashlib.sha256(key.encode()).hexdigest()}.safetensors"
-        with suppress(OSError, SafetensorError):
-            return _unpacked(entry.read_bytes())
+        entry = self.cache / _FOLDER / hashlib.sha256(key.encode()).hexdigest()
+        if stored := unsealed(entry):
+            return _unpacked(stored)
         contrast = self._learn(groups, others)
-        keep(entry, _packed(contrast))
+        keep_sealed(entry, _packed(contrast))
         return contrast
 
     def _learn(self, groups: Sequence[Sequence[str]], others: Sequence[str]) -> Contrast:

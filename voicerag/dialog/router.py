@@ -73,7 +73,8 @@ class Router:
             is_current = state.progress and state.progress.task is intent.task
             step = self.flow.start(intent.task, heard)
             if state.progress and is_current and not step.progress.values:
-                step = Step(state.progress, state.progress.prompt)
+                pending = state.progress
+                step = Step(pending, pending.prompt) if pending.wanted else self.flow.retry(pending)
             turn, after = self._step(step, state)
         elif (progress := _awaiting(state)) and not _is_aside(heard):
             turn, after = self._step(self.flow.retry(progress), state)

@@ -41,6 +41,9 @@ _ASKS_FOR_A_FIGURE = re.compile(r"how (?:many|much|long|often)\b[^,.?!]*\W*", re
 _NO_EMERGENCY = re.compile(
     r"\b(?:not an?|no|non) emergency\b|\bemergency (?:contact|appointment|refill|supply|number)"
 )
+_DEAD_PHONE = re.compile(
+    r"\b(?:phone|mobile|battery|line)(?:'s| is) (?:dying|dead|(?:about|going) to die)\b"
+)
 
 
 class Safety:
@@ -55,11 +58,8 @@ class Safety:
     ) -> None:
         """`requests` are the tasks' examples, which are known to be no emergency."""
         self._phrasebook = phrasebook
-        # The scenes know the medical emergencies better than the judge does.
         self._medical = [phrase for phrase in settings.phrases if families_of([plain(phrase)])]
-        self._phrases = phrasebook.phrases(
-            [each for each in settings.phrases if each not in self._medical]
-        )
+        self._phrases = phrasebook.phrases(settings.phrases)
         self._literals = [_key(plain(phrase)) for phrase in settings.phrases]
         self._families = families_of([plain(phrase) for phrase in settings.phrases])
         self._judge, self._requests = judge, requests
@@ -110,7 +110,7 @@ class Safety:
         )
 
     def _is_named(self, said: str) -> bool:
-        said = _NO_EMERGENCY.sub("", said)
+        said = _DEAD_PHONE.sub("", _NO_EMERGENCY.sub("", said))
         key = _key(said)
         is_literal = any(literal in key for literal in self._literals)
         return is_literal or any(family.search(said) for family in self._families.values())

@@ -1,8 +1,11 @@
 """Keeping in the cache something that can always be made again."""
 
+import hashlib
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
+
+_DIGEST_BYTES = 32
 
 
 def keep(entry: Path, data: bytes) -> None:
@@ -15,3 +18,18 @@ def keep(entry: Path, data: bytes) -> None:
             draft.replace(entry)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def keep_sealed(entry: Path, data: bytes) -> None:
+    """With a checksum: damaged numbers would be read without complaint, and give wrong results."""
+    keep(entry, hashlib.sha256(data).digest() + data)
+
+
+def unsealed(entry: Path) -> bytes | None:
+    """None if the entry is missing or damaged."""
+    with suppress(OSError):
+        stored = entry.read_bytes()
+        digest, data = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
+        if hashlib.sha256(data).digest() == digest:
+            return data
+    return None

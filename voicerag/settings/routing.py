@@ -45,6 +45,14 @@ class TaskSettings(Section):
         require_distinct("parameters", (parameter.name for parameter in self.parameters))
         return self
 
+    @model_validator(mode="after")
+    def _lists_agree(self) -> Self:
+        examples = {example.casefold() for example in self.examples}
+        for phrase in self.counterexamples:
+            if phrase.casefold() in examples:
+                raise ValueError(f'"{phrase}" is an example and a counterexample; remove one')
+        return self
+
 
 class RequestSettings(Section):
     file: str | None = None

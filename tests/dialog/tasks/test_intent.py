@@ -106,6 +106,29 @@ def test_enough_counterexamples_let_the_examples_overrule_a_rule():
     assert talk(text, **with_counterexamples(*others[1:], examples=examples))[0].task is None
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["I don't want to cancel my service any more", "Please tell me how to cancel my service"],
+)
+def test_no_list_overrules_a_refusal_or_an_open_question(text):
+    others = [f"order part number {number}" for number in range(20)]
+    assert talk(text, **with_counterexamples(*others))[0].task is None
+
+
+def test_a_phrase_cannot_be_in_both_of_a_tasks_lists():
+    with pytest.raises(ValueError, match="an example and a counterexample"):
+        talk("hello", **with_counterexamples("Cancel my service"))
+
+
+@pytest.mark.parametrize("text", ["wash my car", "I'd like to wash my car today"])
+def test_another_tasks_counterexample_starts_its_own_task(text):
+    tasks = [
+        {"name": "polish", "examples": ["polish my car"], "counterexamples": ["wash my car"]},
+        {"name": "wash", "examples": ["wash my car"]},
+    ]
+    assert talk(text, settings={"tasks": tasks})[0].task.name == "wash"
+
+
 def test_asking_for_a_number_is_not_asking_for_a_call():
     (turn,) = talk("give me the number to call back", judge=FakeJudge(lambda _: 9))
     assert turn.task is None

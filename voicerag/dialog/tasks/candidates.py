@@ -46,8 +46,12 @@ class Candidates:
     def __init__(self, tasks: Sequence[Task], phrasebook: Phrasebook) -> None:
         self._tasks, self._phrasebook = tasks, phrasebook
         self._examples = [phrasebook.phrases(task.examples) for task in tasks]
-        self._counterexamples = [each for task in tasks for each in task.counterexamples]
-        self.usage = {task.name: Usage(task.examples) for task in tasks}
+        listed = {example for task in tasks for example in task.examples}
+        # One task's example is a natural counterexample for another, and still starts its own.
+        self._counterexamples = [
+            each for task in tasks for each in task.counterexamples if each not in listed
+        ]
+        self.usage = {task.name: Usage(task.label, task.examples) for task in tasks}
 
     @cached_property
     def _contrast(self) -> Contrast:
@@ -95,8 +99,9 @@ class Candidates:
             len(self._counterexamples) >= _ENOUGH_COUNTEREXAMPLES
             and best[at] >= _OVERRULING_BELONGING
         )
+        is_suspect = (is_question or is_look_alike) and not knows_better
         return Candidate(
-            task, signals, prompts, (is_question or is_look_alike) and not knows_better
+            task, signals, prompts, is_suspect or self.usage[task.name].rules_out(text)
         )
 
 

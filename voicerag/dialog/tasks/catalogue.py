@@ -18,6 +18,7 @@ from voicerag.settings.routing import ParameterSettings, TaskSettings, require_d
 from voicerag.text.words import content_stems
 
 _USUAL_SHARE = 0.1
+_PLAIN_EXAMPLE_STEMS = 2
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,10 @@ class Task:
     @property
     def usual_stems(self) -> set[str]:
         """The words that name the task, without the details that a few of its examples add."""
-        counts = Counter(stem for each in self.examples for stem in set(content_stems(each)))
-        return {
-            stem for stem, count in counts.items() if count >= _USUAL_SHARE * len(self.examples)
-        }
+        examples = [set(content_stems(example)) for example in self.examples]
+        counts = Counter(stem for stems in examples for stem in stems)
+        common = {stem for stem, count in counts.items() if count >= _USUAL_SHARE * len(examples)}
+        return common.union(*(stems for stems in examples if len(stems) <= _PLAIN_EXAMPLE_STEMS))
 
 
 def load_tasks(

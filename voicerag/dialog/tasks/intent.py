@@ -54,8 +54,9 @@ class Intents:
         for form in (gist(heard), gist(meaning.text)):
             if form in self._listed:
                 return Intent(self._listed[form])
-        for task in () if wants_facts(meaning.text) else self._tasks:
-            if any(map(self._candidates.usage[task.name].is_example, meaning.parts)):
+        for task in () if wants_facts(meaning.text) else reversed(self._tasks):
+            usage = self._candidates.usage[task.name]
+            if any(map(usage.is_example, meaning.parts)) and not usage.rules_out(meaning.text):
                 return Intent(task)
         candidate = self._candidates.nearest(heard, meaning)
         if candidate is None or candidate.is_ruled_out:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from voicerag.dialog.utterance import asks_for_facts, gist
+from voicerag.dialog.utterance import asks_for_facts, clauses, gist, plain
 from voicerag.text.days import DAY_PHRASE
 from voicerag.text.words import content_stems, stem
 
@@ -48,12 +48,15 @@ _WANTS_A_DETAIL = re.compile(
     r"\b(?:need|want|get|give|have|like) (?:me )?(?:the|your|their) "
     r"(?:\w+ ){0,4}(?:number|address)\b"
 )
+_OPEN_QUESTION = re.compile(r"(?:how(?! about)|what(?! i )|why(?! do not| not)|which|who|where)\b")
+_DECLINED = r"\b(?:do not|no longer|not going to)(?: (?:want|need|wish)(?: you)? to)? "
 
 
 class Usage:
     """The words in which one task is asked for."""
 
-    def __init__(self, examples: Sequence[str]) -> None:
+    def __init__(self, label: str, examples: Sequence[str]) -> None:
+        self._deed = re.escape(plain(label).partition(" ")[0])
         self._keys = {bare_request(gist(example)) for example in examples} - {()}
         self._vocabulary = {word for key in self._keys for word in key}
         self.subjects = {word for example in examples for word in content_stems(example)}
@@ -61,6 +64,13 @@ class Usage:
     def is_example(self, said: str) -> bool:
         """Whether it is one of the examples, however politely put and for whichever day."""
         return bare_request(said) in self._keys and self.may_request(said)
+
+    def rules_out(self, text: str) -> bool:
+        """Whether it only asks how or why, or names the task only to decline it."""
+        if all(_OPEN_QUESTION.match(gist(clause)) for clause in clauses(text) if gist(clause)):
+            return True
+        rest, declined = re.subn(rf"{_DECLINED}{self._deed}\b", "", plain(text))
+        return bool(declined) and not re.search(rf"\b{self._deed}\b", rest)
 
     def may_request(self, said: str) -> bool:
         # "Cancel my insurance" is about something that no example names.
