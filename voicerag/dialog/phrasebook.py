@@ -70,5 +70,7 @@ def _unpacked(stored: bytes) -> Contrast:
 @cache
 def _rules_digest() -> str:
     """What was learned holds only as long as the code that read the phrases stays the same."""
-    sources = (Path(inspect.getfile(inspect.unwrap(rule))) for rule in (learn, gist, stem))
+    sources = (
+        Path(inspect.getfile(inspect.unwrap(rule))) for rule in (Phrasebook, learn, gist, stem)
+    )
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()

@@ -57,13 +57,13 @@ class Usage:
 
     def __init__(self, label: str, examples: Sequence[str]) -> None:
         self._deed = re.escape(plain(label).partition(" ")[0])
-        self._keys = {bare_request(gist(example)) for example in examples} - {()}
+        self._keys = {_bare_request(gist(example)) for example in examples} - {()}
         self._vocabulary = {word for key in self._keys for word in key}
         self.subjects = {word for example in examples for word in content_stems(example)}
 
     def is_example(self, said: str) -> bool:
         """Whether it is one of the examples, however politely put and for whichever day."""
-        return bare_request(said) in self._keys and self.may_request(said)
+        return _bare_request(said) in self._keys and self.may_request(said)
 
     def rules_out(self, text: str) -> bool:
         """Whether it only asks how or why, or names the task only to decline it."""
@@ -87,7 +87,7 @@ class Usage:
         # "Can I cancel online?" asks about a rule; "can I cancel Friday's visit?" does not.
         if _MAY_I.match(said):
             own = _OBJECT.sub(r"\1", _DETAILS.sub("", said))
-            key = bare_request(own)
+            key = _bare_request(own)
             # "Can I call?" is not "call me", though "can I have a call?" is.
             verb = stem(_FRAME.sub("", said).partition(" ")[0])
             is_reversed = any(known[:2] == (verb, "me") for known in self._keys)
@@ -104,7 +104,7 @@ def _timeless(said: str) -> str:
     return _WHEN.sub("", DAY_PHRASE.sub("", said))
 
 
-def bare_request(said: str) -> tuple[str, ...]:
+def _bare_request(said: str) -> tuple[str, ...]:
     """What is asked for, without how politely or for when."""
     bare = _timeless(_FRAME.sub("", _AGENT.sub("", said)).replace("'s", ""))
     return tuple(stem(word) for word in bare.split() if word not in _LOOSE)
