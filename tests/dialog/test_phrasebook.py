@@ -72,3 +72,10 @@ def test_very_long_lists_are_thinned_and_no_group_is_lost(monkeypatch):
 @given(text=st.text(max_size=30), example=st.text(max_size=10) | st.just("um"))
 def test_any_text_gets_finite_scores(text, example):
     assert np.isfinite(scores(text, groups=[[example]], others=[])).all()
+
+
+def test_a_turn_leads_only_if_its_nearest_phrase_is_the_groups():
+    embedder = FakeEmbedder()
+    contrast = Phrasebook(embedder).contrast(GROUPS, OTHERS)
+    assert contrast.lead(Meaning("wash a van", embedder), 1) > 0
+    assert contrast.lead(Meaning("a blue car", embedder), 1) < 0

@@ -44,6 +44,11 @@ class Contrast:
         nearest: Vectors = (alike[:, None] * self.membership).max(axis=0)
         return nearest
 
+    def lead(self, meaning: Meaning, group: int) -> float:
+        """How much nearer the whole turn is to a phrase of the group than to any other phrase."""
+        alike, inside = cosines(self.vectors, meaning.vectors[0]), self.membership[:, group] > 0
+        return float(alike[inside].max() - alike[~inside].max(initial=0))
+
     def _by_wording(self, said: str) -> Vectors:
         terms = _terms(said)
         rows = [self.terms[term] for term in terms if term in self.terms]

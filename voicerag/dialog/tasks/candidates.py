@@ -18,6 +18,7 @@ from voicerag.dialog.utterance import plain
 _MIN_COSINE, _MIN_BELONGING = 0.3, 0.2
 # With this many counterexamples, what was learned from them may overrule a rule.
 _ENOUGH_COUNTEREXAMPLES, _OVERRULING_BELONGING = 20, 0.4
+_MOST_COUNTEREXAMPLES_FITTED = 700
 _LONG_REQUEST_WORDS = 14
 _CUES = {
     "says_please": re.compile(r"\b(?:please|kindly)\b"),
@@ -76,7 +77,7 @@ class Candidates:
         is_look_alike = not self.usage[task.name].may_request(part)
         rival = float(np.delete(whole, at).max(initial=0))
         # The more counterexamples there were to learn from, the more the learned scores mean.
-        experience = math.log1p(len(self._counterexamples))
+        experience = math.sqrt(min(len(self._counterexamples), _MOST_COUNTEREXAMPLES_FITTED))
         signals = {
             "belongs": float(whole[at]),
             "belongs_elsewhere": rival,
@@ -84,6 +85,7 @@ class Candidates:
             "belongs_by_experience": experience * float(whole[at]),
             "part_belongs_by_experience": experience * float(best[at]),
             "elsewhere_by_experience": experience * rival,
+            "leads_by_experience": experience * self._contrast.lead(meaning, at),
             "wants_facts": is_question,
             "is_look_alike": is_look_alike,
             # The judge doubts a request that comes with its reasons.

@@ -3,24 +3,25 @@
 `python -m scripts.fit_intent` fits and prints these weights.
 """
 
-BIAS = -2.61
+BIAS = -2.86
 WEIGHTS = {
-    "belongs": -0.58,
-    "belongs_elsewhere": -6.21,
-    "experience": -0.66,
-    "belongs_by_experience": 0.47,
-    "part_belongs_by_experience": 0.5,
-    "elsewhere_by_experience": 1.43,
-    "wants_facts": -2.55,
-    "is_look_alike": -1.02,
+    "belongs": -0.05,
+    "belongs_elsewhere": -5.59,
+    "experience": -0.21,
+    "belongs_by_experience": 0.14,
+    "part_belongs_by_experience": 0.17,
+    "elsewhere_by_experience": 0.33,
+    "leads_by_experience": 0.11,
+    "wants_facts": -2.56,
+    "is_look_alike": -1.18,
     "length": 2.3,
-    "says_please": 1.58,
-    "asks_us": 0.42,
-    "asks_about_a_thing": -1.21,
-    "will_do_it_themselves": -1.92,
-    "looks_back": -1.97,
-    "offers": -1.85,
-    "entails_label": 0.36,
-    "intends_name": 0.22,
+    "says_please": 1.33,
+    "asks_us": 0.34,
+    "asks_about_a_thing": -1.25,
+    "will_do_it_themselves": -1.89,
+    "looks_back": -2.07,
+    "offers": -1.99,
+    "entails_label": 0.4,
+    "intends_name": 0.24,
     "intends_example": 0.37,
 }
