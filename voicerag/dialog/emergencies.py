@@ -81,7 +81,8 @@ _FAMILIES = {
         rf"(?:took|taken|{_SWALLOWED}){_GAP}(?:whole|entire) (?:bottle|pack|box)",
         rf"(?:swallowed|ate|got into){_GAP}(?:\w+'s )?{_PILLS}",
         rf"(?:took|taken|{_SWALLOWED}) (?:all|a (?:lot|bunch|handful|bottle)){_GAP}{_PILLS}",
-        rf"{_SWALLOWED}{_GAP}(?:poison(?! ivy| oak)|bleach|detergent|clean\w+|antifreeze|chemicals?|batter\w+)",
+        rf"{_SWALLOWED}{_GAP}(?:bleach|detergent|clean\w+|antifreeze|chemicals?|batter\w+)",
+        rf"{_SWALLOWED}{_GAP}poison(?! ivy| oak)",
     ),
     "allergy": (
         r"(?:stung|sting|peanuts?|allergic)(?: \w+){0,8} (?:swelling|puffing|wheezing)",
