@@ -61,7 +61,11 @@ def reads_poorly(claim: Claim, evidence: Evidence) -> bool:
 def grammar_for(claim: Claim, evidence: Evidence, opening: str, closing: str = '"}') -> str:
     if choices := _choices(claim, evidence, opening):
         return ordered_grammar(opening, choices, closing)
-    return free_grammar(opening, vocabulary_of(replace(claim, evidence=trimmed(claim))), closing)
+    return free_grammar(opening, _free_words(claim), closing)
+
+
+def _free_words(claim: Claim) -> set[str]:
+    return vocabulary_of(replace(claim, evidence=trimmed(claim)))
 
 
 def _choices(claim: Claim, evidence: Evidence, opening: str) -> list[Choice] | None:
@@ -98,7 +102,7 @@ def phrase(
         stubs, ending = _split_off_ending(choices[-1])
         grammar = ordered_grammar(opening, [*choices[:-1], stubs])
     else:
-        grammar = grammar_for(claim, evidence, opening)
+        grammar = free_grammar(opening, _free_words(claim))
     output = llm.complete(
         [*_PREFIX, Message("user", request)],
         grammar,

@@ -1,7 +1,6 @@
 """Whether a question and a fact are about the same day, place and people."""
 
 import re
-from calendar import month_name
 from dataclasses import astuple, dataclass
 from datetime import date
 
@@ -13,7 +12,7 @@ from voicerag.text.days import DAY_NAMES, DAY_PHRASE, days_in
 from voicerag.text.holidays import find_holidays, names_all_holidays
 from voicerag.text.opening import OPENING
 from voicerag.text.words import stem
-from voicerag.text.written_dates import month_number
+from voicerag.text.written_dates import MONTH_NAMES, month_number
 
 # "Only at the main branch" does answer a question about another one.
 _SPEAKS_FOR_OTHERS = re.compile(
@@ -25,7 +24,7 @@ _SPEAKS_FOR_OTHERS = re.compile(
 _ONLY_ON_DAYS = re.compile(
     r"\bonly (?:\w+ ){0,2}\w+(?:day|end)s?\b|(?:day|end)s?,? (?:by \w+ )?only\b", re.I
 )
-_IN_MONTH = re.compile(rf"\b(?:in|during|from) ({'|'.join(month_name[1:])})\b", re.IGNORECASE)
+_IN_MONTH = re.compile(rf"\b(?:in|during|from) ({'|'.join(MONTH_NAMES)})\b", re.IGNORECASE)
 _LACKING = re.compile(r"\b(?:without|(?:don't|do not) have|have no) (?:an? |any |my )?(\w+)", re.I)
 # Embeddings put opposites side by side.
 _OPPOSITES = [

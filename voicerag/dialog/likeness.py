@@ -50,7 +50,7 @@ class Phrases:
     ) -> list[Match]:
         """The phrases near to any part of the turn that `counts`, nearest first."""
         rows = [row for row, part in enumerate(meaning.parts) if counts(part)]
-        if not (rows and self._phrases):
+        if not rows:
             return []
         alike = cosines(meaning.vectors[rows], self._vectors).max(axis=0)
         return [

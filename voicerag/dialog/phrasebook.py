@@ -16,7 +16,7 @@ from voicerag.dialog.likeness import Phrases
 from voicerag.dialog.utterance import gist
 from voicerag.inference.interfaces import Embedder, Vectors
 from voicerag.knowledge.vectors import cached_vectors
-from voicerag.models.cache_entry import keep_sealed, unsealed
+from voicerag.models.cache_entry import code_digest, keep_sealed, unsealed
 from voicerag.text.words import stem
 
 _FOLDER = "contrasts-v1"
@@ -69,8 +69,5 @@ def _unpacked(stored: bytes) -> Contrast:
 
 @cache
 def _rules_digest() -> str:
-    """What was learned holds only as long as the code that read the phrases stays the same."""
-    sources = (
-        Path(inspect.getfile(inspect.unwrap(rule))) for rule in (Phrasebook, learn, gist, stem)
-    )
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    rules = (Phrasebook, learn, gist, stem)
+    return code_digest(Path(inspect.getfile(inspect.unwrap(rule))) for rule in rules)

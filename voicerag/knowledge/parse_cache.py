@@ -12,7 +12,7 @@ from typing import Any
 from voicerag.knowledge import readers
 from voicerag.knowledge.document import Heading, ItemList, Paragraph, Table
 from voicerag.knowledge.readers import Contents, read_contents
-from voicerag.models.cache_entry import keep
+from voicerag.models.cache_entry import code_digest, keep
 
 _VERSION = 1
 _BLOCK_TYPES = {kind.__name__: kind for kind in (Heading, Paragraph, ItemList, Table)}
@@ -39,5 +39,4 @@ def _frozen(value: Any) -> Any:
 
 @cache
 def _readers_digest() -> str:
-    sources = sorted(Path(readers.__file__).parent.glob("*.py"))
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    return code_digest(sorted(Path(readers.__file__).parent.glob("*.py")))

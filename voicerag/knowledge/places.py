@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from voicerag.knowledge.passages import Passage
 from voicerag.text.days import days_in
 from voicerag.text.holidays import find_holidays
+from voicerag.text.patterns import any_of
 from voicerag.text.words import FUNCTION_WORDS
 from voicerag.text.written_dates import MONTH
 
@@ -29,9 +31,9 @@ _MOST_SITES = 12
 class Places:
     names: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def pattern(self) -> re.Pattern[str]:
-        names = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True))) or "(?!)"
+        names = any_of(self.names) if self.names else "(?!)"
         return re.compile(rf"\b({names})\b(?: (?:{SITE})\b)?", re.IGNORECASE)
 
     def named_in(self, text: str) -> frozenset[str]:

@@ -1,11 +1,17 @@
 """Keeping in the cache something that can always be made again."""
 
 import hashlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
 _DIGEST_BYTES = 32
+
+
+def code_digest(sources: Iterable[Path]) -> str:
+    """For an entry's key: what was made holds only as long as the code that made it."""
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 
 def keep(entry: Path, data: bytes) -> None:

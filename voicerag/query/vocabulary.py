@@ -58,7 +58,7 @@ class Vocabulary:
         return name if name and _likeness(joined, name) > _likeness(first, name) else None
 
     def _name_like(self, heard: str) -> str | None:
-        name = max(sorted(self.names), key=lambda name: _likeness(heard, name), default=None)
+        name = max(self._sorted_names, key=lambda name: _likeness(heard, name), default=None)
         if not name or stem(name.lower()) == stem(heard):
             return None
         least = _LOOSELY_ALIKE if metaphone(name) == metaphone(heard) else _SPELLED_ALIKE
@@ -78,6 +78,10 @@ class Vocabulary:
         return (
             best if _likeness(heard, best) >= _LOOSELY_ALIKE and stem(best) != stem(heard) else None
         )
+
+    @cached_property
+    def _sorted_names(self) -> list[str]:
+        return sorted(self.names)
 
     @cached_property
     def _by_sound(self) -> dict[str, list[str]]:
