@@ -13,6 +13,7 @@ from voicerag.knowledge.parse_cache import cached_contents
 from voicerag.knowledge.readers import Contents, read_contents
 from voicerag.knowledge.readers.pieces import Unreadable
 from voicerag.knowledge.readers.unpacking import refuse_if_large
+from voicerag.knowledge.site import without_repeats
 
 _FORMATS = "Markdown, text, HTML, DOCX, PDF, CSV or XLSX"
 
@@ -92,8 +93,11 @@ def assemble(kb: Path, readings: Mapping[Path, Reading], cache: Path | None) -> 
     stems = {path: name.removesuffix(path.suffix) for path, name in names.items()}
     claims = Counter([*stems.values(), *names.values()])
     paths = {(stems if claims[stems[path]] == 1 else names)[path]: path for path in read}
+    blocks = without_repeats({path.relative_to(kb): read[path] for path in read})
     return Folder(
-        documents=tuple(Document(name, read[path].blocks) for name, path in paths.items()),
+        documents=tuple(
+            Document(name, blocks[path.relative_to(kb)]) for name, path in paths.items()
+        ),
         skipped=tuple(Skipped(path, r.problem) for path, r in readings.items() if r.problem),
         paths=paths,
         readings=readings,

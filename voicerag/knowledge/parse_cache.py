@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from voicerag.knowledge import readers
-from voicerag.knowledge.document import Heading, ItemList, Paragraph, Table
+from voicerag.knowledge.document import Block, Heading, ItemList, Paragraph, Table
 from voicerag.knowledge.readers import Contents, read_contents
 from voicerag.models.cache_entry import code_digest, keep
 
-_VERSION = 1
+_VERSION = 2
 _BLOCK_TYPES = {kind.__name__: kind for kind in (Heading, Paragraph, ItemList, Table)}
 
 
@@ -25,12 +25,22 @@ def cached_contents(path: Path, data: bytes, folder: Path) -> Contents:
     with suppress(OSError, ValueError, LookupError, TypeError):
         stored = json.loads(entry.read_bytes())
         if stored["key"] == key:
-            blocks = (_BLOCK_TYPES[name](*_frozen(fields)) for name, fields in stored["blocks"])
-            return Contents(tuple(blocks), tuple(stored["omissions"]))
+            site = None if stored["site"] is None else _blocks(stored["site"])
+            omissions, titles = tuple(stored["omissions"]), tuple(stored["titles"])
+            return Contents(_blocks(stored["blocks"]), omissions, site, titles)
     contents = read_contents(data, path.suffix.lower())
-    named = [(type(block).__name__, astuple(block)) for block in contents.blocks]
-    keep(entry, json.dumps({"key": key, "blocks": named, "omissions": contents.omissions}).encode())
+    site_fields = None if contents.site is None else _named(contents.site)
+    fields = vars(contents) | {"key": key, "blocks": _named(contents.blocks), "site": site_fields}
+    keep(entry, json.dumps(fields).encode())
     return contents
+
+
+def _named(blocks: tuple[Block, ...]) -> list[tuple[str, tuple[Any, ...]]]:
+    return [(type(block).__name__, astuple(block)) for block in blocks]
+
+
+def _blocks(named: list[Any]) -> tuple[Block, ...]:
+    return tuple(_BLOCK_TYPES[name](*_frozen(fields)) for name, fields in named)
 
 
 def _frozen(value: Any) -> Any:

@@ -5,7 +5,8 @@ from importlib import import_module
 
 from voicerag.knowledge.document import Block
 from voicerag.knowledge.readers.outline import outline
-from voicerag.knowledge.readers.pieces import Omission, Unreadable
+from voicerag.knowledge.readers.pieces import Omission, SitePart, Unreadable
+from voicerag.knowledge.readers.site_facts import site_facts
 
 # Modules are imported on first use, so that a folder of Markdown never loads a PDF library.
 READERS = {
@@ -26,6 +27,10 @@ READERS = {
 class Contents:
     blocks: tuple[Block, ...]
     omissions: tuple[str, ...] = ()
+    site: tuple[Block, ...] | None = None
+    """For a web page, the facts in the site's header and footer."""
+    titles: tuple[str, ...] = ()
+    """The parts of its `<title>`, of which one may be the site's name."""
 
 
 def read_contents(data: bytes, suffix: str) -> Contents:
@@ -42,6 +47,8 @@ def read_contents(data: bytes, suffix: str) -> Contents:
             f"it is damaged, or is not a {suffix} file; open it and save it again"
         ) from error
     omissions = tuple(piece.what for piece in pieces if isinstance(piece, Omission))
-    if not (blocks := outline(pieces)):
+    around = next((piece for piece in pieces if isinstance(piece, SitePart)), None)
+    site = site_facts(outline(around.pieces)) if around else None
+    if not (blocks := outline(pieces) or site):
         raise Unreadable("; ".join(omissions) or "it holds no text; write in it, or remove it")
-    return Contents(blocks, omissions)
+    return Contents(blocks, omissions, site, around.titles if around else ())

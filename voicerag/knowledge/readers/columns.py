@@ -20,6 +20,13 @@ _NAME_WITH_UNIT = re.compile(rf"(.+?),? [(\[]?(?:in )?({_UNIT})[)\]]?", re.IGNOR
 _BARE_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 # "12,50" and "1.200,50" can mean only one thing; "1.200" and "1,200" are read as English.
 _CONTINENTAL = re.compile(r"([$£€]?) ?(\d+|\d{1,3}(?:[. ]\d{3})+),(\d\d?)( ?[$£€%]?)")
+_DAY = re.compile(
+    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun|week)(?:day)?s?|weekends?)\b", re.I
+)
+_PRICE_NAME = re.compile(
+    r"\b(?:price|cost|fee|rate|dues|monthly|annual|per \w+)s?\b", re.IGNORECASE
+)
+_MOST_ROWS_TO_TURN = 12
 _LONGEST_LABEL_WORDS = 6
 
 
@@ -31,6 +38,8 @@ def arranged(header: Row, rows: Sequence[Row]) -> Table:
     if len(rows) > 1 and _completes_header(header, rows[0], rows[1]):
         pairs = zip(header, rows[0], strict=True)
         header, rows = tuple(_joined_name(upper, lower) for upper, lower in pairs), rows[1:]
+    if _is_on_its_side(header, rows):
+        header, rows = _turned(header, rows)
     columns = [
         _with_units(name, [_in_english(row[at]) for row in rows]) for at, name in enumerate(header)
     ]
@@ -39,6 +48,24 @@ def arranged(header: Row, rows: Sequence[Row]) -> Table:
         columns.insert(0, columns.pop(label))
     names, *body = zip(*columns, strict=True)
     return Table(names, tuple(body))
+
+
+def _is_on_its_side(header: Row, rows: Sequence[Row]) -> bool:
+    """Days across the top, or plans with one row for their prices and others for other things."""
+    if len(header) < 3 or not all(header[1:]) or len(rows) > _MOST_ROWS_TO_TURN:
+        return False
+    if all(map(_DAY.match, header[1:])):
+        return len(header) > 3 or bool(_DAY.match(header[0]))
+    priced = [row for row in rows if all(value_kind(cell) == "price" for cell in row[1:])]
+    is_named = all(_PRICE_NAME.search(row[0]) for row in priced)
+    return bool(priced) and is_named and (len(rows) == 1 or 2 * len(priced) <= len(rows) + 1)
+
+
+def _turned(header: Row, rows: Sequence[Row]) -> tuple[Row, list[Row]]:
+    columns = list(zip(header, *rows, strict=True))
+    if _DAY.match(header[0]):  # No column names the rows.
+        return ("Day", *[""] * len(rows)), columns
+    return ("Day" if _DAY.match(header[1]) else "", *columns[0][1:]), columns[1:]
 
 
 def _completes_header(header: Row, row: Row, following: Row) -> bool:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from voicerag.knowledge.document import Heading, Paragraph
 from voicerag.knowledge.readers.lines import could_be_heading, ends_sentence, reads_as_heading
-from voicerag.knowledge.readers.pieces import Piece, Text
+from voicerag.knowledge.readers.pieces import Edge, Piece, Text
 
 # Lower ranks higher. A marked heading's level comes first, then what a guessed one looks like.
 _Rank = tuple[float, ...]
@@ -23,18 +24,52 @@ def body_size(texts: Sequence[Text]) -> float:
     return max(sizes, key=sizes.__getitem__, default=min((t.size for t in texts), default=0))
 
 
+@dataclass
+class _Open:
+    """A heading that still stands over what follows."""
+
+    rank: _Rank
+    heading: Heading
+    card_depth: int
+    has_text: bool = False
+
+
 def find_headings(pieces: Sequence[Piece]) -> list[Piece | Paragraph]:
-    """Each `Text` becomes a heading or a paragraph, and levels count from 1 without gaps."""
-    ranks = _ranks(pieces)
+    """Each `Text` becomes a heading or a paragraph, and levels count from 1 without gaps.
+
+    Where text follows a card, the heading above the card is given again.
+    """
+    ranks = iter(_ranks([piece for piece in pieces if not isinstance(piece, Edge)]))
     result: list[Piece | Paragraph] = []
-    open_ranks: list[_Rank] = []
-    for piece, rank in zip(pieces, ranks, strict=True):
-        if rank is not None and isinstance(piece, Text | Heading):
-            open_ranks = [*(above for above in open_ranks if above < rank), rank]
-            result.append(Heading(len(open_ranks), piece.text))
+    trail: list[_Open] = []
+    depth, card_ended = 0, False
+    for piece in pieces:
+        if isinstance(piece, Edge):
+            depth += 1 if piece is Edge.START else -1
+            while trail and trail[-1].card_depth > depth:
+                trail.pop()
+                card_ended = True
+        elif (rank := next(ranks)) is not None and isinstance(piece, Text | Heading):
+            while trail and not _stands_over(trail[-1], rank, depth):
+                trail.pop()
+            is_title = not result and rank <= (1,)
+            result.append(heading := Heading(len(trail) + 1, piece.text))
+            trail.append(_Open(rank, heading, 0 if is_title else depth))
+            card_ended = False
         else:
+            if trail:
+                result += [trail[-1].heading] * card_ended
+                trail[-1].has_text = True
             result.append(Paragraph(piece.text) if isinstance(piece, Text) else piece)
+            card_ended = False
     return result
+
+
+def _stands_over(above: _Open, rank: _Rank, card_depth: int) -> bool:
+    """A card's title is under a heading that looks the same, unless that has text of its own."""
+    if card_depth > above.card_depth and above.rank[0] == rank[0]:
+        return rank[0] == _BELOW_MARKED_LEVELS or not above.has_text
+    return above.rank < rank
 
 
 def _ranks(pieces: Sequence[Piece]) -> list[_Rank | None]:

@@ -1,70 +1,51 @@
 """The pieces of an HTML element."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
-from bs4 import BeautifulSoup, Tag
-from bs4.element import NavigableString, PageElement
+from bs4 import Tag
+from bs4.element import PageElement
 
 from voicerag.knowledge.document import Heading
-from voicerag.knowledge.readers.pieces import Item, Piece, Text, join_runs
-from voicerag.knowledge.readers.tables import table_pieces
-
-HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
-_BLOCKS = frozenset(
-    """address article aside blockquote body caption center dd details div dl dt fieldset figcaption
-    figure footer form header hr html legend li main ol p pre section summary table tbody td tfoot
-    th thead tr ul h1 h2 h3 h4 h5 h6""".split()  # noqa: SIM905
+from voicerag.knowledge.readers.cards import card, is_card, row_of_cards, title_level
+from voicerag.knowledge.readers.html_tables import html_table_pieces, is_layout
+from voicerag.knowledge.readers.html_text import (
+    BLOCKS,
+    HEADINGS,
+    NEVER_READ,
+    is_bold,
+    runs_of,
+    text_of,
 )
-# Struck-out text is an old price or an old rule.
-_NEVER_READ = frozenset(
-    "del head iframe noscript s script select strike style svg template textarea title".split()  # noqa: SIM905
-)
-_BOLD = frozenset({"b", "strong", "summary", "caption", "legend", "dt"})
-_BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
-_MAX_SPAN = 50
+from voicerag.knowledge.readers.labels import as_entry
+from voicerag.knowledge.readers.lines import join_lines
+from voicerag.knowledge.readers.pieces import Edge, Item, Piece, Text, join_runs, plain
 
 
-def parse_html(markup: str) -> BeautifulSoup:
-    # The comment stops a page of one word from being taken for a file name.
-    return BeautifulSoup(f"<!-- -->{markup}", "lxml")
-
-
-def html_pieces(parent: Tag, depth: int = 0) -> Iterator[Piece]:
+def html_pieces(parent: Tag, depth: int = 0) -> list[Piece]:
+    children: list[tuple[tuple[str, ...], list[Piece]]] = []
     for is_block, nodes in groupby(parent.children, key=_is_block):
-        if is_block:
-            yield from (
-                piece for node in nodes if isinstance(node, Tag) for piece in _block(node, depth)
-            )
-        else:
-            runs = [
-                run for node in nodes for run in _runs(node, _is_bold(parent), parent.name == "pre")
-            ]
-            yield from _paragraphs(runs)
+        if not is_block:
+            children.append(((), list(_paragraphs(runs_of(nodes, False, parent.name == "pre")))))
+            continue
+        for node in nodes:
+            if isinstance(node, Tag):
+                kind = (node.name, *node.get_attribute_list("class")[:1])
+                children.append((kind, _block(node, depth)))
+    pieces: list[Piece] = []
+    for _, alike in groupby((child for child in children if child[1]), key=lambda child: child[0]):
+        pieces += row_of_cards([found for _, found in alike])
+    return pieces
 
 
 def _is_block(node: PageElement) -> bool:
-    if not isinstance(node, Tag) or node.name in _NEVER_READ:
+    if not isinstance(node, Tag) or node.name in NEVER_READ:
         return False
-    return node.name in _BLOCKS or any(map(_is_block, node.children))
+    return node.name in BLOCKS or any(map(_is_block, node.children))
 
 
-def _is_bold(tag: Tag) -> bool:
-    return tag.name in _BOLD or bool(_BOLD_STYLE.search(str(tag.get("style", ""))))
-
-
-def _runs(node: PageElement, bold: bool = False, keep_breaks: bool = False) -> Iterator[Text]:
-    if type(node) is NavigableString:  # Its subclasses are comments and declarations.
-        yield Text(str(node) if keep_breaks else node.replace("\n", " "), bold=bold)
-    elif isinstance(node, Tag) and node.name not in _NEVER_READ:
-        for child in node.children:
-            yield from _runs(child, bold or _is_bold(node), keep_breaks)
-        if node.name == "br" or node.name in _BLOCKS:
-            yield Text("\n")
-
-
-def _paragraphs(runs: list[Text]) -> Iterator[Piece]:
+def _paragraphs(runs: Iterable[Text]) -> Iterator[Piece]:
     """Two line breaks in a row end a paragraph."""
     paragraph: list[Text] = []
     after_break = False
@@ -78,63 +59,59 @@ def _paragraphs(runs: list[Text]) -> Iterator[Piece]:
     yield from join_runs(paragraph)
 
 
-def _text(tag: Tag) -> str:
-    return "".join(run.text for run in _runs(tag))
-
-
-def _block(tag: Tag, depth: int) -> Iterator[Piece]:
+def _block(tag: Tag, depth: int) -> list[Piece]:
     if tag.name in HEADINGS:
-        yield Heading(int(tag.name[1]), _text(tag).strip().rstrip("¶#"))
-    elif tag.name == "li" and not tag.find(HEADINGS):
-        yield from _item(tag, depth)
-    elif tag.name == "dl":
-        yield from _definitions(tag)
-    elif tag.name == "table" and not tag.find([*HEADINGS, "table"]):  # Else it lays out the page.
-        yield from _table(tag)
-    else:
-        yield from html_pieces(tag, depth + (tag.name in ("ul", "ol")))
+        text = text_of(tag).strip().rstrip("¶#")
+        return [Heading(int(tag.name[1]), text)] if text else []
+    if tag.name == "dl":
+        return list(_definitions(tag))
+    if tag.name == "table" and not is_layout(tag):
+        return [Edge.START, *html_table_pieces(tag), Edge.END]
+    pieces = html_pieces(tag, depth + (tag.name in ("ul", "ol")))
+    if tag.name == "li" or tag.get("role") == "listitem":
+        return _item(pieces, tag.parent is not None and tag.parent.name == "ol", depth)
+    if len(pieces) == 1 and isinstance(pieces[0], Text) and is_bold(tag):
+        return [replace(pieces[0], bold=True)]
+    if tag.name == "address" and (texts := _texts(pieces)) and len(texts) == len(pieces):
+        return [Text("\n".join(texts))]
+    if is_card(tag):
+        return card(pieces)
+    entry = None if title_level(pieces) else as_entry(pieces)
+    return [entry] if entry else pieces
 
 
-def _item(tag: Tag, depth: int) -> Iterator[Piece]:
-    pieces = list(html_pieces(tag, depth))
-    text = " ".join(piece.text for piece in pieces if isinstance(piece, Text))
-    yield Item(text, tag.parent is not None and tag.parent.name == "ol", depth)
-    yield from (piece for piece in pieces if not isinstance(piece, Text))
+def _texts(pieces: Iterable[Piece]) -> list[str]:
+    return [piece.text for piece in pieces if isinstance(piece, Text)]
+
+
+def _item(pieces: list[Piece], ordered: bool, depth: int) -> list[Piece]:
+    """One item and those nested in it, unless it is a section of its own."""
+    texts = _texts(pieces)
+    is_titled = title_level(pieces) is not None and len(texts) > 1
+    is_section = is_titled and (texts[0].rstrip().endswith("?") or not ordered)
+    if is_section or any(isinstance(piece, Heading) for piece in pieces):
+        return card(pieces)
+    if entry := as_entry(pieces):
+        return [Item(entry.text, ordered, depth)]
+    if is_titled:
+        texts[0] = f"{plain(texts[0]).rstrip(':')}:"
+    lines = [line for text in texts for line in map(plain, text.split("\n")) if line]
+    own = [Item(join_lines(lines), ordered, depth)] if lines else []
+    return [*own, *(piece for piece in pieces if not isinstance(piece, Text))]
 
 
 def _definitions(tag: Tag) -> Iterator[Piece]:
     term = ""
+    yield Edge.START
     for entry in tag.find_all(["dt", "dd"]):
         if entry.find_parent("dl") is not tag:
             continue
         if entry.name == "dt":
-            term = _text(entry).strip().rstrip(":")
+            term = plain(text_of(entry)).rstrip(":")
             if term.endswith("?"):
                 yield Text(term, bold=True)
         elif term.endswith("?") or not term:
             yield from html_pieces(entry)
-        else:
-            yield Item(f"{term}: {_text(entry)}")
-
-
-def _table(tag: Tag) -> Iterator[Piece]:
-    if tag.caption:
-        yield from html_pieces(tag.caption)
-    rows = [row.find_all(["td", "th"], recursive=False) for row in tag.find_all("tr")]
-    grid: list[dict[int, str]] = [{} for _ in rows]
-    for number, row in enumerate(rows):
-        column = 0
-        for cell in row:
-            while column in grid[number]:
-                column += 1
-            columns = range(column, column + _span(cell, "colspan"))
-            for covered in grid[number : number + _span(cell, "rowspan")]:
-                covered.update(dict.fromkeys(columns, _text(cell)))
-    cells = [[row.get(at, "") for at in range(max(row, default=-1) + 1)] for row in grid]
-    has_header = bool(rows) and all(cell.name == "th" for cell in rows[0][1:])
-    yield from table_pieces(cells, has_header=has_header)
-
-
-def _span(cell: Tag, name: str) -> int:
-    written = str(cell.get(name, "")).strip()
-    return min(max(int(written), 1), _MAX_SPAN) if written.isdecimal() else 1
+        elif lines := [line for line in map(plain, text_of(entry).split("\n")) if line]:
+            yield Item(f"{term}: {join_lines(lines)}")
+    yield Edge.END

@@ -1,12 +1,14 @@
 """What a line of text looks like when no markup says what it is."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 
 from voicerag.knowledge.readers.pieces import Item
 from voicerag.text.words import FUNCTION_WORDS, words
 
 # Word's bullets come out of a PDF as private-use characters.
-_BULLET = re.compile(r"(?:[-*+–—]\s+|[•◦▪▫■□●○‣⁃·➢►✓✔\uf000-\uf0ff]\s*|o\t)(?=\S)")
+_BULLET = re.compile(r"(?:[-*+–—]\s+|[•◦▪▫■□●○‣⁃·➢►✓✔✅☑\uf000-\uf0ff]\s*|o\t)(?=\S)")
 _NUMBER = re.compile(r"(?:\d{1,2}\.|\(?(?:\d{1,2}|[a-h])\))\s+(?=\S)")
 _LABELLED = re.compile(r"[^\s:.,][^:.,]{0,40}:\s+\S")
 _STATES_A_FACT = re.compile(
@@ -18,6 +20,30 @@ _NAMES_A_TOPIC = re.compile(r"(?:what|when|where|who|why|how|if)\b", re.IGNORECA
 _FIGURE = re.compile(
     r"[$£€]\s?\d|\d\s?(?:[ap]\.?m\b|%|cents?\b)|\d:\d\d|\d{3}[-. ]\d{4}|@|://", re.I
 )
+_FACT = re.compile(
+    r"[$£€]\s?\d|\d\s?[$£€]|\d\s?[ap]\.?m\b|\d:\d\d|\w@\w|\b\d{3}\)?[-. ]\d{4}\b"
+    r"|\b0\d{1,4} ?\d{3,4} ?\d{3,4}\b"
+    r"|\+\d[\d ()-]{7}|\b\d{10}\b|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*:? \d\d? ?(?:[-–]|to) ?\d",
+    re.IGNORECASE,
+)
+_STREET = re.compile(
+    r"\b\d{1,5}[A-Za-z]?,? (?:[A-Z\d][\w.'’]* ){1,4}(?:St(?:reet)?|Ave(?:nue)?|R(?:oa)?d|Lane|Ln"
+    r"|Dr(?:ive)?|Blvd|Boulevard|Way|Place|Square|Court|Close|Terrace|Crescent|Highway|Parkway)\b"
+    r"|\bP\.? ?O\.? Box \d"
+)
+_POSTCODE = re.compile(
+    r"\b(?:[A-Z]{2},? \d{5}|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d"
+    r"|(?:NSW|VIC|QLD|[SW]A|TAS|ACT|NT) \d{4})\b"
+)
+# Everything that a price, a time, a phone number or an email address is written with.
+_VALUE_PARTS = re.compile(
+    r"(?<!\S)[^\s@]++@\S+|(?:/ ?|\bper |\ba )[a-z]+|\d+|[\W_]"
+    r"|(?<![a-z])(?:[ap]\.?m|noon|midnight|to"
+    r"|from|and|or|until|each|only|ext|usd|gbp|eur|cad|aud|closed|free|pp|(?:month|year)ly)\b",
+    re.IGNORECASE,
+)
+_FINITE = re.compile(r"\w (?:is|are|will|must|cannot|required|closed)\b|^we\b|^closed \w", re.I)
+_LONGEST_UNWRAPPED_WORDS = 7
 
 
 def as_item(line: str, depth: float = 0) -> Item | None:
@@ -31,6 +57,52 @@ def as_item(line: str, depth: float = 0) -> Item | None:
 
 def ends_sentence(text: str) -> bool:
     return text.rstrip("\"'”’) ").endswith((".", "!", "?"))
+
+
+def holds_fact(text: str) -> bool:
+    """Whether it gives a price, a time, a phone number, or an email or postal address."""
+    return bool(_FACT.search(text)) or is_address(text)
+
+
+def is_address(text: str, *, whole: bool = False) -> bool:
+    """`whole` if it must have both a street and a postcode."""
+    return (all if whole else any)(part.search(text) for part in (_STREET, _POSTCODE))
+
+
+def has_postcode(text: str) -> bool:
+    return bool(_POSTCODE.search(text))
+
+
+def is_value(text: str) -> bool:
+    """Whether it is a price, time or number that does not say what it is for."""
+    has_value = _FACT.search(text) or re.fullmatch(r"closed|free|\d\d? ?[-–] ?\d\d?", text, re.I)
+    return bool(has_value) and not _VALUE_PARTS.sub("", text)
+
+
+def states_something(text: str) -> bool:
+    """Whether it is a sentence, even without a full stop."""
+    return len(text.split()) >= 3 and bool(_FINITE.search(text)) and not _NAMES_A_TOPIC.match(text)
+
+
+def is_labelled(line: str) -> bool:
+    return bool(_LABELLED.match(line)) and not line[0].islower()
+
+
+def join_lines(lines: Sequence[str]) -> str:
+    """Wrapped lines are joined by a space, and short ones, as of an address, by a comma."""
+    joints = (" " if _runs_on(line, following) else ", " for line, following in pairwise(lines))
+    return "".join(line + joint for line, joint in zip(lines, [*joints, ""], strict=False))
+
+
+def _runs_on(line: str, following: str) -> bool:
+    parts = line.split()
+    if line.endswith((",", ";", ":", "-", "–", "&")) or following.startswith(("(", "&", "-", "–")):
+        return True
+    if ends_sentence(line):
+        return not (is_address(line) and is_address(following))
+    if following[0].islower() and not re.match(r"\S*(?:@|www\.)", following):
+        return True
+    return len(parts) > _LONGEST_UNWRAPPED_WORDS or parts[-1] in _LINKING_WORDS
 
 
 def is_entry(line: str) -> bool:

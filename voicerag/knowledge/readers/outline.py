@@ -5,55 +5,102 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+import regex
+
 from voicerag.knowledge.document import Block, Heading, ItemList, Paragraph, Table
 from voicerag.knowledge.readers.headings import find_headings
-from voicerag.knowledge.readers.lines import as_item, ends_sentence, is_entry
-from voicerag.knowledge.readers.pieces import Item, Piece, Text, plain
+from voicerag.knowledge.readers.labels import with_labels, with_spoken_facts
+from voicerag.knowledge.readers.lines import (
+    as_item,
+    ends_sentence,
+    holds_fact,
+    is_address,
+    is_entry,
+    is_labelled,
+    is_value,
+    join_lines,
+)
+from voicerag.knowledge.readers.pieces import Edge, Item, Piece, Text, plain
 
 _ASKED = re.compile(r"^(?:Q|Question)\s?\d*\s?[:.)]\s+", re.IGNORECASE)
 _ANSWERED = re.compile(r"^(?:A|Answer)\s?\d*\s?[:.)]\s+")
 _OPENING_QUESTION = re.compile(r"([^.?!]{5,200}\?)(?:\s+(.+))?")
+_NUMBERED_QUESTION = re.compile(r"^\d{1,2}[.)] (?=.*\?$)")
+# Ticks and crosses mean yes and no, so they stay.
+_ICON = r"(?![©®™✔✅☑❌✖])[\p{Extended_Pictographic}\p{Emoji_Modifier}\ue000-\uefff\uf100-\uf8ff→←]"
+_ICONS = regex.compile(rf"(?<!\w ?)(?:{_ICON})+|(?:{_ICON})+(?! ?\w)|(?![→←]){_ICON}")
+_ICON_BULLET = regex.compile(rf"^(?:{_ICON})+ ?")
 _LONGEST_LABEL_WORDS = 8
 
 
 def outline(pieces: Iterable[Piece]) -> tuple[Block, ...]:
     cleaned = [part for piece in pieces for part in _cleaned(piece)]
     blocks: list[Block] = []
-    headed = find_headings(_with_questions(cleaned))
+    headed = find_headings(with_labels(_with_questions(cleaned)))
     for are_items, group in groupby(headed, key=lambda piece: isinstance(piece, Item)):
         if are_items:
             blocks += _lists([piece for piece in group if isinstance(piece, Item)])
         else:
             blocks += [piece for piece in group if isinstance(piece, Heading | Paragraph | Table)]
-    return tuple(blocks)
+    return tuple(with_spoken_facts(blocks))
 
 
 def _cleaned(piece: Piece) -> Iterator[Piece]:
-    if isinstance(piece, Table):
+    if isinstance(piece, Table | Edge):
         yield piece
     elif isinstance(piece, Text):
         yield from _split_at_breaks(piece)
-    elif isinstance(piece, Heading | Item) and (text := plain(piece.text)):
+    elif isinstance(piece, Heading | Item) and (text := _without_icons(piece.text)):
         yield replace(piece, text=text)
+
+
+def _without_icons(text: str) -> str:
+    return plain(text if text.isascii() else _ICONS.sub(" ", text)).replace(" : ", ": ")
 
 
 def _split_at_breaks(piece: Text) -> Iterator[Piece]:
     """Line breaks are wrapping, unless the lines are a list."""
     lines = [line for line in map(plain, piece.text.split("\n")) if line]
-    has_lead = len(lines) > 2 and (lines[0].endswith(":") or not _is_listed(lines[0]))
-    listed = lines[1:] if has_lead else lines
-    if len(listed) > 1 and all(map(_is_listed, listed)) and not _ASKED.match(lines[0]):
-        if has_lead:
-            yield replace(piece, text=lines[0])
-        yield from (as_item(line) or Item(line) for line in listed)
-    elif text := " ".join(lines):
-        item = as_item(text)
-        is_numbered_heading = item and item.ordered and piece.bold
-        yield item if item and not is_numbered_heading else replace(piece, text=text)
+    if len(lines) > 1:
+        lines = [_ICON_BULLET.sub("• ", line) for line in lines]
+    lines = _with_values([line for line in map(_without_icons, lines) if line])
+    is_list = sum(map(_is_listed, lines)) > 1 and not _ASKED.match(lines[0])
+    groups: list[list[str]] = []
+    for line in lines:
+        follows_item = is_list and groups and _is_listed(groups[-1][0])
+        is_anew = follows_item and not line[0].islower() and not groups[-1][-1].endswith(",")
+        if (
+            not groups
+            or (is_list and _is_listed(line))
+            or (is_anew and _ends_item(groups[-1], line))
+        ):
+            groups.append([])
+        groups[-1].append(line)
+    for group in groups:
+        item = as_item(text := join_lines(group))
+        if is_list and _is_listed(group[0]):
+            yield item or Item(text)
+        else:
+            is_numbered_heading = item and item.ordered and piece.bold
+            yield item if item and not is_numbered_heading else replace(piece, text=text)
+
+
+def _ends_item(item: list[str], following: str) -> bool:
+    """An address goes on over several lines, but a phone number or a price does not."""
+    return ends_sentence(following) or (holds_fact(item[-1]) and not is_address(" ".join(item)))
+
+
+def _with_values(lines: list[str]) -> list[str]:
+    """Lines that alternate between a day and its hours, say, are joined in pairs."""
+    lead, rest = lines[: len(lines) % 2], lines[len(lines) % 2 :]
+    labels, values = rest[::2], rest[1::2]
+    if len(values) < 2 or not all(map(is_value, values)) or not all(map(_is_label, labels)):
+        return lines
+    return lead + [f"{a.rstrip(':')}: {b}" for a, b in zip(labels, values, strict=True)]
 
 
 def _is_listed(line: str) -> bool:
-    return as_item(line) is not None or is_entry(line)
+    return as_item(line) is not None or is_entry(line) or is_labelled(line)
 
 
 def _with_questions(pieces: Sequence[Piece]) -> list[Piece]:
@@ -65,8 +112,9 @@ def _with_questions(pieces: Sequence[Piece]) -> list[Piece]:
     follows_question = False
     for piece in pieces:
         if isinstance(piece, Heading):
-            piece = replace(piece, text=_ASKED.sub("", piece.text))
+            piece = replace(piece, text=_NUMBERED_QUESTION.sub("", _ASKED.sub("", piece.text)))
         elif isinstance(piece, Text):
+            piece = replace(piece, text=_NUMBERED_QUESTION.sub("", piece.text))
             text = _ASKED.sub("", _ANSWERED.sub("", piece.text) if follows_question else piece.text)
             is_marked = _ASKED.match(piece.text)
             if (is_faq or is_marked) and (found := _OPENING_QUESTION.fullmatch(text)):

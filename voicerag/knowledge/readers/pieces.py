@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from voicerag.knowledge.document import Heading, Table
 
 _INVISIBLE = re.compile(
-    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]"
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]"
 )
 _LIGATURES_AND_WIDE_FORMS = [*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F)]
 _LOOK_ALIKES = {0x2010: "-", 0x2011: "-"} | {
@@ -47,7 +48,22 @@ class Omission:
     what: str
 
 
-Piece = Text | Item | Heading | Table | Omission
+class Edge(Enum):
+    """Of a card. A heading inside one stands over nothing after its end."""
+
+    START = auto()
+    END = auto()
+
+
+@dataclass(frozen=True)
+class SitePart:
+    """The header and footer around a web page, and the parts of its `<title>`."""
+
+    pieces: tuple["Piece", ...]
+    titles: tuple[str, ...]
+
+
+Piece = Text | Item | Heading | Table | Omission | Edge | SitePart
 
 
 def plain(text: str) -> str:

@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from voicerag.knowledge.document import Heading
+from voicerag.knowledge.readers.front_matter import split_front_matter
 from voicerag.knowledge.readers.lines import as_item, ends_sentence, is_entry, unwrap, wraps
-from voicerag.knowledge.readers.markdown import markdown_pieces, split_front_matter
+from voicerag.knowledge.readers.markdown import markdown_pieces
 from voicerag.knowledge.readers.pieces import Item, Piece, Text
 from voicerag.knowledge.readers.tables import table_pieces
 from voicerag.knowledge.readers.unpacking import decode

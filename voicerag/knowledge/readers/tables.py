@@ -14,6 +14,8 @@ _PROSE = re.compile(
 )
 _TOPIC = re.compile(r"(?:sub)?-?(?:topic|category|section|subject|heading|title)|document", re.I)
 _SERIAL = re.compile(r"#|id|no\.?|number|", re.IGNORECASE)
+# Site generators keep Markdown in their data files.
+_MARKDOWN_LINK = re.compile(r"\[\*{0,2}([^\[\]]+?)\*{0,2}\]\([^()\s]*+\)")
 # Below any heading of the page around the table.
 _TOPIC_LEVEL = 7
 
@@ -37,13 +39,16 @@ def table_pieces(cells: Sequence[Sequence[str]], *, has_header: bool = False) ->
     rows = [row for row in rows if any(row)]
     if not rows:
         return
+    if has_header and len(rows) == 1 and len(rows[0]) > 1 and not any(map(value_kind, rows[0])):
+        return  # A script or a template was to fill it.
     if len(rows[0]) == 1:
         yield from (Text(row[0], bare=row is rows[0]) for row in rows)
         return
     if len(rows) > 2 and rows[0][0] and not any(set(rows[0][1:]) - {"", rows[0][0]}):
         yield Text(rows[0][0], bold=True)  # A title across the columns.
         rows, has_header = rows[1:], False
-    has_header = len(rows) > 1 and (has_header or is_header(rows[0], rows[1:]))
+    has_header = has_header and len(rows) > 1 and not _is_like_next(rows[0], rows[1])
+    has_header = has_header or is_header(rows[0], rows[1:])
     header = rows[0] if has_header else ("",) * len(rows[0])
     body = (row for row in rows if row != header)
     for is_label, group in groupby(body, key=lambda row: len(set(row)) == 1):
@@ -53,9 +58,16 @@ def table_pieces(cells: Sequence[Sequence[str]], *, has_header: bool = False) ->
             yield from pieces_under(header, list(group))
 
 
+def _is_like_next(row: Row, following: Row) -> bool:
+    """Markdown has no table without a header, so writers put the first row there."""
+    kinds = [value_kind(cell) for cell in row[1:]]
+    is_alike = kinds == [value_kind(cell) for cell in following[1:]]
+    return is_alike and all(kind in ("time", "price", "phone") for kind in kinds)
+
+
 def rectangle(cells: Sequence[Sequence[str]]) -> list[Row]:
     """Plain cells in rows of one length, without the columns that hold nothing."""
-    rows = [[plain(cell) for cell in row] for row in cells]
+    rows = [[plain(_MARKDOWN_LINK.sub(r"\1", cell)) for cell in row] for row in cells]
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
     return [tuple(row[column] if column < len(row) else "" for column in used) for row in rows]
 

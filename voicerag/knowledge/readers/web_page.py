@@ -1,67 +1,105 @@
-"""Saved web pages, without the site around them."""
+"""Saved web pages: their own content, and apart from it the site around them."""
 
 import re
 from collections.abc import Iterator
 
-from bs4 import Tag
+from bs4 import BeautifulSoup, Tag
 
 from voicerag.knowledge.document import Heading
-from voicerag.knowledge.readers.html_blocks import HEADINGS, html_pieces, parse_html
-from voicerag.knowledge.readers.pieces import Piece
+from voicerag.knowledge.readers.front_matter import split_front_matter
+from voicerag.knowledge.readers.html_blocks import html_pieces
+from voicerag.knowledge.readers.html_clutter import Size, hide, measure, remove_clutter
+from voicerag.knowledge.readers.html_text import HEADINGS, NEVER_READ, names_of, parse_html, text_of
+from voicerag.knowledge.readers.pieces import Piece, SitePart, plain
+from voicerag.knowledge.readers.templates import without_templates
 from voicerag.knowledge.readers.unpacking import decode
 
-_SITE_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "dialog", "menu"})
 _SITE_NAME = re.compile(
-    r"(?:(?:site|page|global|main|top)[-_]?)?(?:footer|masthead|breadcrumbs?|nav(?:bar|igation)?)"
-    r"|(?:site|global)[-_]?header|skip[-_]?(?:link|to).*|sr-only|visually-hidden"
-    r"|cookies?[-_]?(?:banner|bar|consent|notice).*",
+    r"(?:(?:site|page|global|main)[-_]?)?(?:footer|masthead|colophon)|(?:site|global|main)[-_]?header"
+    r"|top[-_]?(?:bar|header)|navbar|header|elementor-location-(?:header|footer)",
     re.IGNORECASE,
 )
-# A restaurant's "menu" is content, so these names count only on a block made of links.
-_LINKS_NAME = re.compile(r"nav|menu|sidebar|header|footer|social|share|related|toc", re.IGNORECASE)
-_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_FOLDED_NAME = re.compile(r"accordion|collaps|answer|panel|faq", re.IGNORECASE)
+_TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»]|::) ")
 
 
 def read(data: bytes) -> Iterator[Piece]:
-    page = parse_html(decode(data))
-    title = page.title.get_text() if page.title else ""
-    first_heading = page.h1 or page.find(HEADINGS)
-    content = page.select_one("main, [role=main]") or page.body or page
-    before = {id(tag) for tag in first_heading.find_all_previous()} if first_heading else set()
-    for tag in content.find_all():
-        if not tag.decomposed and _is_site(tag, is_above_content=id(tag) in before):
-            tag.decompose()
-    if not content.h1:
-        yield Heading(0, re.split(r" [|–—·] ", title)[0])
-    yield from html_pieces(content)
+    title, text = split_front_matter(decode(data))
+    page = parse_html(without_templates(text))
+    titles = [title] if title else _title_parts(page)
+    remove_clutter(page)
+    site: list[Piece] = []
+    for part in list(_site_parts(page)):
+        # The top level stands for no heading, and ends those of the part before.
+        site += [Heading(0, "Site"), *html_pieces(part)]
+        hide(part)
+    pieces = html_pieces(page)
+    yield Heading(0, _title(titles, pieces))
+    yield from pieces
+    yield SitePart(tuple(site), tuple(titles))
 
 
-def _is_site(tag: Tag, *, is_above_content: bool) -> bool:
-    names = [*tag.get_attribute_list("class"), *tag.get_attribute_list("id")]
-    named = " ".join(filter(None, names))
-    if tag.has_attr("hidden") or _HIDDEN_STYLE.search(str(tag.get("style", ""))):
-        # A folded answer is hidden only until its question is clicked.
-        return not (_FOLDED_NAME.search(named) or tag.get("role") in ("region", "tabpanel"))
-    if tag.name in ("nav", "dialog", "label") or tag.get("role") in _SITE_ROLES:
-        return True
-    if tag.name == "button":
-        return not (tag.find_parent(HEADINGS) or tag.get_text().strip().endswith("?"))
-    if tag.name in ("header", "footer", "aside") and not tag.find_parent(["main", "article"]):
-        return not _holds_page_title(tag)
-    if any(map(_SITE_NAME.fullmatch, named.split())):
-        return not _holds_page_title(tag)
-    is_suspect = _LINKS_NAME.search(named) or (
-        is_above_content and tag.name in ("ul", "div", "p", "td")
-    )
-    return bool(is_suspect) and tag.h1 is None and _is_mostly_links(tag)
+def _title_parts(page: BeautifulSoup) -> list[str]:
+    title = page.select_one("title:not(svg title)")
+    parts = _TITLE_SEPARATOR.split(plain(title.get_text())) if title else []
+    named = page.select_one('meta[property="og:site_name"]')
+    return [part for part in parts if not named or part != named.get("content")] or parts
 
 
-def _holds_page_title(tag: Tag) -> bool:
+def _title(titles: list[str], pieces: list[Piece]) -> str:
+    """Nothing, if the page opens with its only `h1` and that says as much."""
+    tops = [piece for piece in pieces if isinstance(piece, Heading) and piece.level == 1]
+    first = plain(tops[0].text).lower() if tops else ""
+    same = [t for t in titles if first and (t.lower() in first or first in t.lower())]
+    if same and len(tops) == 1 and pieces[0] is tops[0]:
+        return ""
+    return next(iter(same + titles), "")
+
+
+def _site_parts(page: BeautifulSoup) -> Iterator[Tag]:
+    sizes = measure(page)
+    main = next((tag for tag in page.select("main, [role=main]") if sizes[id(tag)].text), None)
+    title = _page_title(page, main)
+    # The page's title and its introduction are sometimes outside `main`.
+    holders = {id(up) for tag in (main, title) if tag is not None for up in (tag, *tag.parents)}
+    around_main = {id(tag) for tag in main.parents} if main else set()
+    first = title or page.find(HEADINGS)
+    above = {id(tag) for tag in first.find_all_previous()} if first and not main else set()
+
+    def parts_of(parent: Tag, in_article: bool) -> Iterator[Tag]:
+        for tag in parent.children:
+            if not isinstance(tag, Tag) or tag.name in NEVER_READ:
+                continue
+            is_outside = id(parent) in around_main and tag.name not in ("aside", "article")
+            is_menu = id(tag) in above and _is_menu(tag, sizes[id(tag)])
+            if id(tag) not in holders and (is_outside or is_menu or _is_site(tag, in_article)):
+                yield tag
+            else:
+                yield from parts_of(tag, in_article or tag is main or _is_article(tag))
+
+    return parts_of(page, in_article=False)
+
+
+def _page_title(page: BeautifulSoup, main: Tag | None) -> Tag | None:
     """A site's name is often an `h1` as well, but then the page's own follows."""
-    return tag.h1 is not None and tag.h1.find_next("h1") is None
+    tops = [top for top in (main or page).find_all("h1") or page.find_all("h1") if text_of(top)]
+    own = (top for top in tops if not any(_is_site(up, False) for up in top.parents))
+    return next(own, tops[-1] if tops else None)
 
 
-def _is_mostly_links(tag: Tag) -> bool:
-    linked = sum(len(link.get_text(strip=True)) for link in tag.find_all("a", href=True))
-    return linked > 0.7 * len(tag.get_text(strip=True))
+def _is_article(tag: Tag) -> bool:
+    return tag.name in ("article", "section", "blockquote") or "card" in names_of(tag)
+
+
+def _is_site(tag: Tag, in_article: bool) -> bool:
+    if tag.name == "nav" or tag.get("role") in ("banner", "contentinfo", "navigation"):
+        return True
+    if tag.name in ("html", "body", *HEADINGS):
+        return False
+    names = [name for name in names_of(tag) if _SITE_NAME.fullmatch(name)]
+    if in_article:  # There, a plain "header" or "footer" is the article's own.
+        return any(name.lower() not in ("header", "footer") for name in names)
+    return tag.name in ("header", "footer") or bool(names)
+
+
+def _is_menu(tag: Tag, size: Size) -> bool:
+    return tag.name in ("ul", "div", "p", "td") and size.links > 0 and size.mostly(size.links)
