@@ -198,3 +198,45 @@ def test_the_title_stands_over_several_top_headings():
 )
 def test_each_row_is_one_thing(text, expected):
     assert read(text, ".md") == (expected,)
+
+
+@pytest.mark.parametrize("gap", ["<p>", "<br>"])
+def test_days_and_hours_in_two_columns(gap):
+    days, hours = gap.join(["Friday", "Saturday", "Sunday"]), gap.join(["9am", "8am", "Closed"])
+    assert read(f"<div><p>{days}</div><div><p>{hours}</div>") == (
+        ItemList(("Friday: 9am", "Saturday: 8am", "Sunday: Closed")),
+    )
+
+
+def test_a_price_above_its_name_stays_with_it():
+    dish = "<div><span>{}</span><div class=item-title>{}</div><div>{}</div></div>"
+    page = dish.format("$4", "Soup", "With bread") + dish.format("$2", "Tea", "By the pot")
+    assert trails(f"<h1>Café</h1>{page}") == [
+        "Café > Soup > Soup: $4",
+        "Café > Soup > With bread",
+        "Café > Tea > Tea: $2",
+        "Café > Tea > By the pot",
+    ]
+
+
+def test_tabs_without_links_follow_their_order():
+    page = """<h1>Pool</h1><ul role=tablist><li role=tab>Lanes<li role=tab>Sauna</ul>
+    <div><div>There are six.</div><div hidden>It is hot.</div></div>"""
+    assert trails(page) == ["Pool > Lanes > There are six.", "Pool > Sauna > It is hot."]
+
+
+def test_a_sentence_broken_over_paragraphs():
+    assert read("<p>We heat the pool<p>all year round.") == (
+        Paragraph("We heat the pool all year round."),
+    )
+
+
+def test_links_are_a_menu_only_above_the_text():
+    links = "<ul><li><a href=/a>{}</a><li><a href=/b>{}</a></ul>"
+    prose = "<p>" + "We share our lanes with these clubs. " * 4
+    page = links.format("Home", "Shop") + prose + links.format("Otters", "Eels") + "<h1>Fees</h1>"
+    assert [b for b in read(page) if isinstance(b, ItemList)] == [ItemList(("Otters", "Eels"))]
+
+
+def test_no_break_spaces_in_markdown():
+    assert trails("##\xa0Pool\nIt is\xa0warm.", ".md") == ["Pool > It is warm."]

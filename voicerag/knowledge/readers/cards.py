@@ -8,7 +8,7 @@ from bs4 import Tag
 
 from voicerag.knowledge.document import Heading
 from voicerag.knowledge.readers.labels import as_entry
-from voicerag.knowledge.readers.lines import could_be_heading
+from voicerag.knowledge.readers.lines import could_be_heading, is_value
 from voicerag.knowledge.readers.pieces import Edge, Piece, Text, plain
 
 _CARD_TAGS = frozenset({"details", "aside", "blockquote", "figure", "fieldset", "table"})
@@ -33,6 +33,17 @@ def title_level(pieces: Sequence[Piece]) -> int | None:
         return first.level
     is_title = isinstance(first, Text) and first.bold and could_be_heading(plain(first.text))
     return _UNMARKED_LEVEL if is_title else None
+
+
+def with_title_first(pieces: list[Piece]) -> list[Piece]:
+    """A price or a time that is set above a title belongs under it."""
+    first = pieces[0] if pieces else None
+    if not isinstance(first, Text) or not is_value(plain(first.text)):
+        return pieces
+    is_one_card = not any(isinstance(piece, Heading | Edge) for piece in pieces[2:])
+    if is_one_card and title_level([*pieces[1:2], first]):
+        return [pieces[1], first, *pieces[2:]]
+    return pieces
 
 
 def card(pieces: list[Piece]) -> list[Piece]:

@@ -20,7 +20,7 @@ _NAME_WITH_UNIT = re.compile(rf"(.+?),? [(\[]?(?:in )?({_UNIT})[)\]]?", re.IGNOR
 _BARE_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 # "12,50" and "1.200,50" can mean only one thing; "1.200" and "1,200" are read as English.
 _CONTINENTAL = re.compile(r"([$£€]?) ?(\d+|\d{1,3}(?:[. ]\d{3})+),(\d\d?)( ?[$£€%]?)")
-_DAY = re.compile(
+DAY = re.compile(
     r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun|week)(?:day)?s?|weekends?)\b", re.I
 )
 _PRICE_NAME = re.compile(
@@ -54,8 +54,8 @@ def _is_on_its_side(header: Row, rows: Sequence[Row]) -> bool:
     """Days across the top, or plans with one row for their prices and others for other things."""
     if len(header) < 3 or not all(header[1:]) or len(rows) > _MOST_ROWS_TO_TURN:
         return False
-    if all(map(_DAY.match, header[1:])):
-        return len(header) > 3 or bool(_DAY.match(header[0]))
+    if all(map(DAY.match, header[1:])):
+        return len(header) > 3 or bool(DAY.match(header[0]))
     priced = [row for row in rows if all(value_kind(cell) == "price" for cell in row[1:])]
     is_named = all(_PRICE_NAME.search(row[0]) for row in priced)
     return bool(priced) and is_named and (len(rows) == 1 or 2 * len(priced) <= len(rows) + 1)
@@ -63,9 +63,9 @@ def _is_on_its_side(header: Row, rows: Sequence[Row]) -> bool:
 
 def _turned(header: Row, rows: Sequence[Row]) -> tuple[Row, list[Row]]:
     columns = list(zip(header, *rows, strict=True))
-    if _DAY.match(header[0]):  # No column names the rows.
+    if DAY.match(header[0]):  # No column names the rows.
         return ("Day", *[""] * len(rows)), columns
-    return ("Day" if _DAY.match(header[1]) else "", *columns[0][1:]), columns[1:]
+    return ("Day" if DAY.match(header[1]) else "", *columns[0][1:]), columns[1:]
 
 
 def _completes_header(header: Row, row: Row, following: Row) -> bool:

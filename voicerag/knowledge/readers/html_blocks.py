@@ -8,7 +8,13 @@ from bs4 import Tag
 from bs4.element import PageElement
 
 from voicerag.knowledge.document import Heading
-from voicerag.knowledge.readers.cards import card, is_card, row_of_cards, title_level
+from voicerag.knowledge.readers.cards import (
+    card,
+    is_card,
+    row_of_cards,
+    title_level,
+    with_title_first,
+)
 from voicerag.knowledge.readers.html_tables import html_table_pieces, is_layout
 from voicerag.knowledge.readers.html_text import (
     BLOCKS,
@@ -68,6 +74,7 @@ def _block(tag: Tag, depth: int) -> list[Piece]:
     if tag.name == "table" and not is_layout(tag):
         return [Edge.START, *html_table_pieces(tag), Edge.END]
     pieces = html_pieces(tag, depth + (tag.name in ("ul", "ol")))
+    pieces = with_title_first(pieces)
     if tag.name == "li" or tag.get("role") == "listitem":
         return _item(pieces, tag.parent is not None and tag.parent.name == "ol", depth)
     if len(pieces) == 1 and isinstance(pieces[0], Text) and is_bold(tag):

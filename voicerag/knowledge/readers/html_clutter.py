@@ -8,10 +8,12 @@ from urllib.parse import unquote
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
+from voicerag.knowledge.readers.html_tabs import title_tab_panels
 from voicerag.knowledge.readers.html_text import (
     BLOCKS,
     HEADINGS,
     NEVER_READ,
+    hide,
     is_bold,
     is_contact_link,
     names_of,
@@ -41,7 +43,7 @@ _BARE_LINK = re.compile(
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _FOLDED_NAME = re.compile(r"accordion|collaps|answer|panel|faq|toggle|tab-?(?:pane|content)", re.I)
 _CONTACT = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]+|\d[\d ().-]{5,16}\d")
-_TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
+_CONTENTS = re.compile(r"(?:table of )?contents|on this page:?", re.IGNORECASE)
 _MOSTLY = 0.7
 _LONGEST_FORM_REMARK = 120
 
@@ -61,11 +63,6 @@ class Size:
 
     def mostly(self, part: int) -> bool:
         return part > _MOSTLY * (self.text - self.headings)
-
-
-def hide(tag: Tag) -> None:
-    """Unlike taking it out of the tree, this does not search through its siblings."""
-    tag.name = "template"
 
 
 def measure(page: Tag) -> dict[int, Size]:
@@ -92,7 +89,7 @@ def measure(page: Tag) -> dict[int, Size]:
 
 def remove_clutter(page: BeautifulSoup) -> None:
     """Tabs and accordion buttons stay, as the titles of what they open."""
-    _title_tab_panels(page)
+    title_tab_panels(page)
     _unlink_repeated_contacts(page)
     sizes = measure(page)
     folded = {str(tag["aria-controls"]) for tag in page.select("[aria-controls]")}
@@ -108,24 +105,12 @@ def remove_clutter(page: BeautifulSoup) -> None:
             elif _is_toggle(tag):
                 tag.name, tag.attrs = "summary", {}
                 waiting.append(tag)
-            elif _is_clutter(tag, size) or _is_button(tag, size):
+            elif _is_clutter(tag, size) or _is_button(tag, size, sizes[id(parent)]):
                 hide(tag)
             else:
                 if size.headings and size.link_count > 2 and size.mostly(size.links):
                     tag["class"] = "card"  # Its heading names the links, and nothing after them.
                 waiting.append(tag)
-
-
-def _title_tab_panels(page: BeautifulSoup) -> None:
-    by_id = {str(tag["id"]): tag for tag in page.find_all(id=True)}
-    for tab in page.select("[role=tab], [data-toggle=tab], [data-bs-toggle=tab], a[class*=__tab]"):
-        targets = (by_id.get(str(tab.get(name, "")).lstrip("#")) for name in _TARGETS)
-        if panel := next((target for target in targets if target is not None), None):
-            if not panel.has_attr("data-titled"):  # Narrow screens often have tabs of their own.
-                title = page.new_tag("summary", string=text_of(tab))
-                panel.insert(0, title)
-                panel.attrs = {"role": "tabpanel", "data-titled": ""}
-            hide(tab)
 
 
 def _unlink_repeated_contacts(page: BeautifulSoup) -> None:
@@ -198,6 +183,8 @@ def _is_clutter(tag: Tag, size: Size) -> bool:
         return not size.titles or "modal" in names
     if size.titles:
         return False
+    if tag.name in HEADINGS:
+        return bool(_CONTENTS.fullmatch(tag.get_text(strip=True)))
     if tag.name == "nav" or tag.get("role") == "navigation":
         return not holds_fact(text_of(tag))  # A top bar may give the phone number.
     if tag.name == "form":  # Some sites wrap the whole page in one.
@@ -209,7 +196,7 @@ def _is_clutter(tag: Tag, size: Size) -> bool:
     return bool(is_menu) and size.link_count > 1 and size.links > 0 and size.mostly(size.links)
 
 
-def _is_button(tag: Tag, size: Size) -> bool:
+def _is_button(tag: Tag, size: Size, parent: Size) -> bool:
     """A link that stands alone and only says to click it."""
     if tag.name == "span":
         return tag.string in ("Show", "Hide") and not _is_in_sentence(tag)
@@ -217,7 +204,7 @@ def _is_button(tag: Tag, size: Size) -> bool:
         return False
     is_listed = tag.parent is not None and tag.parent.name in ("li", "td", "th", *HEADINGS)
     is_styled = tag.get("role") == "button" or _BUTTON_NAME.search(" ".join(names_of(tag)))
-    if is_styled and not is_listed:
+    if is_styled and not (is_listed and size.text == parent.text):
         return True
     return bool(_BARE_LINK.fullmatch(tag.get_text(" ", strip=True)))
 

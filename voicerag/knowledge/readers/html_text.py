@@ -36,6 +36,11 @@ def parse_html(markup: str) -> BeautifulSoup:
     return BeautifulSoup(f"<!-- -->{markup}", "lxml")
 
 
+def hide(tag: Tag) -> None:
+    """Unlike taking it out of the tree, this does not search through its siblings."""
+    tag.name = "template"
+
+
 def names_of(tag: Tag) -> list[str]:
     """Its classes and its id."""
     return [*tag.get_attribute_list("class"), *tag.get_attribute_list("id")]

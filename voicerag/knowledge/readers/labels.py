@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from voicerag.knowledge.document import Block, Heading, ItemList, Paragraph
+from voicerag.knowledge.readers.columns import DAY
 from voicerag.knowledge.readers.lines import (
     ends_sentence,
     has_postcode,
@@ -43,6 +44,7 @@ def as_entry(pieces: Sequence[Piece]) -> Item | None:
 def with_labels(pieces: Sequence[Piece]) -> list[Piece]:
     """Joins values to the labels on the lines above them."""
     result: list[Piece] = []
+    pieces = _with_zipped_columns(pieces)
     for index, piece in enumerate(pieces):
         if isinstance(piece, Heading) and piece.level > 0 and result and _is_only_fact(piece.text):
             piece = Text(piece.text)
@@ -58,6 +60,9 @@ def with_labels(pieces: Sequence[Piece]) -> list[Piece]:
             result[-1] = replace(last, text=f"{last.text.rstrip(',')}, {piece.text}")
             continue
         if isinstance(piece, Text) and isinstance(last, Text):
+            if _goes_on(last, piece):
+                result[-1] = replace(last, text=f"{last.text} {piece.text}")
+                continue
             if _is_addressee(result, last) and is_address(piece.text):
                 result[-1] = Text(f"{last.text}, {piece.text}")
                 continue
@@ -71,6 +76,29 @@ def with_labels(pieces: Sequence[Piece]) -> list[Piece]:
             piece = replace(piece, bold=False)  # A lead-in heads nothing beyond its list.
         result.append(piece)
     return list(_with_listed_entries(result))
+
+
+def _with_zipped_columns(pieces: Sequence[Piece]) -> list[Piece]:
+    """Days in one column and hours in the next come as all the labels and then all the values."""
+    result: list[Piece] = []
+    for are_values, group in groupby(
+        pieces, key=lambda p: isinstance(p, Text) and is_value(p.text)
+    ):
+        run = list(group)
+        values = [piece.text for piece in run if are_values and isinstance(piece, Text)]
+        labels = [p.text for p in result[-len(run) :] if isinstance(p, Text) and DAY.match(p.text)]
+        if len(values) == len(labels) > 1 and all(map(_is_label, labels)):
+            result[-len(run) :] = map(_entry, labels, values)
+        else:
+            result += run
+    return result
+
+
+def _goes_on(line: Text, following: Text) -> bool:
+    """Whether one sentence was broken into two paragraphs."""
+    is_open = line.text[-1].isalpha() and not line.bold and len(line.text.split()) > 3
+    starts_small = re.match(r"[a-z]+ ", following.text)
+    return is_open and bool(starts_small) and ends_sentence(following.text)
 
 
 def _with_listed_entries(pieces: Sequence[Piece]) -> Iterator[Piece]:
@@ -136,7 +164,7 @@ def _with_listed_headings(blocks: Sequence[Block]) -> Iterator[Block]:
         is_closed = block is None or (isinstance(block, Heading) and block.level < run[0].level)
         empty = run if is_closed else run[:-1]
         is_list = len(empty) >= _SHORTEST_LIST_OF_HEADINGS
-        if is_list and not any(heading.text.endswith("?") for heading in empty):
+        if is_list and not any(heading.text.endswith(("?", ":")) for heading in empty):
             yield ItemList(tuple(heading.text for heading in empty))
             run = run[len(empty) :]
         yield from run

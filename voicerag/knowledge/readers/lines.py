@@ -42,7 +42,10 @@ _VALUE_PARTS = re.compile(
     r"|from|and|or|until|each|only|ext|usd|gbp|eur|cad|aud|closed|free|pp|(?:month|year)ly)\b",
     re.IGNORECASE,
 )
-_FINITE = re.compile(r"\w (?:is|are|will|must|cannot|required|closed)\b|^we\b|^closed \w", re.I)
+_FINITE = re.compile(
+    r"\w (?:is|are|will|must|cannot|required|closed)\b"
+    r"|(?i:^we\b|^closed (?:on|in|for|until|from|\w+days?)\b|\b(?:is|are|now) (?:open|closed)\b)"
+)
 _LONGEST_UNWRAPPED_WORDS = 7
 
 

@@ -25,7 +25,8 @@ def read(data: bytes) -> Iterator[Piece]:
 
 
 def markdown_pieces(text: str) -> Iterator[Piece]:
-    title, text = split_front_matter(text)
+    # Pasted text brings no-break spaces, after which "#" and "-" mark nothing.
+    title, text = split_front_matter(text.replace("\xa0", " "))
     text = without_directives(without_components(without_templates(text)))
     page = parse_html(_PARSER.render(text).replace("**", ""))  # Bold that was mistyped.
     remove_clutter(page)

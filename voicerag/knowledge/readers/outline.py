@@ -8,6 +8,7 @@ from itertools import groupby
 import regex
 
 from voicerag.knowledge.document import Block, Heading, ItemList, Paragraph, Table
+from voicerag.knowledge.readers.columns import DAY
 from voicerag.knowledge.readers.headings import find_headings
 from voicerag.knowledge.readers.labels import with_labels, with_spoken_facts
 from voicerag.knowledge.readers.lines import (
@@ -64,6 +65,9 @@ def _split_at_breaks(piece: Text) -> Iterator[Piece]:
     if len(lines) > 1:
         lines = [_ICON_BULLET.sub("• ", line) for line in lines]
     lines = _with_values([line for line in map(_without_icons, lines) if line])
+    if len(lines) > 2 and (all(map(is_value, lines)) or all(map(_is_day, lines))):
+        yield from (replace(piece, text=line) for line in lines)  # One column of two.
+        return
     is_list = sum(map(_is_listed, lines)) > 1 and not _ASKED.match(lines[0])
     groups: list[list[str]] = []
     for line in lines:
@@ -83,6 +87,10 @@ def _split_at_breaks(piece: Text) -> Iterator[Piece]:
         else:
             is_numbered_heading = item and item.ordered and piece.bold
             yield item if item and not is_numbered_heading else replace(piece, text=text)
+
+
+def _is_day(line: str) -> bool:
+    return bool(DAY.match(line)) and _is_label(line) and not any(map(str.isdigit, line))
 
 
 def _ends_item(item: list[str], following: str) -> bool:

@@ -15,6 +15,7 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _DAY_OR_NUMBER = re.compile(r"\bclosed\b|\bappointment only\b|\b24/7\b|\d{6}", re.IGNORECASE)
+_DETAILS_HEADING = re.compile(r"address|location|hours|opening|(?:find|visit) us", re.IGNORECASE)
 _SHORTEST_SENTENCE_WORDS = 6
 
 
@@ -26,7 +27,7 @@ def site_facts(blocks: Sequence[Block]) -> tuple[Block, ...]:
         if isinstance(block, Heading):
             own = block.text if block.level > 1 else ""
             continue
-        facts = list(_facts(block))
+        facts = list(_facts(block, is_detail=bool(_DETAILS_HEADING.search(own))))
         if not facts and isinstance(block, ItemList):
             own = ""  # It was the heading of a menu.
         for fact, usual in facts:
@@ -36,11 +37,11 @@ def site_facts(blocks: Sequence[Block]) -> tuple[Block, ...]:
     return tuple(kept)
 
 
-def _facts(block: Block) -> Iterator[tuple[Block, str]]:
+def _facts(block: Block, *, is_detail: bool) -> Iterator[tuple[Block, str]]:
     """Each with the heading to use if the site gives none."""
     if isinstance(block, Paragraph):
         text = _without_credits(block.text)
-        if _is_detail(text):
+        if _is_detail(text) or (text and is_detail):
             yield Paragraph(_labelled(text)), _heading_for(text)
         elif ends_sentence(text) and len(text.split()) >= _SHORTEST_SENTENCE_WORDS:
             yield Paragraph(text), "About us"

@@ -8,8 +8,15 @@ from bs4 import BeautifulSoup, Tag
 from voicerag.knowledge.document import Heading
 from voicerag.knowledge.readers.front_matter import split_front_matter
 from voicerag.knowledge.readers.html_blocks import html_pieces
-from voicerag.knowledge.readers.html_clutter import Size, hide, measure, remove_clutter
-from voicerag.knowledge.readers.html_text import HEADINGS, NEVER_READ, names_of, parse_html, text_of
+from voicerag.knowledge.readers.html_clutter import Size, measure, remove_clutter
+from voicerag.knowledge.readers.html_text import (
+    HEADINGS,
+    NEVER_READ,
+    hide,
+    names_of,
+    parse_html,
+    text_of,
+)
 from voicerag.knowledge.readers.pieces import Piece, SitePart, plain
 from voicerag.knowledge.readers.templates import without_templates
 from voicerag.knowledge.readers.unpacking import decode
@@ -19,6 +26,7 @@ _SITE_NAME = re.compile(
     r"|top[-_]?(?:bar|header)|navbar|header|elementor-location-(?:header|footer)",
     re.IGNORECASE,
 )
+_LONGEST_SLOGAN = 80
 _TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»]|::) ")
 
 
@@ -62,8 +70,7 @@ def _site_parts(page: BeautifulSoup) -> Iterator[Tag]:
     # The page's title and its introduction are sometimes outside `main`.
     holders = {id(up) for tag in (main, title) if tag is not None for up in (tag, *tag.parents)}
     around_main = {id(tag) for tag in main.parents} if main else set()
-    first = title or page.find(HEADINGS)
-    above = {id(tag) for tag in first.find_all_previous()} if first and not main else set()
+    above = set() if main else _above_content(page, title or page.find(HEADINGS), sizes)
 
     def parts_of(parent: Tag, in_article: bool) -> Iterator[Tag]:
         for tag in parent.children:
@@ -79,11 +86,23 @@ def _site_parts(page: BeautifulSoup) -> Iterator[Tag]:
     return parts_of(page, in_article=False)
 
 
+def _above_content(page: Tag, title: Tag | None, sizes: dict[int, Size]) -> set[int]:
+    """The `id()` of each element before the page's title and its first paragraph."""
+    above: set[int] = set()
+    for tag in page.find_all() if title else ():
+        size = sizes[id(tag)]
+        if tag is title or (tag.name == "p" and size.text - size.links > _LONGEST_SLOGAN):
+            break
+        above.add(id(tag))
+    return above
+
+
 def _page_title(page: BeautifulSoup, main: Tag | None) -> Tag | None:
     """A site's name is often an `h1` as well, but then the page's own follows."""
     tops = [top for top in (main or page).find_all("h1") or page.find_all("h1") if text_of(top)]
     own = (top for top in tops if not any(_is_site(up, False) for up in top.parents))
-    return next(own, tops[-1] if tops else None)
+    # A logo links to the home page.
+    return next(own, tops[-1] if tops and not (tops[-1].a or tops[-1].find_parent("a")) else None)
 
 
 def _is_article(tag: Tag) -> bool:
