@@ -1,5 +1,6 @@
 """Scripted stand-ins for the models."""
 
+import math
 import zlib
 
 import numpy as np
@@ -28,13 +29,20 @@ class FakeEmbedder:
 
 
 class FakeJudge:
-    def __init__(self, score=lambda prompt: 5.0):
+    """`score` gives a prompt's log-odds; an answer that it reads starts with `word`."""
+
+    def __init__(self, score=lambda prompt: 5.0, word="?"):
         self.score = score
+        self.word = word
         self.prompts = []
 
     def log_odds(self, prompts):
         self.prompts += prompts
         return [self.score(prompt) for prompt in prompts]
+
+    def first_tokens(self, prompt):
+        refusal = 1 / (1 + math.exp(self.log_odds([prompt])[0]))
+        return {" un": refusal, f" {self.word}": 1 - refusal}
 
 
 class FakeLanguageModel:

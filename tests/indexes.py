@@ -3,10 +3,13 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.fakes import FakeEmbedder
+from tests.fakes import FakeEmbedder, FakeJudge
 from voicerag.answer.question import Question
+from voicerag.answer.selection import Selector
+from voicerag.budget import Budget
 from voicerag.knowledge.folder import read_folder
 from voicerag.knowledge.index import build_index
+from voicerag.settings import Settings
 
 
 def documents_of(**markdown):
@@ -25,4 +28,11 @@ def fact_with(words, index):
 
 
 def question_of(text, index):
-    return Question.of(text, index, FakeEmbedder())
+    return Question.of(text, index.places)
+
+
+def select(query, index, *, day=None, judge=None, budget=None, **retrieval):
+    """By default any confidence will do, so that no test rests on the fitted weights."""
+    settings = Settings(retrieval={"min_confidence": 0, "min_similarity": 0.05, **retrieval})
+    selector = Selector(index, settings, FakeEmbedder(), judge or FakeJudge())
+    return selector.select(Question.of(query, index.places, day), budget or Budget())

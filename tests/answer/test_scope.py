@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.indexes import fact_with, index_of
-from voicerag.answer.scope import Scope, agreements, disagreement, with_day_named
+from voicerag.answer.scope import Scope, disagreement, with_day_named
 from voicerag.knowledge.places import Places
 from voicerag.text.days import DAY_NAMES
 
@@ -30,9 +30,6 @@ def fault(query, text):
         ("Are you open on Christmas Eve?", "We are closed on Christmas Day.", "not that holiday"),
         ("Can I park at Northgate?", "Parking at Mill Road is free.", "another place"),
         ("Can I park at Northgate?", "# Sites\n## Mill Road\nParking is free.", "another place"),
-        ("What does my son pay?", "Adults pay $5.", "other people"),
-        ("What do non-members pay?", "Members pay $5.", "other people"),
-        ("When is check-out?", "Check-in is at 3 p.m.", "the opposite case"),
     ],
 )
 def test_a_fact_about_another_case_is_ruled_out(query, text, reason):
@@ -49,9 +46,6 @@ def test_a_fact_about_another_case_is_ruled_out(query, text, reason):
         ("Are you open on Xmas?", "We are closed on Christmas Day."),
         ("Are you open on Labor Day?", "We are closed on public holidays."),
         ("Can I print at Northgate?", "You can print only at Mill Road."),
-        ("What do kids pay?", "Adults pay $5 and children $2."),
-        ("What do students pay?", "Adults pay $5."),
-        ("When is check-out?", "Check-in is at 3 p.m. and check-out at 11 a.m."),
     ],
 )
 def test_a_fact_that_covers_the_case_is_admitted(query, text):
@@ -61,12 +55,6 @@ def test_a_fact_that_covers_the_case_is_admitted(query, text):
 def test_a_sentence_takes_the_day_of_the_one_it_leans_on():
     fact = fact_with("$5", index_of(a="Yoga is on Monday. It costs $5."))
     assert Scope.of_fact(fact, PLACES).days == {0}
-
-
-def test_agreements_count_each_part_of_the_scope():
-    asked = scope("Can kids swim at Northgate on Monday?")
-    assert agreements(asked, scope("Children swim at Northgate on weekdays.")) == 3
-    assert agreements(asked, scope("Swimming is free.")) == 0
 
 
 @given(st.integers(0, 6))

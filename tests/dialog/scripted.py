@@ -1,12 +1,13 @@
 """A dialog on scripted models, for a made-up garage."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
 
 from tests.fakes import FakeEmbedder, FakeJudge, FakeLanguageModel
 from voicerag.dialog.conversation import Dialog
 from voicerag.dialog.phrasebook import Phrasebook
+from voicerag.dialog.questions import Memory
 from voicerag.dialog.router import Router
 from voicerag.dialog.turn import Turn
 from voicerag.settings import Settings
@@ -50,11 +51,6 @@ GARAGE = {
 }
 
 
-@dataclass(frozen=True)
-class FakeMemory:
-    asked_back: bool
-
-
 class FakeQuestions:
     def answer(self, heard, memory, budget):
         turn = Turn(heard=heard, query=heard, outcome="refused", reply="I don't know.")
@@ -64,7 +60,7 @@ class FakeQuestions:
             turn = replace(turn, outcome="clarify", reply="For a van?")
         elif memory.asked_back:
             turn = replace(turn, outcome="answered", reply="A price.")
-        return turn, FakeMemory(asked_back=turn.outcome == "clarify")
+        return turn, Memory(options=("van", "car") * (turn.outcome == "clarify"))
 
 
 def record(words, task, value=None, *, in_scope=True, format_ok=None):

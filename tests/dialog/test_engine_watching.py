@@ -22,6 +22,7 @@ def test_a_conversation_follows_the_documents_until_the_last_is_deleted(tmp_path
     for module in ("engine", "questions"):
         monkeypatch.setattr(f"voicerag.dialog.{module}.load_embedder", lambda _: FakeEmbedder())
         monkeypatch.setattr(f"voicerag.dialog.{module}.load_judge", lambda _: FakeJudge())
+        monkeypatch.setattr(f"voicerag.dialog.{module}.load_checker", lambda _: FakeJudge())
     hours = tmp_path / "kb" / "hours.md"
     hours.parent.mkdir()
     hours.write_text("# Hours\n\nThe garage opens at 9 a.m.\n")

@@ -30,7 +30,7 @@ def questions(text=HOURS, *, today=date(2026, 3, 6), mode="read", judge=None):
         retrieval={"min_confidence": 0, "min_similarity": 0.1},
         reply={"mode": mode},
     )
-    world = Surroundings(FakeEmbedder(), judge or FakeJudge(), no_llm, lambda: today)
+    world = Surroundings(FakeEmbedder(), judge or FakeJudge(), FakeJudge(), no_llm, lambda: today)
     return Questions(settings, index_of(hours=text), world)
 
 

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from tests.fakes import FakeEmbedder
@@ -11,12 +10,8 @@ POOL = "# Pool\nThe pool is heated. It opens at noon.\n\nWe accept Visa at the p
 def test_every_sentence_is_a_fact_tied_to_its_passage():
     index = index_of(pool=POOL, gym="# Gym\nBring a towel.")
     assert len(index.facts) == len(index.fact_vectors) == 4
-    assert len(index.passages) == len(index.passage_vectors) == 3
-    assert [index.passages[row] for row in index.passage_of_fact] == [
-        fact.passage for fact in index.facts
-    ]
-    towel = index.word_vectors[index.row_of_word["towel"]]
-    assert np.array_equal(towel, FakeEmbedder().embed(["towel"])[0])
+    assert len(index.passages) == len(index.passage_vectors) == 2
+    assert [index.facts[row].passage for row in index.first_facts] == list(index.passages)
 
 
 def test_the_vectors_cannot_be_changed():
@@ -25,7 +20,7 @@ def test_the_vectors_cannot_be_changed():
 
 
 def test_a_word_is_rarer_the_fewer_passages_hold_it():
-    index = index_of(pool=POOL)
+    index = index_of(pool=POOL, gym="The gym is by the pool.")
     assert 0 < index.rarity("pool") < index.rarity("noon") < index.rarity("pizza") == 1
 
 

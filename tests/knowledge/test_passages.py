@@ -4,25 +4,37 @@ from hypothesis import strategies as st
 
 from tests.indexes import documents_of
 from voicerag.knowledge.document import Document, ItemList, Paragraph, Table
-from voicerag.knowledge.passages import passages_of
+from voicerag.knowledge.passages import PASSAGE_WORDS, passages_of
 
 
 def passages(markdown):
     return passages_of(*documents_of(guide=markdown))
 
 
-def sentences(markdown):
-    return [sentence.text for passage in passages(markdown) for sentence in passage.sentences]
-
-
-def test_paragraphs_sit_under_their_own_headings():
+def test_short_paragraphs_share_a_passage_under_their_own_headings():
     found = passages("# Gym\nHello.\n## Pool\nOne. Two.\n\nThree.\n## Sauna\nFour.")
-    assert [(p.headings, p.text, p.opens_section) for p in found] == [
-        (("Gym",), "Hello.", True),
-        (("Gym", "Pool"), "One. Two.", True),
-        (("Gym", "Pool"), "Three.", False),
-        (("Gym", "Sauna"), "Four.", True),
+    assert [(p.headings, p.text, p.is_outline) for p in found] == [
+        (("Gym",), "Hello.", False),
+        (("Gym",), "Pool, Sauna.", True),
+        (("Gym", "Pool"), "One. Two. Three.", False),
+        (("Gym", "Sauna"), "Four.", False),
     ]
+
+
+@given(st.lists(st.lists(st.integers(1, 40), min_size=1, max_size=8), min_size=1, max_size=5))
+def test_passages_hold_every_sentence_once_and_stay_short(paragraphs):
+    texts = (" ".join("Word " * (words - 1) + "Ends." for words in each) for each in paragraphs)
+    found = passages_of(Document("a", tuple(map(Paragraph, texts))))
+    assert [place for p in found for place in p.span] == list(range(sum(map(len, paragraphs))))
+    assert all(len(p.text.split()) <= PASSAGE_WORDS + 20 for p in found)
+
+
+def test_a_bare_link_is_no_sentence_item_or_cell():
+    link = "https://example.org/a/b"
+    found = passages(
+        f"Read on.\n\n{link}\n\n- {link}\n- Soap\n\n|Item|Fee|Link|\n|-|-|-|\n|Cap|$2|{link}|"
+    )
+    assert [passage.text for passage in found] == ["Read on. Soap. Cap: fee $2."]
 
 
 def test_a_document_without_headings_is_titled_by_its_name():
@@ -44,17 +56,17 @@ def test_only_a_heading_that_asks_is_a_question():
         ("|Item|Price|\n|-|-|\n|Towel|$2|\n|Lock|$3|", ["Towel: price $2.", "Lock: price $3."]),
         ("|Day|Opens|Closes|\n|-|-|-|\n|Monday||5 p.m.|", ["Monday: closes 5 p.m."]),
         ("|Room|Seats|\n|-|-|\n|101|8|", ["Room 101: seats 8."]),
-        ("# Fees\n## Pool\n|Who|Price|\n|-|-|\n|Adult|$5|", ["Pool, Adult: price $5."]),
+        ("# Fees\n## Pool\n|Who|Price|\n|-|-|\n|Adult|$5|", ["Adult: price $5."]),
     ],
 )
 def test_lists_and_tables_become_sentences(markdown, spoken):
-    assert sentences(markdown) == spoken
+    assert [passage.text for passage in passages(markdown)] == [" ".join(spoken)]
 
 
-def test_each_item_of_a_long_list_keeps_the_negation_that_leads_in():
-    items = "\n".join(f"- bags of kind {n} that are too large for a locker" for n in range(5))
-    found = sentences(f"Do not bring:\n\n{items}")
-    assert len(found) == 5
+def test_each_part_of_a_long_list_keeps_the_negation_that_leads_in():
+    items = "\n".join(f"- bags of kind {n} that are too large for a locker" for n in range(15))
+    found = [passage.text for passage in passages(f"Do not bring:\n\n{items}")]
+    assert len(found) == 3
     assert all(text.startswith("Do not bring") for text in found)
 
 

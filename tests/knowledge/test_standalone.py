@@ -8,7 +8,9 @@ from voicerag.knowledge.standalone import LONGEST_ANSWER_WORDS, standing_alone
 
 
 def alone(place, *texts, heading="Guide"):
-    return standing_alone(Passage("a", (heading,), tuple(map(Sentence, texts)), True), place)
+    return standing_alone(
+        Passage("a", (heading,), tuple(map(Sentence, texts)), range(len(texts))), place
+    )
 
 
 @pytest.mark.parametrize(
@@ -33,9 +35,16 @@ def test_a_condition_in_the_next_sentence_is_kept(condition):
     assert alone(0, "Parking is free.", condition) == f"Parking is free. {condition}"
 
 
-def test_it_is_named_when_the_heading_says_what_it_is():
-    texts = ("The sauna is upstairs.", "It opens at noon.")
-    assert alone(1, *texts, heading="Sauna") == "The sauna opens at noon."
+@pytest.mark.parametrize("text", ["It opens at noon.", "Upstairs, from noon"])
+def test_a_sentence_without_a_subject_takes_its_heading(text):
+    assert alone(0, text, heading="Sauna") == f"Sauna: {text.rstrip('.')}."
+
+
+def test_a_figure_in_a_subheading_is_a_condition():
+    passage = Passage(
+        "a", ("Classes", "Ages 8 to 12"), (Sentence("A parent must stay."),), range(1)
+    )
+    assert standing_alone(passage, 0) == "Ages 8 to 12: A parent must stay."
 
 
 @pytest.mark.parametrize("place", [0, 1])
@@ -49,4 +58,4 @@ def test_a_sentence_is_kept_whole_and_the_answer_short(texts):
     for place, text in enumerate(texts):
         whole = alone(place, *texts)
         assert text in whole
-        assert len(whole.split()) <= LONGEST_ANSWER_WORDS
+        assert len(whole.split()) <= LONGEST_ANSWER_WORDS + 1

@@ -3,8 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.text.strategies import tricky_text
+from voicerag.inference.embedder import load_embedder
 from voicerag.knowledge.places import Places
-from voicerag.query.followups import Context, resolve
+from voicerag.query.followups import Context, Lexicon, leans_back, resolve
+from voicerag.settings.models import ModelSettings
 from voicerag.text.days import DAY_NAMES, days_in
 
 PLACES = Places(("Northgate", "Mill Road"))
@@ -14,10 +16,10 @@ CANCEL = "How do I cancel my membership?"
 BRANCH = "Is the Northgate branch open on Monday?"
 
 
-def after(*turns):
+def after(*turns, likeness=lambda phrase, others: [0] * len(others)):
     context = Context()
     for turn in turns:
-        context = resolve(turn, context, PLACES, {"pharmacy", "pool"})
+        context = resolve(turn, context, PLACES, Lexicon({"pharmacy", "pool"}, likeness))
     return context
 
 
@@ -53,8 +55,14 @@ def after(*turns):
         ("Can my daughter join the choir?", "What about adults?", "Can adults join the choir?"),
         ("Can my daughter join the choir?", "When does it meet?", "When does the choir meet?"),
         ("When are results ready?", "Are they online?", "Are results online?"),
-        ("How much is a pass for the pool?", "And the gym?", "How much is a pass for the gym?"),
-        ("How much is a pass for the pool?", "And a locker?", "How much is a locker?"),
+        ("Which night is the quiz?", "And where is it?", "Where is the quiz?"),
+        (
+            "Who can get a locker?",
+            "Is there a deposit for that?",
+            "Is there a deposit for a locker?",
+        ),
+        ("What is the toy library?", "What's their number?", "What's the toy library's number?"),
+        ("What kind of paint do you use?", "Is it safe?", "Is paint safe?"),
         (CANCEL, "Is there a fee?", "Is there a fee to cancel my membership?"),
         (CANCEL, "Can I do that by phone?", "Can I cancel my membership by phone?"),
         ("Where do I park?", "Is it free?", "Is it free to park?"),
@@ -91,6 +99,30 @@ def test_a_follow_up_is_made_whole(first, second, whole):
 def test_a_new_topic_inherits_nothing(first, second):
     context = after(first, second)
     assert (context.query, context.follows_up) == (second, False)
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(
+    ("first", "second", "whole"),
+    [
+        ("How much is a pass for the pool?", "And the gym?", "How much is a pass for the gym?"),
+        (PRICE, "And a tetanus shot?", "How much is a tetanus shot?"),
+        ("Is there a tour in French?", "What about German?", "Is there a tour in German?"),
+        ("Can a nurse sign the form?", "And a doctor?", "Can a doctor sign the form?"),
+        ("Has the York shop got a lift?", "And the Leeds one?", "Has the Leeds shop got a lift?"),
+    ],
+)
+def test_a_fragment_takes_the_place_of_what_is_most_like_it(first, second, whole):
+    embed = load_embedder(ModelSettings()).embed
+    context = after(first, second, likeness=lambda one, others: embed(others) @ embed([one])[0])
+    assert context.query == whole
+
+
+@pytest.mark.parametrize(
+    ("query", "leans"), [("Can they sign it?", True), ("Is there wifi?", False)]
+)
+def test_a_pronoun_suggests_that_the_last_question_is_needed(query, leans):
+    assert leans_back(query) == leans
 
 
 def test_an_unrelated_noun_is_not_given_opening_hours():

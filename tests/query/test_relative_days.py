@@ -23,6 +23,7 @@ WEDNESDAY = date(2026, 3, 4)
         ("Are you open today or tomorrow?", "Are you open on Wednesday or on Thursday?", 0),
         ("Are you open this Monday?", "Are you open on Monday?", 5),
         ("Are you open on March 7?", "Are you open on Saturday?", 3),
+        ("Are you open on July 4?", "Are you open on July 4?", 122),
         ("Are you open on Easter?", "Are you open on Easter?", 32),
     ],
 )

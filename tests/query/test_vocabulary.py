@@ -6,7 +6,7 @@ from voicerag.query.vocabulary import Vocabulary
 
 VOCABULARY = {"housekeeping", "northgate", "medicare", "parking", "work", "shop", "workshop"}
 VOCABULARY |= {"repair", "take", "left", "four"}
-NAMES = {"Northgate", "Medicare"}
+NAMES = {"Northgate", "Medicare", "Camp"}
 COMMON = {"medical", "barking"}
 
 
@@ -37,6 +37,7 @@ def test_split_words_and_misspelt_names_are_recovered(heard, meant):
         "Is there a work shop?",
         "A house, keeping warm",
         "Pizza",
+        "Can I park a camper van?",
         "medical leftover",
     ],
 )

@@ -5,12 +5,11 @@ import pytest
 
 from scripts.benchmarks.latency.caller import Exchange, Reply, Sound, measure
 from scripts.benchmarks.latency.chart import COLOURS, draw
+from scripts.benchmarks.latency.paragraphs import paragraphs_in
 from scripts.benchmarks.latency.preparation import pad
 from scripts.benchmarks.latency.summary import summarise
 from voicerag.audio import SPEAKING_RATE
 from voicerag.evaluation.cases import LabelledTurn
-from voicerag.knowledge.folder import read_folder
-from voicerag.knowledge.passages import passages_of
 
 
 def second(level, ready_s):
@@ -49,4 +48,4 @@ def test_the_chart_names_each_system_and_its_total():
 def test_padding_reaches_the_number_asked_for(tmp_path):
     (tmp_path / "one.md").write_text("# One\n\nThe gate opens at noon.")
     pad(tmp_path, 120)
-    assert sum(len(passages_of(document)) for document in read_folder(tmp_path).documents) == 120
+    assert len(paragraphs_in(tmp_path)) == 120

@@ -1,36 +1,52 @@
-"""Noticing that two passages answer differently and one word would decide."""
+"""Noticing that the organisation's sites answer differently, and the question names none."""
 
 import re
 
 from voicerag.answer.contenders import Contender
 from voicerag.answer.question import Question
+from voicerag.answer.scope import Scope
+from voicerag.knowledge.index import Fact
+from voicerag.knowledge.places import Places
 from voicerag.text.days import DAY_NAMES
 from voicerag.text.opening import CLOSED
 from voicerag.text.quantities import find_quantities
 from voicerag.text.words import content_stems
 
-_CLOSE_LOG_ODDS = 1.5
-_CLOSE_SIMILARITY = 0.05
+_CLOSE_COSINE = 0.1
 _MOST_OPTIONS = 4
 _ASKS_FOR_THE_PLACE = re.compile(r"^(?:where|which)\b(?! (?:is|are|days?)\b)", re.IGNORECASE)
 _ON_EVERY_TIMETABLE = frozenset(content_stems(" ".join(("open close time hours", *DAY_NAMES))))
 
 
-def options_between(
-    question: Question, best: Contender, others: list[Contender]
+def places_to_choose_from(
+    question: Question, best: Contender, contenders: list[Contender], places: Places
 ) -> tuple[str, ...]:
-    """The places or rows that the caller must choose from; empty if the answer is clear."""
-    rivals = [
-        other
-        for other in others
-        if abs(other.prior - best.prior) < _CLOSE_LOG_ODDS and _differ(best, other)
-    ]
-    options = _places(question, best, rivals) or _rows(question, best, rivals)
-    return options if 2 <= len(options) <= _MOST_OPTIONS else ()
+    """Empty if the answer is clear."""
+    own = Scope.of_fact(best.fact, places).places
+    if question.scope.places or len(own) != 1 or _ASKS_FOR_THE_PLACE.match(question.text):
+        return ()
+
+    def matched(fact: Fact) -> frozenset[str]:
+        return question.stems & {*content_stems(" ".join((*fact.passage.headings, fact.text)))}
+
+    least_closeness = best.hit.closeness[best.fact.place] - _CLOSE_COSINE
+    rivals = (
+        contender.hit.facts[place]
+        for contender in contenders
+        for place in contender.places
+        if contender.hit.closeness[place] > least_closeness
+    )
+    named = set(own)
+    for rival in rivals:
+        sites = Scope.of_fact(rival, places).places
+        is_as_apt = matched(rival) >= matched(best.fact) - _ON_EVERY_TIMETABLE
+        if len(sites) == 1 and is_as_apt and _differ(best.fact, rival):
+            named |= sites
+    return tuple(sorted(named)) if 2 <= len(named) <= _MOST_OPTIONS else ()
 
 
-def _differ(one: Contender, other: Contender) -> bool:
-    texts = (one.fact.sentence, other.fact.sentence)
+def _differ(one: Fact, other: Fact) -> bool:
+    texts = (one.sentence, other.sentence)
     mine, theirs = map(find_quantities, texts)
     closed = [bool(CLOSED.search(text)) for text in texts]
     if closed[0] != closed[1] and any(q.kind == "time" for q in (theirs if closed[0] else mine)):
@@ -38,39 +54,3 @@ def _differ(one: Contender, other: Contender) -> bool:
     shared_kinds = {each.kind for each in mine} & {each.kind for each in theirs}
     keys = [{each.key for each in side if each.kind in shared_kinds} for side in (mine, theirs)]
     return keys[0] != keys[1]
-
-
-def _places(question: Question, best: Contender, rivals: list[Contender]) -> tuple[str, ...]:
-    if question.scope.places or len(best.scope.places) != 1:
-        return ()
-    if _ASKS_FOR_THE_PLACE.match(question.text):
-        return ()
-    asked = set(content_stems(question.text))
-
-    def matched(contender: Contender) -> set[str]:
-        fact = contender.fact
-        return asked & set(content_stems(" ".join((*fact.passage.headings, fact.text))))
-
-    named = {
-        place
-        for rival in rivals
-        if len(rival.scope.places) == 1 and matched(rival) >= matched(best) - _ON_EVERY_TIMETABLE
-        for place in rival.scope.places
-    }
-    return tuple(sorted(named | best.scope.places)) if named - best.scope.places else ()
-
-
-def _rows(question: Question, best: Contender, rivals: list[Contender]) -> tuple[str, ...]:
-    rows = [
-        contender
-        for contender in (best, *rivals)
-        if contender.fact.passage is best.fact.passage
-        and not contender.scope.days
-        and best.similarity - contender.similarity < _CLOSE_SIMILARITY
-    ]
-    labels = [row.fact.passage.sentences[row.fact.place].label for row in rows]
-    stems = [set(content_stems(label)) for label in labels]
-    if not labels or not all(stems):
-        return ()
-    deciding = set.union(*stems) - set.intersection(*stems)
-    return () if deciding & set(content_stems(question.text)) else tuple(dict.fromkeys(labels))

@@ -1,4 +1,4 @@
-"""The chance that a sentence is the right answer: a logistic model over its signals.
+"""The chance that a reply is right: a logistic model over the judge's scores and the search's.
 
 `python -m scripts.fit_confidence` fits and prints these weights.
 """
@@ -6,29 +6,25 @@
 import math
 from collections.abc import Mapping
 
-BIAS = -7.14
-JUDGE_WEIGHT = 0.34
-WEIGHTS = {
-    "closeness": 2.46,
-    "lift": 0.44,
-    "behind_best": -6.84,
-    "ahead_of_paragraphs": 2.48,
-    "ahead_of_documents": 3.21,
-    "is_faq": -0.36,
-    "faq_question": 1.61,
-    "scope_agrees": 0.16,
-    "is_the_timetable": 3.24,
-    "ignores_a_lack": -2.38,
-    "question_covered": 3.39,
-    "missing_word_of_kind": -2.13,
-    "row_unnamed": -10.95,
-    "question_length": 1.31,
+from voicerag.settings.models import JudgeName
+
+Weights = Mapping[str, float]
+# The first holds once the passage was read, the second once the reply was judged as well.
+WEIGHTS: dict[JudgeName, tuple[Weights, Weights]] = {
+    "flan-t5-large": (
+        {"bias": -1.3, "answerable": 0.49, "lead": 8.2, "is_outline": -1.44, "is_personal": -3.04},
+        {
+            "bias": -1.37,
+            "answerable": 0.33,
+            "verdict": 0.34,
+            "lead": 7.78,
+            "is_outline": -1.47,
+            "is_personal": -2.94,
+        },
+    ),
 }
 
 
-def prior_log_odds(signals: Mapping[str, float]) -> float:
-    return BIAS + sum(weight * signals[name] for name, weight in WEIGHTS.items())
-
-
-def chance(log_odds: float) -> float:
+def chance(signals: Mapping[str, float], weights: Weights) -> float:
+    log_odds = sum(weight * signals.get(name, 1) for name, weight in weights.items())
     return 1 / (1 + math.exp(-log_odds))

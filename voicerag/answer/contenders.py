@@ -1,104 +1,93 @@
-"""The sentences that could answer: within scope, of the right kind, and scored."""
+"""The passages that could answer, each with the reply that would be cut from it."""
 
-import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from voicerag.answer.confidence import JUDGE_WEIGHT, chance, prior_log_odds
-from voicerag.answer.neutral import neutral_pair
+from voicerag.answer.excerpt import Excerpt, cut
 from voicerag.answer.question import Question
+from voicerag.answer.reading import read, verdict_on
 from voicerag.answer.records import Candidate
-from voicerag.answer.rows import narrowed
-from voicerag.answer.scope import Scope, disagreement, with_day_named
-from voicerag.answer.signals import signals_of
+from voicerag.answer.scope import Scope, disagreement
 from voicerag.inference.interfaces import Judge
 from voicerag.knowledge.index import Fact, Index
 from voicerag.knowledge.search import Hit
-from voicerag.knowledge.standalone import LONGEST_ANSWER_WORDS
 
-_MOST_CONTENDERS = 10
-_MOST_JUDGED = 4
-# Few sentences get more from the judge, so one that would lose even with this is not judged.
-_HOPEFUL_VERDICT = 3.0
-_TOO_LONG_HANDICAP = 2.0
-_LAST_SOURCE_BONUS = 1.0
+# In a small folder any passage stands far ahead of the next, which proves little.
+_WIDEST_LEAD = 0.15
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Contender:
-    fact: Fact
-    similarity: float
-    scope: Scope
+    """`admitted` are the places in the passage's section that are within the question's scope."""
+
+    hit: Hit
+    admitted: tuple[int, ...]
     signals: dict[str, float]
-    was_last_source: bool
-    verdict: float | None = None
+    excerpt: Excerpt | None = None
+    confidence: float | None = None
 
     @property
-    def prior(self) -> float:
-        return prior_log_odds(self.signals)
+    def places(self) -> list[int]:
+        return [place for place in self.admitted if place in self.hit.passage.span]
 
     @property
-    def confidence(self) -> float:
-        return chance(self.prior + JUDGE_WEIGHT * (self.verdict or 0))
-
-    def standing(self, verdict: float) -> float:
-        """For ranking only: in a close race, prefer a short sentence and the last document."""
-        too_long = len(self.fact.text.split()) > LONGEST_ANSWER_WORDS
-        preference = _LAST_SOURCE_BONUS * self.was_last_source - _TOO_LONG_HANDICAP * too_long
-        return self.prior + JUDGE_WEIGHT * verdict + preference
+    def fact(self) -> Fact:
+        """The sentence that the reply is built round."""
+        nearest = max(self.places, key=lambda place: self.hit.closeness[place])
+        return self.hit.facts[self.excerpt.place if self.excerpt else nearest]
 
     def as_candidate(self) -> Candidate:
-        confidence = None if self.verdict is None else round(self.confidence, 3)
-        source = self.fact.passage.source
-        return Candidate(source, self.fact.text, round(self.similarity, 3), confidence)
+        text = self.excerpt.text if self.excerpt else self.fact.text
+        confidence = None if self.confidence is None else round(self.confidence, 3)
+        return Candidate(self.hit.passage.source, text, round(self.hit.similarity, 3), confidence)
 
 
 def screen(
-    question: Question, hits: list[Hit], last_source: str | None, index: Index
+    question: Question, hits: list[Hit], index: Index
 ) -> tuple[list[Contender], list[Candidate]]:
-    """The contenders, most promising first, and the sentences that a rule put out."""
-    admitted, ruled_out = [], []
+    """The contenders in the order of the search, and the sentences that a rule excluded."""
+    contenders, excluded = [], []
+    asked = question.scope
     for hit in hits:
-        hit = replace(hit, fact=narrowed(hit.fact, question))
-        fact, scope = hit.fact, Scope.of_fact(hit.fact, index.places)
-        fault = disagreement(question.text, question.scope, fact, scope)
-        if not fault and question.kind and not question.kind.given(fact.text):
-            fault = f"no {question.kind.name}"
-        if fault:
-            source, similarity = fact.passage.source, round(hit.similarity, 3)
-            ruled_out.append(Candidate(source, fact.text, similarity, None, fault))
-        else:
-            admitted.append((hit, scope))
-    rivals = [hit for hit, _ in admitted]
-    contenders = [
-        Contender(
-            hit.fact,
-            hit.similarity,
-            scope,
-            signals_of(question, hit, scope, rivals, index),
-            hit.fact.passage.source == last_source,
-        )
-        for hit, scope in admitted[:_MOST_CONTENDERS]
-    ]
-    return sorted(contenders, key=lambda contender: -contender.standing(0)), ruled_out
+        faults = [
+            disagreement(question.text, asked, fact, Scope.of_fact(fact, index.places))
+            if asked.days or asked.holidays or asked.places or question.is_about_hours
+            else None
+            for fact in hit.facts
+        ]
+        nearest = max(hit.passage.span, key=lambda place: hit.closeness[place])
+        if fault := faults[nearest]:
+            source, similarity = hit.passage.source, round(hit.similarity, 3)
+            excluded.append(Candidate(source, hit.facts[nearest].text, similarity, None, fault))
+        admitted = tuple(place for place, fault in enumerate(faults) if not fault)
+        contender = Contender(hit, admitted, {})
+        if any(hit.passage.section[place].role != "lead_in" for place in contender.places):
+            contenders.append(contender)
+    return [
+        replace(each, signals=_signals(question, each, contenders)) for each in contenders
+    ], excluded
 
 
-def judged(question: Question, contenders: list[Contender], judge: Judge) -> Iterator[Contender]:
-    """Judge in order, for as long as the next one could still win."""
-    best = -math.inf
-    for contender in contenders[:_MOST_JUDGED]:
-        if contender.standing(_HOPEFUL_VERDICT) < best:
-            return
-        (verdict,) = judge.log_odds([judge_prompt(question, contender.fact)])
-        best = max(best, contender.standing(verdict))
-        yield replace(contender, verdict=verdict)
-
-
-def judge_prompt(question: Question, fact: Fact) -> str:
-    asked, stated = neutral_pair(question.text, with_day_named(fact.text, question.scope))
-    heading = fact.passage.question or f"{fact.passage.headings[-1]}:"
-    sentence = stated if fact.text.startswith(heading) else f"{heading} {stated}"
-    return (
-        f'Does the sentence "{sentence}" provide a valid answer to the question "{asked}"? '
-        "OPTIONS: - yes - no"
+def _signals(question: Question, own: Contender, contenders: list[Contender]) -> dict[str, float]:
+    hit = own.hit
+    elsewhere = (
+        each.hit.score for each in contenders if each.hit.passage.section is not hit.passage.section
     )
+    return {
+        "behind": contenders[0].hit.score - hit.score,
+        "lead": min(hit.score - max(elsewhere, default=0), _WIDEST_LEAD),
+        "is_outline": hit.passage.is_outline,
+        "is_personal": question.may_be_personal,
+    }
+
+
+def with_reading(question: Question, contender: Contender, judge: Judge) -> Contender:
+    reading = read(question, contender.hit.passage, contender.places, judge)
+    excerpt = cut(question, contender.hit, contender.admitted, reading.pointed)
+    signals = {**contender.signals, "answerable": reading.answerable}
+    return replace(contender, signals=signals, excerpt=excerpt)
+
+
+def with_verdict(question: Question, contender: Contender, judge: Judge) -> Contender:
+    reply = contender.as_candidate().text
+    verdict = verdict_on(question, contender.hit.passage, reply, judge)
+    return replace(contender, signals={**contender.signals, "verdict": verdict})

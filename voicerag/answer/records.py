@@ -8,12 +8,18 @@ Method = Literal["generated", "retried", "corrected", "extracted"]
 
 @dataclass(frozen=True)
 class Evidence:
-    """A passage that stands alone: reading `text` aloud is always a valid reply."""
+    """The part of a passage that answers: reading `text` aloud is always a valid reply."""
 
     text: str
     source: str
     headings: tuple[str, ...] = ()
     is_row: bool = False
+
+
+@dataclass(frozen=True)
+class Citation:
+    source: str
+    evidence: str
 
 
 @dataclass(frozen=True)

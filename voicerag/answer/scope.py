@@ -1,61 +1,36 @@
-"""Whether a question and a fact are about the same day, place and people."""
+"""Whether a question and a sentence are about the same day and place."""
 
 import re
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from datetime import date
 
 from voicerag.knowledge.index import Fact
 from voicerag.knowledge.places import Places
-from voicerag.text.audiences import RIVAL_AUDIENCES, audiences_in
 from voicerag.text.dates import covers
 from voicerag.text.days import DAY_NAMES, DAY_PHRASE, days_in
 from voicerag.text.holidays import find_holidays, names_all_holidays
 from voicerag.text.opening import OPENING
-from voicerag.text.words import stem
 from voicerag.text.written_dates import MONTH_NAMES, month_number
 
 # "Only at the main branch" does answer a question about another one.
-_SPEAKS_FOR_OTHERS = re.compile(
-    r"\bonly (?:at|in|on|for|to|open)\b|\b(?:either|except)\b"
-    r"|(?:(?-i:[A-Z])\w+|adults|children|members|residents|days|weekends) only\b"
-    r"|\b(?:both|all|any|every) (?:of )?(?:our )?(?:locations?|sites?|branch(?:es)?|ages)\b",
-    re.IGNORECASE,
-)
+_SPEAKS_FOR_OTHERS = re.compile(r"\b(?:only|either|except|both|all|any|every)\b", re.IGNORECASE)
 _ONLY_ON_DAYS = re.compile(
     r"\bonly (?:\w+ ){0,2}\w+(?:day|end)s?\b|(?:day|end)s?,? (?:by \w+ )?only\b", re.I
 )
 _IN_MONTH = re.compile(rf"\b(?:in|during|from) ({'|'.join(MONTH_NAMES)})\b", re.IGNORECASE)
-_LACKING = re.compile(r"\b(?:without|(?:don't|do not) have|have no) (?:an? |any |my )?(\w+)", re.I)
-# Embeddings put opposites side by side.
-_OPPOSITES = [
-    [re.compile(rf"\b(?:{side})\b", re.IGNORECASE) for side in pair]
-    for pair in (
-        (r"check(?:ing)?[- ]?in", r"check(?:ing)?[- ]?out"),
-        (r"drop[- ]?off", r"pick[- ]?up"),
-        (r"indoors?", r"outdoors?"),
-        (r"minimum", r"maximum"),
-        (r"domestic", r"international"),
-        (r"full[- ]time", r"part[- ]time"),
-        (r"men|male", r"women|female"),
-        (r"spring", r"summer", r"(?:the|this|next) fall|fall (?:term|semester)|autumn", r"winter"),
-    )
-]
 
 
 @dataclass(frozen=True)
 class Scope:
     days: frozenset[int]
-    holidays: frozenset[object]
+    holidays: frozenset[date]
     places: frozenset[str]
-    audiences: frozenset[str]
-    lacking: frozenset[str]
 
     @classmethod
     def of_text(cls, text: str, places: Places) -> "Scope":
         # Any one year tells the holidays apart, whatever names they go by.
         holidays = frozenset(holiday.on(2001) for holiday in find_holidays(text))
-        lacking = frozenset(stem(word.lower()) for word in _LACKING.findall(text))
-        return cls(days_in(text), holidays, places.named_in(text), audiences_in(text), lacking)
+        return cls(days_in(text), holidays, places.named_in(text))
 
     @classmethod
     def of_fact(cls, fact: Fact, places: Places) -> "Scope":
@@ -70,14 +45,11 @@ class Scope:
             or alone.places
             or places.named_in(heading)
             or places.named_in(fact.passage.headings[0]),
-            own.audiences or (frozenset() if fact.passage.question else audiences_in(heading)),
-            alone.lacking,
         )
 
 
 def disagreement(query: str, asked: Scope, fact: Fact, stated: Scope) -> str | None:
     """Why this fact cannot answer, if its scope rules it out."""
-    general = _SPEAKS_FOR_OTHERS.search(fact.sentence)
     if asked.days and stated.days and not asked.days & stated.days:
         excepted = any(days_in(run[0]) & asked.days for run in re.finditer(r"\w+", fact.sentence))
         if not (excepted or _ONLY_ON_DAYS.search(fact.sentence)):
@@ -88,23 +60,10 @@ def disagreement(query: str, asked: Scope, fact: Fact, stated: Scope) -> str | N
         about_hours = stated.days or stated.holidays or OPENING.search(query)
         if about_hours and not names_all_holidays(fact.text):
             return "not that holiday"
-    if asked.places and stated.places and not asked.places & stated.places and not general:
+    is_elsewhere = asked.places and stated.places and not asked.places & stated.places
+    if is_elsewhere and not _SPEAKS_FOR_OTHERS.search(fact.sentence):
         return "another place"
-    if not asked.audiences & stated.audiences and not general:
-        both = asked.audiences | stated.audiences
-        if any(
-            pair <= both and pair & asked.audiences != pair != pair & stated.audiences
-            for pair in RIVAL_AUDIENCES
-        ):
-            return "other people"
-    if _is_out_of_season(query, fact.sentence):
-        return "another month"
-    texts = (query, fact.text, fact.passage.headings[-1])
-    for pair in _OPPOSITES:
-        mine, theirs, headed = ({side for side in pair if side.search(text)} for text in texts)
-        if mine and (theirs or headed) and not mine & (theirs or headed):
-            return "the opposite case"
-    return None
+    return "another month" if _is_out_of_season(query, fact.sentence) else None
 
 
 def _is_out_of_season(query: str, sentence: str) -> bool:
@@ -114,13 +73,6 @@ def _is_out_of_season(query: str, sentence: str) -> bool:
         return False
     middle = date(date.today().year, month_number(month[1]), 15)
     return month[1].lower() not in sentence.lower() and not covers(sentence, middle)
-
-
-def agreements(asked: Scope, stated: Scope) -> int:
-    """In how many ways the fact is about the very case that was asked about."""
-    return sum(
-        bool(mine & theirs) for mine, theirs in zip(astuple(asked), astuple(stated), strict=True)
-    )
 
 
 def with_day_named(text: str, asked: Scope) -> str:

@@ -22,10 +22,10 @@ Claims = Annotated[
 def run(claims: Claims, kb: Kb = None, config: Config = None, as_json: Json = False) -> None:
     """Check whether answers follow from their evidence, and correct those that do not."""
     from voicerag.evaluation.claims import balanced_accuracy, read_claims, verify
-    from voicerag.inference.judge import load_judge
+    from voicerag.inference.judge import load_checker
 
     records = read_claims(claims)
-    judge = load_judge(settings_for(kb or SAMPLE_KB, config).models)
+    judge = load_checker(settings_for(kb or SAMPLE_KB, config).models)
     supported, labelled = 0, []
     for record in records:
         finding = verify(record, judge)

@@ -18,7 +18,7 @@ from voicerag.dialog.smalltalk import Kind
 from voicerag.dialog.tasks.delivery import Courier
 from voicerag.dialog.tasks.store import Request, RequestStore, requests_path
 from voicerag.inference.embedder import load_embedder
-from voicerag.inference.judge import load_judge
+from voicerag.inference.judge import load_checker, load_judge
 from voicerag.inference.llm import load_llm
 from voicerag.knowledge.folder import Folder, read_folder
 from voicerag.knowledge.index import build_index
@@ -47,9 +47,9 @@ class Engine:
         self.settings, self.journal, self._kb = settings, journal, kb
         models = settings.models
         folder = read_folder(kb, cache_folder(models))
-        self._judge = partial(load_judge, models)
+        self._checker = partial(load_checker, models)
         phrasebook = Phrasebook(load_embedder(models), cache_folder(models))
-        self._router = Router(settings, phrasebook, self._judge, partial(load_llm, models))
+        self._router = Router(settings, phrasebook, self._checker, partial(load_llm, models))
         self._build_index(folder)
         self.questions = Questions(settings, self.index)
         self._requests = RequestStore(requests_path(settings.requests, kb), kb)
@@ -83,7 +83,9 @@ class Engine:
     def warm_up(self) -> None:
         """Load the models that an ordinary turn needs."""
         with ThreadPoolExecutor(thread_name_prefix="warm-up") as pool:
-            judge, wording = pool.submit(self._judge), pool.submit(self.questions.warm_up)
+            judge = pool.submit(load_judge, self.settings.models)
+            wording = pool.submit(self.questions.warm_up)
+            self._checker()
             self._router.warm_up()
             judge.result()
             wording.result()

@@ -7,6 +7,9 @@ from voicerag.settings import Settings
 from voicerag.settings.routing import ParameterSettings, TaskSettings
 
 NOTHING_TO_REPEAT = "I haven't said anything yet. How can I help?"
+OFFER_MORE = "There's more. Shall I go on?"
+NO_MORE = "That's all I have on that."
+ASK_AWAY = "What would you like to know?"
 DROPPED = "All right, I have not taken that request."
 _SMALL_TALK = {
     Kind.GOODBYE: "Goodbye.",
@@ -64,3 +67,7 @@ def small_talk(kind: Kind, settings: Settings) -> str:
 def _identity(settings: Settings) -> str:
     owner = f" for {settings.name}" if settings.name else ""
     return f"I'm an automated assistant{owner}, not a person."
+
+
+def unanswered(which: str) -> str:
+    return f"I don't know the answer to your {which} question."

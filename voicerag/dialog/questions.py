@@ -1,51 +1,55 @@
-"""Answering a question from the documents: rewrite, select, word."""
+"""Answering a turn's questions from the documents: rewrite, select, word."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import partial
 
-from voicerag.answer.records import Worded
+from voicerag.answer.question import Question
+from voicerag.answer.records import Citation, Worded
 from voicerag.answer.selection import Selection, Selector
 from voicerag.answer.wording import Wording
 from voicerag.budget import Budget
+from voicerag.dialog import lines
+from voicerag.dialog.rewriter import Rewriter
 from voicerag.dialog.turn import Turn
 from voicerag.inference.embedder import load_embedder
 from voicerag.inference.interfaces import Embedder, Judge, LanguageModel
-from voicerag.inference.judge import load_judge
+from voicerag.inference.judge import load_checker, load_judge
 from voicerag.inference.llm import load_llm
 from voicerag.knowledge.index import Index
-from voicerag.query.choices import chosen, question_back
-from voicerag.query.clean import clean
-from voicerag.query.followups import Context, resolve
-from voicerag.query.idioms import spell_out_idioms
-from voicerag.query.relative_days import name_the_day
-from voicerag.query.vocabulary import Vocabulary
+from voicerag.query.choices import question_back
+from voicerag.query.followups import Context
 from voicerag.settings import Settings
-from voicerag.settings.models import ModelSettings
+from voicerag.text.sentences import split_sentences
 
 
 @dataclass(frozen=True)
 class Memory:
-    """What the next question may refer to."""
+    """What the next turn may refer to. "Go on" says `rest`, of which `owed` parts were offered."""
 
     context: Context = field(default_factory=Context)
-    source: str | None = None
     options: tuple[str, ...] = ()
+    rest: tuple[Citation, ...] = ()
+    owed: int = 0
 
     @property
     def asked_back(self) -> bool:
-        return bool(self.options)
+        """Whether the last reply ended in a question of ours."""
+        return bool(self.options or self.owed)
 
 
 @dataclass(frozen=True)
-class _DeferredJudge:
-    """Loaded on first use: a question far from every document never needs it."""
+class _Deferred:
+    """Loaded on first use: a question far from every document never needs a judge."""
 
-    models: ModelSettings
+    load: Callable[[], Judge]
 
     def log_odds(self, prompts: Sequence[str]) -> list[float]:
-        return load_judge(self.models).log_odds(prompts)
+        return self.load().log_odds(prompts)
+
+    def first_tokens(self, prompt: str) -> Mapping[str, float]:
+        return self.load().first_tokens(prompt)
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,7 @@ class Surroundings:
 
     embedder: Embedder
     judge: Judge
+    checker: Judge
     llm: Callable[[], LanguageModel]
     today: Callable[[], date]
 
@@ -62,7 +67,8 @@ class Surroundings:
         models = settings.models
         return cls(
             load_embedder(models),
-            _DeferredJudge(models),
+            _Deferred(partial(load_judge, models)),
+            _Deferred(partial(load_checker, models)),
             partial(load_llm, models),
             lambda: datetime.now(settings.timezone).date(),
         )
@@ -70,13 +76,11 @@ class Surroundings:
 
 class Questions:
     def __init__(self, settings: Settings, index: Index, world: Surroundings | None = None) -> None:
-        self._settings, self._index = settings, index
+        self._settings = settings
         self._world = world = world or Surroundings.real(settings)
-        self._selector = Selector(index, settings.retrieval, world.embedder, world.judge)
-        self._vocabulary = Vocabulary(
-            index.row_of_word, index.names, world.embedder.knows, index.holds_phrase
-        )
-        self._wording = Wording(settings.reply, world.judge, world.llm)
+        self._rewriter = Rewriter(settings, index, world.embedder)
+        self._selector = Selector(index, settings, world.embedder, world.judge)
+        self._wording = Wording(settings.reply, world.checker, world.llm)
         self.refusal = f"Sorry, I don't have that information. {settings.contact}".strip()
 
     def with_index(self, index: Index) -> "Questions":
@@ -88,28 +92,44 @@ class Questions:
     def answer(self, heard: str, memory: Memory, budget: Budget) -> tuple[Turn, Memory]:
         """The reply, and the memory to keep if it is given. Nothing is changed."""
         with budget.stage("rewrite"):
-            context = self.rewrite(heard, memory)
-            query, day = name_the_day(context.query, self._world.today())
-        found = self._selector.select(query, day, memory.source, budget)
-        if found.options and memory.asked_back and context.follows_up:
-            found = replace(found, options=(), reason="still ambiguous after asking back")
-        turn = self._turn(heard, query, found, budget)
-        return turn, Memory(context, turn.source or memory.source, found.options)
+            today = self._world.today()
+            rewritten = self._rewriter.rewrite(heard, memory.context, memory.options, today)
+        turns, selections = [], []
+        for question in rewritten.questions:
+            found = self._selector.select(question, budget)
+            if found.options and memory.options and rewritten.context.follows_up:
+                found = replace(found, options=(), reason="still ambiguous after asking back")
+            turns.append(self._turn(heard, question, found, budget))
+            selections.append(found)
+        turn = turns[0] if len(turns) == 1 else _joined(*turns)
+        after = _remembered(rewritten.context, selections)
+        if turn.outcome != "answered":
+            return turn, after
+        return _offering(turn, after), after
 
-    def rewrite(self, heard: str, memory: Memory) -> Context:
-        index = self._index
-        query = spell_out_idioms(clean(heard, self._settings.rewrite), self._settings.name)
-        query = self._vocabulary.recover(query)
-        if memory.options and (choice := chosen(query, memory.options)):
-            link = "at" if choice in index.places.names else "for"
-            whole = f"{memory.context.query.rstrip('.?! ')} {link} {choice}?"
-            return Context(whole, memory.context.topic, follows_up=True)
-        return resolve(query, memory.context, index.places, index.row_of_word)
+    def go_on(self, heard: str, memory: Memory) -> tuple[Turn, Memory]:
+        """The next part of the last answer's passage. The subject stays as it was."""
+        if not memory.rest:
+            reply = lines.NO_MORE if memory.context.query else lines.ASK_AWAY
+            return Turn(heard=heard, query="", outcome="smalltalk", reply=reply), memory
+        part, *rest = memory.rest
+        after = Memory(memory.context, rest=tuple(rest), owed=max(memory.owed - 1, 0))
+        turn = Turn(
+            heard=heard,
+            query=memory.context.query,
+            outcome="answered",
+            reply=part.evidence,
+            source=part.source,
+            evidence=part.evidence,
+            citations=(part,),
+            method="extracted",
+        )
+        return _offering(turn, after), after
 
-    def _turn(self, heard: str, query: str, found: Selection, budget: Budget) -> Turn:
+    def _turn(self, heard: str, question: Question, found: Selection, budget: Budget) -> Turn:
         refusal = Turn(
             heard=heard,
-            query=query,
+            query=question.text,
             outcome="refused",
             reply=self.refusal,
             candidates=found.candidates,
@@ -121,15 +141,60 @@ class Questions:
             return replace(refusal, outcome="clarify", reply=question_back(found.options))
         if not (evidence := found.evidence):
             return refusal
-        read = Worded(evidence.text, "extracted")
-        worded = read if found.must_be_read else self._wording.word(query, evidence, budget)
+        worded = Worded(evidence.text, "extracted")
+        if not found.must_be_read:
+            worded = self._wording.word(question.text, evidence, budget)
         return replace(
             refusal,
             outcome="answered",
             reply=worded.reply,
             source=evidence.source,
             evidence=evidence.text,
+            citations=(Citation(evidence.source, evidence.text),),
             method=worded.method,
             checks=worded.checks,
             drafts=worded.drafts,
         )
+
+
+def _remembered(context: Context, selections: Sequence[Selection]) -> Memory:
+    """The rest of every unfinished answer, or else what follows the last one."""
+    answered = [each for each in selections if each.evidence]
+    unfinished = [each for each in answered if each.is_unfinished]
+    rest = tuple(
+        Citation(each.evidence.source, part)
+        for each in unfinished or answered[-1:]
+        if each.evidence
+        for part in each.rest
+    )
+    return Memory(context, selections[-1].options, rest, len(rest) if unfinished else 0)
+
+
+def _offering(turn: Turn, memory: Memory) -> Turn:
+    is_offered = memory.owed and not memory.options
+    return replace(turn, reply=f"{turn.reply} {lines.OFFER_MORE}") if is_offered else turn
+
+
+def _joined(first: Turn, second: Turn) -> Turn:
+    """One turn for two questions. Its other fields are those of the first that was answered."""
+    query = f"{first.query} {second.query}"
+    if first.outcome != "answered" and second.outcome != "answered":
+        return replace(second, query=query)
+    one, other = (
+        turn.reply if turn.outcome == "answered" else lines.unanswered(which)
+        for turn, which in ((first, "first"), (second, "second"))
+    )
+    if second.outcome == "clarify":
+        other = second.reply
+    said = split_sentences(one)
+    new = [sentence for sentence in split_sentences(other) if sentence not in said]
+    main = first if first.outcome == "answered" else second
+    return replace(
+        main,
+        query=query,
+        reply=" ".join((one, *new)),
+        citations=tuple(dict.fromkeys((*first.citations, *second.citations))),
+        method=second.method if main.method == "extracted" and second.method else main.method,
+        checks=(*first.checks, *second.checks),
+        drafts=(*first.drafts, *second.drafts),
+    )

@@ -11,7 +11,7 @@ from voicerag.dialog.likeness import Meaning
 from voicerag.dialog.phrasebook import Phrasebook
 from voicerag.dialog.questions import Memory, Questions
 from voicerag.dialog.safety import Safety
-from voicerag.dialog.smalltalk import Kind, LooseSmallTalk, kind_of
+from voicerag.dialog.smalltalk import Kind, LooseSmallTalk, kind_of, wants_more
 from voicerag.dialog.tasks.analysis import Analyst
 from voicerag.dialog.tasks.catalogue import load_tasks
 from voicerag.dialog.tasks.flow import Flow, Progress, Step
@@ -65,7 +65,7 @@ class Router:
     def route(self, heard: str, state: State, questions: Questions, budget: Budget) -> Routed:
         with budget.stage("route"):
             meaning = Meaning(clean(heard, self._settings.rewrite) or heard, self._embedder)
-            routed = self._divert(heard, meaning, state, budget)
+            routed = self._divert(heard, meaning, state, questions, budget)
             intent = Intent() if routed else self._intents.recognise(heard, meaning, budget)
         if routed:
             turn, after = routed
@@ -93,7 +93,9 @@ class Router:
             last_reply=turn.reply or state.last_reply,
         )
 
-    def _divert(self, heard: str, meaning: Meaning, state: State, budget: Budget) -> Routed | None:
+    def _divert(
+        self, heard: str, meaning: Meaning, state: State, questions: Questions, budget: Budget
+    ) -> Routed | None:
         settings, kind = self._settings, kind_of(heard)
         if self._safety.is_emergency(heard, meaning, is_small_talk=kind is not None):
             return _leaving(_turn("safety", settings.safety.reply), state)
@@ -103,7 +105,13 @@ class Router:
         progress = _awaiting(state)
         if progress and (step := self.flow.advance(progress, heard, budget)):
             return self._step(step, state)
-        if kind is None or (state.memory.asked_back and kind in (Kind.YES, Kind.NO)):
+        if wants_more(heard) or (state.memory.owed and kind in (Kind.YES, Kind.OKAY)):
+            turn, memory = questions.go_on(heard, state.memory)
+            return _resumed(turn, replace(state, memory=memory))
+        if state.memory.owed and kind in (Kind.NO, Kind.THANKS):
+            declined = replace(state, memory=replace(state.memory, owed=0))
+            return self._small_talk(Kind.OKAY if kind is Kind.NO else kind, declined)
+        if kind is None or (state.memory.options and kind in (Kind.YES, Kind.NO)):
             return None
         return self._small_talk(kind, state)
 

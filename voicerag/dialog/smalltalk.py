@@ -84,6 +84,13 @@ _BACKCHANNEL = re.compile(
     r"(?:(?:m+|h+m+|m+h+m+|uh huh|ah|aha|oh|okay|yeah|yes|yep|right|all ?right|sure|i see|got it)"
     r"(?: |$))*"
 )
+_MORE = re.compile(
+    rf"(?:(?:yes|yeah|okay|sure|thanks|and|so) )*{_PLEASE}"
+    r"(?:go on|carry on|continue|keep going|(?:what|anything|who) else(?: is there)?"
+    r"|(?:(?:tell|give|read) me |(?:can|may) i hear |say |is there (?:any(?:thing)? )?)?(?:a bit )?"
+    r"(?:more|the rest|the others)(?: details?)?(?: about (?:that|it|this|them|those))?"
+    r"|(?:what is (?:the )?)?next(?: step| one)?|then what|what then|then|is that all)(?: please)?"
+)
 _TYPICAL = (
     (Kind.GOODBYE, "goodbye, it was nice talking to you"),
     (Kind.GOODBYE, "bye, see you next time"),
@@ -131,6 +138,10 @@ def kinds_in(text: str) -> frozenset[Kind]:
 def kind_of(text: str) -> Kind | None:
     found = kinds_in(text)
     return next((kind for kind in Kind if kind in found), None)
+
+
+def wants_more(text: str) -> bool:
+    return bool(_MORE.fullmatch(plain(text)))
 
 
 def is_backchannel(text: str) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from voicerag.answer.records import Candidate, Check, Draft, Method
+from voicerag.answer.records import Candidate, Check, Citation, Draft, Method
 
 Outcome = Literal["answered", "refused", "clarify", "smalltalk", "task", "safety", "handoff"]
 TaskState = Literal["collecting", "confirming", "done", "abandoned"]
@@ -40,6 +40,7 @@ class Turn:
     spoken: str = ""
     source: str | None = None
     evidence: str | None = None
+    citations: tuple[Citation, ...] = ()
     method: Method | None = None
     checks: tuple[Check, ...] = ()
     drafts: tuple[Draft, ...] = ()

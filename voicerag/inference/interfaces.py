@@ -1,6 +1,6 @@
 """What the rest of the package asks of a model; tests script these."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -25,6 +25,9 @@ class Embedder(Protocol):
 class Judge(Protocol):
     def log_odds(self, prompts: Sequence[str]) -> list[float]:
         """For each prompt, how much likelier the answer "yes" is than "no"."""
+
+    def first_tokens(self, prompt: str) -> Mapping[str, float]:
+        """The likeliest starts of the answer, with their chances. A word starts with a space."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
-"""Yes or no from Flan-T5 on CTranslate2: one encoder pass and one decoder step a prompt."""
+"""The first token of Flan-T5's answer: one encoder pass and one decoder step a prompt."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from voicerag.inference.interfaces import Judge
@@ -14,6 +14,7 @@ from voicerag.settings.models import ModelSettings
 
 MAX_TOKENS = 512
 _BATCH_TOKENS = 512
+_LIKELIEST_TOKENS = 20
 
 
 class T5Judge:
@@ -27,10 +28,22 @@ class T5Judge:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         added = self._tokenizer.get_added_tokens_decoder().values()
         self._special = {token.content for token in added}
-        answers = json.loads((folder / "target_vocabulary.json").read_bytes())
-        self._yes, self._no = answers.index("▁yes"), answers.index("▁no")
+        self._yes, self._no = map(self._tokenizer.token_to_id, ("▁yes", "▁no"))
 
     def log_odds(self, prompts: Sequence[str]) -> list[float]:
+        return [float(row[self._yes] - row[self._no]) for row in self._logits(prompts)]
+
+    def first_tokens(self, prompt: str) -> dict[str, float]:
+        (logits,) = self._logits([prompt])
+        chances = np.exp(logits - logits.max())
+        chances /= chances.sum()
+        likeliest = np.argpartition(-chances, _LIKELIEST_TOKENS)[:_LIKELIEST_TOKENS]
+        return {
+            (self._tokenizer.id_to_token(row) or "").replace("▁", " "): float(chances[row])
+            for row in likeliest
+        }
+
+    def _logits(self, prompts: Sequence[str]) -> list[NDArray[np.float64]]:
         results = self._model.translate_batch(
             [self.tokens(prompt) for prompt in prompts],
             max_batch_size=_BATCH_TOKENS,
@@ -39,8 +52,7 @@ class T5Judge:
             max_decoding_length=1,
             return_logits_vocab=True,
         )
-        logits = [np.asarray(result.logits[0][0]) for result in results]
-        return [float(row[self._yes] - row[self._no]) for row in logits]
+        return [np.array(result.logits[0][0], np.float64) for result in results]
 
     def tokens(self, prompt: str) -> list[str]:
         """A long prompt loses its middle, since the question comes first or last."""
@@ -57,4 +69,10 @@ _shared_judge = loaded_once(T5Judge)
 
 
 def load_judge(settings: ModelSettings) -> Judge:
+    """The model that reads passages."""
     return _shared_judge(model_path("judge", settings), settings.threads)
+
+
+def load_checker(settings: ModelSettings) -> Judge:
+    """The small model that routes turns and checks drafts; it may be the judge as well."""
+    return _shared_judge(model_path("checker", settings), settings.threads)

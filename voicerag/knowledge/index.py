@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from rank_bm25 import BM25Okapi
 
 from voicerag.inference.interfaces import Embedder, Vectors
 from voicerag.knowledge.document import Document
@@ -23,36 +23,37 @@ from voicerag.text.words import content_stems, content_words
 _DETAILS = {
     "email address": re.compile(r"\w@\w"),
     "website": re.compile(r"https?://|\bwww\."),
-    "phone number": re.compile(r"\b\d{3}[-. ]\d{4}\b"),
-    "address": re.compile(r"\bat \d+ [A-Z][a-z]+ [A-Z]"),
+    "phone number": re.compile(r"\b\d{3,5}[-. ]\d{4,6}\b"),
+    "address": re.compile(
+        r"\b\d+ (?:[A-Z]\w*\.? ){1,3}"
+        r"(?:St|Street|Ave|Avenue|Rd|Road|Lane|Drive|Way|Blvd|Boulevard)\b"
+        r"|\b[A-Z]{2} \d{5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
+    ),
 }
 
 
 @dataclass(frozen=True)
 class Fact:
-    """One sentence of a passage. `text` is that sentence made to stand alone."""
+    """The sentence at `place` in a passage's section. `text` is it, made to stand alone."""
 
     passage: Passage
     place: int
     sentence: str
     text: str
 
-    @property
-    def is_row(self) -> bool:
-        return self.passage.sentences[self.place].is_row
-
 
 @dataclass(frozen=True, eq=False)
 class Index:
+    """A passage's facts start at its row of `first_facts`, and a section's follow one another."""
+
     passages: tuple[Passage, ...]
     facts: tuple[Fact, ...]
-    passage_of_fact: NDArray[np.intp]
-    heading_of_passage: NDArray[np.intp]
+    first_facts: NDArray[np.intp]
     passage_vectors: Vectors
     fact_vectors: Vectors
-    heading_vectors: Vectors
-    word_vectors: Vectors
-    row_of_word: Mapping[str, int]
+    sentence_vectors: Vectors
+    keywords: Any
+    words: frozenset[str]
     names: frozenset[str]
     places: Places
     passages_with_stem: Mapping[str, int]
@@ -67,51 +68,34 @@ class Index:
     def holds_phrase(self, phrase: str) -> bool:
         return any(phrase in fact.sentence.lower() for fact in self.facts)
 
-    @cached_property
-    def keywords(self) -> Any:
-        """BM25 over the passages, built only if hybrid search is used."""
-        from rank_bm25 import BM25Okapi
-
-        return BM25Okapi([content_stems(described(p, p.text)) or [""] for p in self.passages])
-
 
 def build_index(documents: Iterable[Document], embedder: Embedder, cache: Path | None) -> Index:
     passages = tuple(passage for document in documents for passage in passages_of(document))
     facts = tuple(
-        Fact(passage, place, sentence.text, standing_alone(passage, place))
+        Fact(passage, place, passage.section[place].text, standing_alone(passage, place))
         for passage in passages
-        for place, sentence in enumerate(passage.sentences)
+        for place in passage.span
     )
-    headings = {
-        text: row for row, text in enumerate(dict.fromkeys(p.headings[-1] for p in passages))
-    }
-    paragraphs = [described(passage, passage.text) for passage in passages]
-    sentences = [described(fact.passage, fact.text) for fact in facts]
-    vocabulary = sorted(
-        {word for text in paragraphs for word in content_words(text) if word.isalpha()}
-    )
+    whole = [described(passage, passage.text) for passage in passages]
+    headed = [described(fact.passage, fact.text) for fact in facts]
     # The empty text at the end gives even an empty folder vectors of the right width.
-    vectors = cached_vectors([*paragraphs, *sentences, *headings, *vocabulary, ""], embedder, cache)
+    texts = [*whole, *headed, *(fact.sentence for fact in facts), ""]
+    vectors = cached_vectors(texts, embedder, cache)
     vectors.flags.writeable = False
-    ends = np.cumsum([len(passages), len(facts), len(headings)])
-    by_passage, by_fact, by_heading, by_word = np.split(vectors[:-1], ends)
+    by_passage, by_fact, by_sentence = np.split(vectors[:-1], np.cumsum([len(whole), len(facts)]))
+    stems = [content_stems(text) or [""] for text in whole]
     return Index(
         passages,
         facts,
-        np.repeat(
-            np.arange(len(passages)), np.array([len(p.sentences) for p in passages], np.intp)
-        ),
-        np.array([headings[passage.headings[-1]] for passage in passages], np.intp),
+        np.cumsum([0, *(len(passage.span) for passage in passages)])[:-1],
         by_passage,
         by_fact,
-        by_heading,
-        by_word,
-        row_of_word={word: row for row, word in enumerate(vocabulary)},
+        by_sentence,
+        keywords=BM25Okapi(stems or [[""]]),
+        words=frozenset(word for text in whole for word in content_words(text) if word.isalpha()),
         names=_names(passages),
         places=find_places(passages),
-        passages_with_stem=Counter(
-            stem for text in paragraphs for stem in set(content_stems(text))
-        ),
+        passages_with_stem=Counter(stem for held in stems for stem in set(held)),
     )
 
 

@@ -1,80 +1,140 @@
-"""Documents as paragraphs under their headings, made of sentences that can be spoken."""
+"""Documents as sections under their headings, cut into passages that the judge reads whole."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
 from pathlib import PurePosixPath
 
 from voicerag.knowledge.document import Block, Document, Heading, ItemList, Paragraph, Table
-from voicerag.knowledge.speakable import Sentence, list_sentences, row_sentences
+from voicerag.knowledge.speakable import BARE_LINK, Sentence, as_text, list_sentences, row_sentences
 from voicerag.text.sentences import split_sentences
 
-_LEAD_IN = re.compile(r":$|\b(?:the following|listed below)\b", re.IGNORECASE)
-_NEGATING = re.compile(r"\b(?:not|no|never|exclu\w+|prohibited|banned|forbidden)\b|n't\b", re.I)
-# A short line that points at the table often holds its condition: "These prices are for members."
-_CAPTION = re.compile(r"(?=.{,80}$)(?:.*:|These .*|.*\b(?:following|below)\b.*)")
+PASSAGE_WORDS = 70
+# Short paragraphs mean little apart, but each word costs the judge time.
+_JOINED_WORDS = 50
+_STUB_WORDS = 12
+_LONGEST_TOPIC_WORDS = 10
+_POINTS_AHEAD = re.compile(r":$|^These\b|\b(?:the following|below|as follows)\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Passage:
+    """The sentences at `span` in `section`, which is all the text under one heading."""
+
     source: str
     headings: tuple[str, ...]
-    sentences: tuple[Sentence, ...]
-    opens_section: bool = False
+    section: tuple[Sentence, ...]
+    span: range
+    is_outline: bool = False
 
     @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        return self.section[self.span.start : self.span.stop]
+
+    @cached_property
     def text(self) -> str:
-        return " ".join(sentence.text for sentence in self.sentences)
+        """A passage that starts in the middle of a list repeats its lead-in."""
+        places = sorted({*self.lead_in(self.span.start), *self.span})
+        return as_text([self.section[place] for place in places])
 
     @property
     def question(self) -> str | None:
         """The FAQ heading that this passage sits under, if it does."""
         return self.headings[-1] if self.headings[-1].endswith("?") else None
 
+    def block_at(self, place: int) -> range:
+        """The places of the whole paragraph, list or table, which may go beyond this passage."""
+        start, stop, block = place, place + 1, self.section[place].block
+        while start and self.section[start - 1].block == block:
+            start -= 1
+        while stop < len(self.section) and self.section[stop].block == block:
+            stop += 1
+        return range(start, stop)
+
+    def lead_in(self, place: int) -> list[int]:
+        start = self.block_at(place).start
+        return [start] if self.section[start].role == "lead_in" else []
+
 
 def passages_of(document: Document) -> list[Passage]:
     passages = []
-    for headings, blocks in _sections(document):
-        for place, sentences in enumerate(filter(None, _paragraphs(blocks, headings))):
-            passages.append(Passage(document.id, headings, tuple(sentences), place == 0))
+    for headings, blocks, topics in _sections(document):
+        own = _sentences(blocks)
+        section = (*own, *_outline(topics, len(blocks)))
+        passages += [Passage(document.id, headings, section, span) for span in _spans(own)]
+        if outline := range(len(own), len(section)):
+            passages.append(Passage(document.id, headings, section, outline, is_outline=True))
     return passages
 
 
-def _sections(document: Document) -> Iterator[tuple[tuple[str, ...], list[Block]]]:
+def _sections(document: Document) -> list[tuple[tuple[str, ...], list[Block], list[str]]]:
+    """Each section's headings, its own blocks, and the headings directly under it."""
     title = PurePosixPath(document.id).stem.replace("-", " ").replace("_", " ")
-    trail: list[Heading] = []
-    blocks: list[Block] = []
-    for block in (*document.blocks, Heading(0, "")):
+    sections: list[tuple[tuple[str, ...], list[Block], list[str]]] = [((title,), [], [])]
+    trail: list[tuple[Heading, list[str]]] = []
+    for block in document.blocks:
         if not isinstance(block, Heading):
-            blocks.append(block)
+            sections[-1][1].append(block)
             continue
-        yield tuple(dict.fromkeys(heading.text for heading in trail)) or (title,), blocks
-        trail = [*(above for above in trail if above.level < block.level), block]
-        blocks = []
+        trail = [(above, topics) for above, topics in trail if above.level < block.level]
+        if trail:
+            trail[-1][1].append(block.text)
+        trail.append((block, []))
+        sections.append((tuple(dict.fromkeys(each.text for each, _ in trail)), [], trail[-1][1]))
+    return sections
 
 
-def _paragraphs(blocks: list[Block], headings: tuple[str, ...]) -> Iterator[list[Sentence]]:
-    lead_in = ""
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+def _sentences(blocks: Sequence[Block]) -> list[Sentence]:
+    sentences: list[Sentence] = []
+    for number, block in enumerate(blocks):
         if isinstance(block, Paragraph):
-            texts = split_sentences(block.text)
-            introduces = isinstance(following, ItemList) and bool(
-                texts and _LEAD_IN.search(texts[-1])
-            )
-            if isinstance(following, Table):
-                introduces = len(texts) > 0 and bool(_CAPTION.fullmatch(texts[-1]))
-            lead_in = texts.pop() if introduces else ""
-            yield [Sentence(text) for text in texts]
-        elif isinstance(block, ItemList):
-            yield list(list_sentences(block, lead_in or _negating(headings[-1])))
-            lead_in = ""
+            texts = filter(_says_something, split_sentences(block.text))
+            sentences += [Sentence(text, block=number) for text in texts]
+            continue
+        last = sentences[-1] if sentences else None
+        if last and last.role == "prose" and (last.is_fragment or _POINTS_AHEAD.search(last.text)):
+            sentences[-1] = replace(last, role="lead_in", block=number)
+        if isinstance(block, ItemList):
+            sentences += list_sentences(block, number)
         elif isinstance(block, Table):
-            # A subheading says whose table it is; the title alone would only be noise.
-            owner = headings[-1] if len(headings) > 1 and not headings[-1].endswith("?") else ""
-            yield list(row_sentences(block, owner, lead_in))
-            lead_in = ""
+            sentences += row_sentences(block, number)
+    return sentences
 
 
-def _negating(heading: str) -> str:
-    """A list under "Not covered" means the opposite without its heading."""
-    return heading if _NEGATING.search(heading) and not heading.endswith("?") else ""
+def _says_something(text: str) -> bool:
+    """A link with no words round it cannot be followed by ear."""
+    return not BARE_LINK.fullmatch(text)
+
+
+def _spans(section: Sequence[Sentence]) -> Iterator[range]:
+    """Whole blocks share a passage while they fit; a longer block is cut into even parts."""
+    start = stop = held = 0
+    for _, group in groupby(section, key=lambda sentence: sentence.block):
+        block = list(group)
+        length = sum(sentence.length for sentence in block)
+        if held and held + length > _JOINED_WORDS and not _is_stub(held, length):
+            yield range(start, stop)
+            start, held = stop, 0
+        share = length / -(-length // PASSAGE_WORDS) if length > PASSAGE_WORDS else PASSAGE_WORDS
+        for sentence in block:
+            follows_lead_in = held and section[stop - 1].role == "lead_in"
+            if held and held + sentence.length / 2 > share and not follows_lead_in:
+                yield range(start, stop)
+                start, held = stop, 0
+            stop, held = stop + 1, held + sentence.length
+    if held:
+        yield range(start, stop)
+
+
+def _is_stub(held: int, length: int) -> bool:
+    return min(held, length) < _STUB_WORDS and held + length <= PASSAGE_WORDS
+
+
+def _outline(topics: Sequence[str], block: int) -> tuple[Sentence, ...]:
+    """Subheadings are a list too: the services, the plans, the ways to apply."""
+    are_names = all(len(t.split()) <= _LONGEST_TOPIC_WORDS and not t.endswith("?") for t in topics)
+    if len(set(topics)) < 2 or not are_names:
+        return ()
+    return tuple(Sentence(topic, "item", block) for topic in dict.fromkeys(topics))

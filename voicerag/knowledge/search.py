@@ -1,59 +1,55 @@
-"""Finding the sentences nearest to a query."""
+"""Ranking passages by their best sentence, their whole text and their keywords."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from voicerag.inference.cosines import cosines
-from voicerag.inference.interfaces import Vectors
+from voicerag.inference.interfaces import Embedder, Vectors
 from voicerag.knowledge.index import Fact, Index
+from voicerag.knowledge.passages import Passage
 from voicerag.text.words import content_stems
 
-FUSION_K = 60
+# Puts BM25 on the scale of a cosine.
+_KEYWORD_WEIGHT = 0.008
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hit:
-    fact: Fact
-    sentence_cosine: float
-    passage_cosine: float
-    heading_cosine: float
-    closeness: float
-    lift: float
+    """`similarity` is to the question alone. `facts` and `closeness` cover the whole section."""
 
-    @property
-    def similarity(self) -> float:
-        return max(self.sentence_cosine, self.passage_cosine)
+    passage: Passage
+    score: float
+    similarity: float
+    facts: tuple[Fact, ...]
+    closeness: Vectors
 
 
-def search(index: Index, query: str, vector: Vectors, *, count: int, hybrid: bool) -> list[Hit]:
-    """The best `count` sentences, by their own cosine, their paragraph's and their heading's."""
-    if not index.facts:
+def search(
+    index: Index, wordings: Mapping[str, float], embedder: Embedder, *, count: int, hybrid: bool
+) -> list[Hit]:
+    """The best `count` passages for a weighted mix of wordings; the first is the question."""
+    if not index.passages:
         return []
-    sentence = cosines(index.fact_vectors, vector)
-    passage = cosines(index.passage_vectors, vector)[index.passage_of_fact]
-    heading = cosines(index.heading_vectors, vector)[index.heading_of_passage][
-        index.passage_of_fact
-    ]
-    closeness = (2 * sentence + passage + np.maximum(heading, sentence)) / 4
-    # What every sentence shares, such as the organisation's name, is no sign of an answer.
-    lift = closeness - closeness.sum() / (len(closeness) + 3)
-    order = closeness
-    if hybrid:
-        keyword = index.keywords.get_scores(content_stems(query))[index.passage_of_fact]
-        order = _reciprocal_ranks(closeness) + _reciprocal_ranks(keyword) * (keyword > 0)
-    best = np.argpartition(-order, min(count, len(order) - 1))[:count]
-    return [
-        Hit(
-            index.facts[row],
-            *(float(s[row]) for s in (sentence, passage, heading, closeness, lift)),
-        )
-        for row in sorted(best, key=lambda row: (-order[row], row))
-    ]
-
-
-def _reciprocal_ranks(scores: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Equal scores share a rank, as the sentences of one paragraph do under BM25."""
-    _, ranks = np.unique(-scores, return_inverse=True)
-    return 1 / (FUSION_K + 1.0 + ranks)
+    weights = np.array(list(wordings.values()), np.float32) / sum(wordings.values())
+    vectors = embedder.embed(list(wordings))
+    mixed = weights @ vectors
+    mixed /= np.linalg.norm(mixed)
+    whole = cosines(index.passage_vectors, mixed)
+    headed, bare = cosines(index.fact_vectors, mixed), cosines(index.sentence_vectors, mixed)
+    best_headed, best_bare = (np.maximum.reduceat(s, index.first_facts) for s in (headed, bare))
+    scores = (whole + best_headed + best_bare) / 3
+    for wording, weight in zip(wordings, weights, strict=True) if hybrid else ():
+        scores += _KEYWORD_WEIGHT * weight * index.keywords.get_scores(content_stems(wording))
+    hits = []
+    for row in np.argsort(-scores, kind="stable")[:count]:
+        passage = index.passages[row]
+        first = index.first_facts[row] - passage.span.start
+        section = slice(first, first + len(passage.section))
+        # Within a section the headings and the earlier question tell no sentence from another.
+        closeness = (headed[section] + cosines(index.sentence_vectors[section], vectors[0])) / 2
+        own = index.fact_vectors[section][passage.span.start : passage.span.stop]
+        similarity = float(cosines(np.vstack([own, index.passage_vectors[row]]), vectors[0]).max())
+        hits.append(Hit(passage, float(scores[row]), similarity, index.facts[section], closeness))
+    return hits

@@ -1,54 +1,66 @@
-"""List items and table rows as sentences."""
+"""Paragraphs, lists and tables as sentences, and runs of those sentences as text to say."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from voicerag.knowledge.document import ItemList, Table
 from voicerag.text.sentences import split_sentences
 
-LONGEST_JOINED_WORDS = 32
-_SHORT_ITEM_WORDS = 6
+# A detail is a later sentence of a list's item.
+Role = Literal["prose", "lead_in", "item", "step", "row", "detail"]
+
 _ARTICLE = re.compile(r"^(?:An?|The|Your|Our|Any) (?=\S)")
 _MARKS = dict.fromkeys("✓✔✅☑", "yes") | dict.fromkeys("✗✘❌✕", "no")
 _LABELLED = re.compile(r"^([^:]{1,80}): \S")
+BARE_LINK = re.compile(r"\W*(?:https?://\S+|www\.\S+/\S+|\S+\.(?:jpe?g|png|gif|svg|webp))\W*", re.I)
+_SHORT_STEP_WORDS = 8
+_OPEN_END = re.compile(r"(?<!\.m)[.,;:]$")
+_STOP = re.compile(r"[.!?][\"'”’)]*$")
 # Columns whose name adds nothing to "Flu shot: $30".
-_PLAIN_COLUMN = re.compile(r"(?:details?|description|notes?|value|comments?|day)?", re.IGNORECASE)
+_PLAIN_COLUMN = re.compile(
+    r"(?:details?|description|notes?|value|comments?|day|(?:opening )?hours|times?)?", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
 class Sentence:
-    """A table row or labelled item has a `label`; a row has its columns' names and wordings too."""
+    """`block` numbers the paragraph, list or table in its section; a lead-in has its list's.
+
+    A row or a labelled item has a `label`; a row has its columns' names and wordings too.
+    """
 
     text: str
+    role: Role = "prose"
+    block: int = 0
     label: str = ""
-    subject: str = ""
     cells: tuple[tuple[str, str], ...] = ()
 
     @property
-    def is_row(self) -> bool:
-        return bool(self.label)
+    def is_entry(self) -> bool:
+        return self.role in ("item", "step", "row")
 
-    def with_cells(self, cells: Iterable[str]) -> str:
-        return _row_text(self.subject, cells)
+    @property
+    def is_fragment(self) -> bool:
+        return not _STOP.search(self.text)
+
+    @property
+    def length(self) -> int:
+        return len(self.text.split())
 
 
-def list_sentences(items: ItemList, lead_in: str) -> Iterator[Sentence]:
-    texts = [item for item in items.items if item]
-    lead_in = lead_in.rstrip(":. ")
-    if _reads_as_one(texts, lead_in, items.ordered):
-        yield Sentence(_closed(_after(lead_in, _joined(texts, items.ordered))))
-        return
-    for item in texts:
+def list_sentences(items: ItemList, block: int) -> Iterator[Sentence]:
+    for item in (item for item in items.items if item and not BARE_LINK.fullmatch(item)):
         first, *rest = split_sentences(item) or [item]
-        if labelled := _LABELLED.match(first):
-            yield Sentence(_closed(f"{lead_in}. {first}" if lead_in else first), labelled[1])
-        else:
-            yield Sentence(_closed(_after(lead_in, first)))
-        yield from (Sentence(_closed(sentence)) for sentence in rest)
+        labelled = _LABELLED.match(first)
+        yield Sentence(
+            first, "step" if items.ordered else "item", block, labelled[1] if labelled else ""
+        )
+        yield from (Sentence(text, "detail", block) for text in rest)
 
 
-def row_sentences(table: Table, owner: str, caption: str) -> Iterator[Sentence]:
+def row_sentences(table: Table, block: int) -> Iterator[Sentence]:
     for row in table.rows:
         filled = [(name, cell) for name, cell in zip(table.header, row, strict=False) if cell]
         if not filled:
@@ -56,53 +68,73 @@ def row_sentences(table: Table, owner: str, caption: str) -> Iterator[Sentence]:
         (first_name, label), *rest = filled
         if re.fullmatch(r"[\d\W]+", label):
             label = f"{first_name} {label}".strip()
-        subject = f"{owner}, {label}" if owner else label
-        subject = f"{_closed(caption)} {subject}" if caption else subject
-        cells = tuple((name, _fact(name, cell)) for name, cell in rest)
-        yield Sentence(_row_text(subject, (cell for _, cell in cells)), label, subject, cells)
+        said = [(name, cell) for name, cell in rest if not BARE_LINK.fullmatch(cell)] or rest
+        # A cell that spans the table, such as a break in a timetable, belongs to no column.
+        is_spanning = len(said) > 3 and len({cell for _, cell in said}) == 1 and len(said[0][1]) > 3
+        is_spanning = is_spanning and not re.search(r"\d", said[0][1])
+        cells = [
+            (name, _fact(name, cell))
+            for name, cell in ([("", said[0][1])] if is_spanning else said)
+        ]
+        yield row_of(label, cells, block)
 
 
-def _row_text(subject: str, cells: Iterable[str]) -> str:
-    facts = ", ".join(cells)
-    return _closed(f"{subject}: {facts}" if facts else subject)
+def row_of(label: str, cells: Iterable[tuple[str, str]], block: int) -> Sentence:
+    cells = tuple(cells)
+    facts = ", ".join(fact for _, fact in cells)
+    text = f"{label.rstrip(':')}: {facts}" if facts else label
+    return Sentence(closed(text), "row", block, label, cells)
+
+
+def as_text(sentences: Sequence[Sentence]) -> str:
+    """Short items run on as one sentence, after their lead-in."""
+    has_commas = {each.block for each in sentences if each.is_entry and "," in each.text}
+    text = ""
+    for before, sentence in zip([None, *sentences], sentences, strict=False):
+        said = sentence.text
+        if before is None:
+            text = said
+        elif before.block != sentence.block or not sentence.is_entry:
+            text = f"{closed(text)} {said}"
+        elif before.role == "lead_in" and before.is_fragment and not sentence.label:
+            text = f"{text.rstrip(':,; ')}: {_lowered_article(said)}"
+        elif _runs_on(before) and not sentence.label:
+            # No "and": the list may just as well mean "or".
+            comma = ";" if sentence.block in has_commas else ","
+            link = (
+                f"then {_uncapitalised(said)}"
+                if sentence.role == "step"
+                else _lowered_article(said)
+            )
+            text = f"{_OPEN_END.sub('', text)}{comma} {link}"
+        else:
+            text = f"{closed(text)} {said}"
+    return closed(text) if text else ""
+
+
+def _runs_on(entry: Sentence) -> bool:
+    is_short_step = entry.role == "step" and entry.length <= _SHORT_STEP_WORDS
+    return entry.is_entry and (entry.is_fragment or (is_short_step and entry.text.endswith(".")))
+
+
+def closed(text: str) -> str:
+    return text if _STOP.search(text) else f"{text.rstrip(',;: ')}."
 
 
 def _fact(column: str, cell: str) -> str:
     cell = _MARKS.get(cell, cell)
     cell = cell if cell.endswith(".m.") else cell.rstrip(".")
-    if _PLAIN_COLUMN.fullmatch(column):
+    if _PLAIN_COLUMN.fullmatch(column) and not cell.isdecimal():
         return cell
-    return f"{_uncapitalised(column)} {cell}"
+    return f"{_uncapitalised(column.replace('_', ' '))} {cell}"
 
 
-def _reads_as_one(items: list[str], lead_in: str, ordered: bool) -> bool:
-    """A short list is one answer: half of "what to bring" would mislead."""
-    if not items or any(_LABELLED.match(item) or len(split_sentences(item)) > 1 for item in items):
-        return False
-    lengths = [len(item.split()) for item in items]
-    fits = sum(lengths) + len(lead_in.split()) <= LONGEST_JOINED_WORDS
-    return fits and (ordered or bool(lead_in) or max(lengths) <= _SHORT_ITEM_WORDS)
-
-
-def _joined(items: list[str], ordered: bool) -> str:
-    parts = [re.sub(r"(?<!\.m)[.;,]$", "", item) for item in items]
-    if ordered:
-        return ", then ".join(map(_uncapitalised, parts))
-    # Other capitals stay, since "Visa" and "Cash" cannot be told apart.
-    parts = [_ARTICLE.sub(lambda found: found[0].lower(), part) for part in parts]
-    # No "and": the list may just as well mean "or".
-    return "; ".join(parts) if any("," in part for part in parts) else ", ".join(parts)
-
-
-def _after(lead_in: str, text: str) -> str:
-    return f"{lead_in}: {text}" if lead_in else text[:1].upper() + text[1:]
+def _lowered_article(item: str) -> str:
+    """Other capitals stay, since "Visa" and "Cash" cannot be told apart."""
+    return _ARTICLE.sub(lambda found: found[0].lower(), item)
 
 
 def _uncapitalised(text: str) -> str:
     first, *rest = text.split() or [""]
     is_name = first[1:] != first[1:].lower() or (rest and rest[0].istitle())
     return text if is_name else text[:1].lower() + text[1:]
-
-
-def _closed(text: str) -> str:
-    return text if text.endswith((".", "!", "?")) else f"{text.rstrip(',;:')}."

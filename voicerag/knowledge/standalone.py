@@ -1,14 +1,22 @@
 """Making a sentence stand alone: with what it leans on, and with its conditions."""
 
 import re
+from collections.abc import Sequence
 
 from voicerag.knowledge.faq import with_its_question
 from voicerag.knowledge.passages import Passage
+from voicerag.knowledge.speakable import Sentence, as_text
+from voicerag.text.quantities import find_quantities
+from voicerag.text.words import content_stems
 
 LONGEST_ANSWER_WORDS = 45
+_LONGEST_CAPTION_WORDS = 3
+_LONGEST_HEADING_WORDS = 8
+# A list under "Not covered" means the opposite without its heading.
+_NEGATING = re.compile(r"\b(?:not|no|never|exclu\w+|prohibited|banned|forbidden)\b|n't\b", re.I)
 
+_NUMBERING = re.compile(r"^(?:step )?\d{1,2}(?:\.\d+)*[.):]? (?=(?-i:[A-Z]))", re.IGNORECASE)
 _OPENER = r"^(?:(?:on|in|at|for|from|during|after|before)\b[^,.]{0,25}?,? )?"
-_PRONOUN_SUBJECT = re.compile(_OPENER + r"(?P<pronoun>it|they)\b(?!')", re.IGNORECASE)
 _EMPTY_IT = re.compile(r"^it(?:'s|’s| is| may be| can be) (?:not |also )?\w+ (?:to|that)\b", re.I)
 _LEANS_BACK = re.compile(
     _OPENER + r"(?:it|they|he|she|its|their|these|those|both|neither|such)\b"
@@ -31,48 +39,62 @@ def leans_back(text: str) -> bool:
     return bool(_LEANS_BACK.search(text)) and not _EMPTY_IT.match(text)
 
 
-def standing_alone(passage: Passage, place: int) -> str:
-    """The sentence at `place`, with the neighbours that it cannot be understood without."""
-    texts = [sentence.text for sentence in passage.sentences]
-    if passage.sentences[place].is_row:
-        return texts[place]
-    texts = _with_subject_named(texts, passage.headings[-1])
-    start, end = place, place + 1
+def needed_with(passage: Passage, place: int) -> range:
+    """The places of a sentence and of the neighbours that it cannot be understood without."""
+    section = passage.section
+    if section[place].role == "row":
+        return range(place, place + 1)
+    start, stop = place, place + 1
 
     def fits(first: int, last: int) -> bool:
-        return len(" ".join(texts[first:last]).split()) <= LONGEST_ANSWER_WORDS
+        return sum(each.length for each in section[first:last]) <= LONGEST_ANSWER_WORDS
 
-    while start and leans_back(texts[start]) and fits(start - 1, end):
+    def runs_on(at: int) -> bool:
+        """Whether the sentence at `at` belongs to the same prose or item as the one before."""
+        if not 0 < at < len(section):
+            return False
+        return section[at].role == "detail" or section[at].role == section[at - 1].role == "prose"
+
+    while runs_on(start) and leans_back(section[start].text) and fits(start - 1, stop):
         start -= 1
-    if start and _BARE_VERDICT.fullmatch(texts[start - 1]):
+    if runs_on(start) and _BARE_VERDICT.fullmatch(section[start - 1].text):
         start -= 1
-    if start and texts[start - 1].endswith("?"):
+    if runs_on(start) and section[start - 1].text.endswith("?"):
         start -= 1
-    if end < len(texts):
-        says_too_little = _BARE_VERDICT.fullmatch(texts[place]) or texts[place].endswith(("?", ":"))
-        if says_too_little or (_QUALIFIES.search(texts[end]) and fits(start, end + 1)):
-            end += 1
-    text = " ".join(texts[start:end])
-    if passage.question and passage.opens_section and not start:
+    if runs_on(stop):
+        text = section[place].text
+        says_too_little = _BARE_VERDICT.fullmatch(text) or text.endswith(("?", ":"))
+        if says_too_little or (_QUALIFIES.search(section[stop].text) and fits(start, stop + 1)):
+            stop += 1
+    return range(start, stop)
+
+
+def standing_alone(passage: Passage, place: int) -> str:
+    return as_reply(passage, sorted({*passage.lead_in(place), *needed_with(passage, place)}))
+
+
+def as_reply(passage: Passage, places: Sequence[int], said: Sequence[Sentence] = ()) -> str:
+    """The sentences at `places`, or `said` in their stead, with the heading if they need it."""
+    sentences = list(said or (passage.section[place] for place in places))
+    first, heading = sentences[0], _NUMBERING.sub("", passage.headings[-1])
+    text = as_text(sentences)
+    if passage.question and places[0] == 0:
         return with_its_question(passage.question, text, leans=leans_back(text))
-    return text
-
-
-def _with_subject_named(texts: list[str], heading: str) -> list[str]:
-    """Name "it" only in the sure case: the paragraph opens with the subject of its heading."""
-    subject = re.match(
-        rf"(?:(?:the|our) )?{re.escape(heading)}(?= (?:is|are|has|have|opens?|closes?)\b)",
-        texts[0],
-        re.IGNORECASE,
+    lacks_subject = bool(first.label) or first.is_fragment or leans_back(text)
+    if first.role == "lead_in" and first.length > _LONGEST_CAPTION_WORDS:
+        lacks_subject = leans_back(text)
+    # A page's title over a row would only be noise, but a subheading says whose row it is.
+    is_noise = bool(first.label) and len(passage.headings) == 1 and not _NEGATING.search(heading)
+    unsaid = set(content_stems(heading)) - set(content_stems(text))
+    # A figure in a subheading, as in "Juniors (8 to 12)", limits all that is under it.
+    is_condition = len(passage.headings) > 1 and any(
+        each.text not in text for each in find_quantities(heading)
     )
-    if not subject:
-        return texts
-    named = texts[:1]
-    for text in texts[1:]:
-        found = _PRONOUN_SUBJECT.match(text)
-        if not found:
-            break
-        start, end = found.span("pronoun")
-        name = re.sub(r"^(The|Our)\b", lambda m: m[0].lower(), subject[0]) if start else subject[0]
-        named.append(text[:start] + name + text[end:])
-    return named + texts[len(named) :]
+    is_needed = (lacks_subject and not is_noise) or is_condition
+    if not is_needed or not unsaid or passage.question or _is_long(heading):
+        return text
+    return f"{heading.rstrip('.:!')}{',' if first.label else ':'} {text}"
+
+
+def _is_long(heading: str) -> bool:
+    return len(heading.split()) > _LONGEST_HEADING_WORDS and not _NEGATING.search(heading)

@@ -10,7 +10,7 @@ from voicerag.bundled import CATALOGUE
 from voicerag.errors import VoiceragError
 from voicerag.settings.models import ModelSettings
 
-Role = Literal["recogniser", "embedder", "judge", "llm", "voice"]
+Role = Literal["recogniser", "embedder", "judge", "checker", "llm", "voice"]
 Kind = Literal["whisper", "vosk", "onnx-embedder", "t5", "smollm", "gguf", "piper"]
 
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -47,6 +47,8 @@ class Entry:
     download_mb: int | None = None
     stored_mb: int | None = None
     licence: str | None = None
+    # Raised when a model is converted in a new way, so that it alone is made again.
+    conversion: int = 1
 
     @property
     def role(self) -> Role:
@@ -66,7 +68,7 @@ def find_entry(role: Role, name: str) -> Entry | None:
     """None if `name` is not the name of a model for this role; it may then be a path."""
     listed = {entry.name.lower(): entry for entry in listed_entries()}
     entry = listed.get(name.lower()) or _unlisted_entry(name)
-    return entry if entry and entry.role == role else None
+    return entry if entry and entry.role == role.replace("checker", "judge") else None
 
 
 def _unlisted_entry(name: str) -> Entry | None:

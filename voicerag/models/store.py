@@ -47,7 +47,8 @@ def is_ready(role: Role, settings: ModelSettings) -> bool:
 
 def entry_folder(entry: Entry, settings: ModelSettings) -> Path:
     safe_name = re.sub(r"[:/]", "--", entry.name)
-    return cache_folder(settings) / "models" / f"{safe_name}@{entry.revision[:8]}"
+    remade = f"-{entry.conversion}" if entry.conversion > 1 else ""
+    return cache_folder(settings) / "models" / f"{safe_name}@{entry.revision[:8]}{remade}"
 
 
 def is_whole(folder: Path) -> bool:

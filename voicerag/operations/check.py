@@ -14,6 +14,7 @@ from voicerag.knowledge.standalone import LONGEST_ANSWER_WORDS
 from voicerag.models.store import cache_folder
 from voicerag.operations.check_contradictions import find_contradictions
 from voicerag.settings import Settings
+from voicerag.settings.load import FILE_NAME
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class Problem:
-    kind: Literal["skipped", "omitted", "too_long", "contradiction"]
+    kind: Literal["skipped", "omitted", "too_long", "contradiction", "calibration"]
     files: tuple[str, ...]
     message: str
     quotes: tuple[str, ...] = ()
@@ -51,7 +52,7 @@ def check_folder(kb: Path, settings: Settings) -> Report:
     files = {source: _shown(path, kb) for source, path in folder.paths.items()}
     passages = {document.id: passages_of(document) for document in folder.documents}
     everything = [passage for group in passages.values() for passage in group]
-    problems = [*_unread(folder, kb)]
+    problems = [*_unread(folder, kb), *_stale_calibration(settings)]
     for source, group in passages.items():
         problems += _unspeakable(files[source], group)
     for found in find_contradictions(everything, settings.name):
@@ -91,13 +92,24 @@ def _unread(folder: Folder, kb: Path) -> Iterator[Problem]:
             yield Problem("omitted", (_shown(path, kb),), omission)
 
 
+def _stale_calibration(settings: Settings) -> Iterator[Problem]:
+    retrieval = settings.retrieval
+    is_set = "min_confidence" in retrieval.model_fields_set
+    if is_set and retrieval.calibrated_for != settings.models.judge:
+        message = (
+            f"min_confidence = {retrieval.min_confidence} was not calibrated for the scores of "
+            f"{settings.models.judge}; run `voicerag calibrate` again, or remove it"
+        )
+        yield Problem("calibration", (FILE_NAME,), message)
+
+
 def _unspeakable(file: str, passages: Sequence[Passage]) -> Iterator[Problem]:
     if not passages:
         yield Problem("omitted", (file,), "it holds only headings; write something under them")
     for sentence in (sentence for passage in passages for sentence in passage.sentences):
-        if (length := len(sentence.text.split())) > LONGEST_ANSWER_WORDS:
+        if (length := sentence.length) > LONGEST_ANSWER_WORDS:
             message = (
-                f"a {'row' if sentence.is_row else 'sentence'} of {length} words is hard to follow "
+                f"a {'row' if sentence.label else 'sentence'} of {length} words is hard to follow "
                 f"aloud; split it into sentences of at most {LONGEST_ANSWER_WORDS}"
             )
             yield Problem("too_long", (file,), message, (sentence.text,))

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from voicerag.knowledge.passages import Passage
+from voicerag.knowledge.speakable import closed
 from voicerag.text.days import DAY_PHRASE, days_in
 from voicerag.text.quantities import Quantity, find_quantities
 from voicerag.text.words import content_stems, words
@@ -63,7 +64,7 @@ def find_contradictions(passages: Sequence[Passage], organisation: str = "") -> 
 
 
 def _claims(passage: Passage, framing: frozenset[str]) -> Iterator[_Claim]:
-    for sentence in (sentence.text for sentence in passage.sentences):
+    for sentence in (closed(sentence.text) for sentence in passage.sentences):
         clauses = _CLAUSE_BREAK.split(sentence)
         stand_alone = all(re.search(r"\b(?:is|are|costs?|takes?)\b", c) for c in clauses)
         for clause in clauses if stand_alone else [sentence]:

@@ -137,7 +137,7 @@ def _try_models(settings: Settings) -> str:
 
 def _run_models(settings: Settings) -> str:
     from voicerag.inference.embedder import load_embedder
-    from voicerag.inference.judge import load_judge
+    from voicerag.inference.judge import load_checker, load_judge
     from voicerag.inference.llm import load_llm
     from voicerag.speech.activity import load_detector
     from voicerag.speech.recognition import load_recogniser
@@ -146,6 +146,7 @@ def _run_models(settings: Settings) -> str:
     models = settings.models
     load_embedder(models).embed([_TEST_SENTENCE])
     load_judge(models).log_odds([_TEST_SENTENCE])
+    load_checker(models).log_odds([_TEST_SENTENCE])
     load_detector(models)
     if settings.reply.mode != "read":
         load_llm(models)

@@ -1,13 +1,13 @@
 """Follow-ups: "and what about Sunday", "how much is that", "and for kids?"."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
 from voicerag.knowledge.places import Places
 from voicerag.query.pronouns import with_topic_named
 from voicerag.query.relative_days import day_in, without_day
-from voicerag.query.topic import action_of, last_clause, topic_of
+from voicerag.query.topic import action_of, last_clause, phrases_in, topic_of
 from voicerag.text.audiences import AUDIENCE
 from voicerag.text.opening import OPENING
 from voicerag.text.words import content_words
@@ -27,7 +27,6 @@ _LINK = r"(?:for|on|at|in|with|without|by|to|from|during|after|before)"
 _PREPOSITION = re.compile(rf"^{_LINK} ", _I)
 # A first word with an object is a verb: "set a timer", "tell me a joke".
 _COMMAND = re.compile(rf"(?!{_LINK} )\w+ (?:an?|the|some|my|me|us|it|up|off)\b", _I)
-_INDEFINITE = re.compile(r"an? ", _I)
 _PEOPLE = re.compile(
     rf"(?:\b(?:an?|the|my|our) )?(?:{AUDIENCE.pattern})(?!['’])(?: (?:under|over|aged) \d+)?", _I
 )
@@ -46,7 +45,9 @@ _COST_OF_DOING = re.compile(
 )
 _DO_IT = re.compile(r"(?:(?<=\bI )|(?<=\bto ))do (?:it|that|this)\b")
 _DAY_OF_MONTH = re.compile(r"(?:on )?the (\d\d?)(?:st|nd|rd|th)", _I)
+_POINTS_BACK = re.compile(r"\b(?:its?|they|them|their|that|this|those|these|ones?)\b", _I)
 _LONGEST_FRAGMENT_WORDS = 6
+_ALIKE_COSINE = 0.35
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,24 @@ class Context:
     action: str = ""
 
 
-def resolve(
-    query: str, context: Context, places: Places, vocabulary: Container[str] = ()
-) -> Context:
+@dataclass(frozen=True)
+class Lexicon:
+    """The documents' words, and the cosines of one phrase with several others."""
+
+    words: Container[str]
+    likeness: Callable[[str, Sequence[str]], Sequence[float]]
+
+
+def leans_back(query: str) -> bool:
+    """Whether the words suggest that the last question is needed; only the search trusts this."""
+    return bool(_CONNECTIVE.match(query) or _WHAT_ABOUT.match(query) or _POINTS_BACK.search(query))
+
+
+def resolve(query: str, context: Context, places: Places, lexicon: Lexicon) -> Context:
     """The question made whole. A new topic comes back as it was."""
     bare = _CONNECTIVE.sub("", query).rstrip(".?! ")
     if context.query and (fragment := _fragment(query, bare, places)):
-        whole = _exchanged(fragment, context, places, vocabulary)
+        whole = _exchanged(fragment, context, places, lexicon)
         return Context(f"{whole}?", topic_of(whole), True, action_of(whole))
     if context.query and (whole := _referred(bare, context, places)) != bare:
         topic = context.topic if context.topic and context.topic in whole else topic_of(whole)
@@ -85,7 +97,7 @@ def _fragment(query: str, bare: str, places: Places) -> str:
     return fragment if content_words(fragment) and is_part else ""
 
 
-def _exchanged(fragment: str, context: Context, places: Places, vocabulary: Container[str]) -> str:
+def _exchanged(fragment: str, context: Context, places: Places, lexicon: Lexicon) -> str:
     """The last question, with the fragment in place of the part of the same kind."""
     whole, rest = last_clause(context.query), without_day(fragment)
     if (number := _DAY_OF_MONTH.fullmatch(fragment)) and (old := day_in(whole)):
@@ -105,25 +117,39 @@ def _exchanged(fragment: str, context: Context, places: Places, vocabulary: Cont
     if link := _PREPOSITION.match(rest):
         kept = whole.rpartition(f" {link[0].lower()}")[0] or whole
         return f"{kept} {link[0].lower()}{rest[link.end() :]}"
-    if context.topic and context.topic in whole:
-        return whole.replace(context.topic, _in_place_of(context.topic, rest))
-    # "When does the weather open?" would be answered with the opening hours.
-    is_known = all(word in vocabulary for word in content_words(rest))
-    return (is_known and _asked_of(rest, whole)) or f"What about {fragment}"
+    if context.topic:
+        asked = _with_counterpart_replaced(whole, rest, context.topic, lexicon)
+    else:
+        # "When does the weather open?" would be answered with the opening hours.
+        is_known = all(word in lexicon.words for word in content_words(rest))
+        asked = _asked_of(rest, whole) if is_known else ""
+    return asked or f"What about {fragment}"
+
+
+def _with_counterpart_replaced(whole: str, new: str, topic: str, lexicon: Lexicon) -> str:
+    """In "can an adult borrow a book", "students" stands for "an adult"."""
+    phrases = [phrase.split() for phrase in phrases_in(without_day(whole))]
+    starts = (" ".join(words[:end]) for words in phrases for end in range(1, len(words) + 1))
+    parts = [part for part in starts if content_words(part.split()[-1]) and part in whole]
+    nearest, old = max(zip(lexicon.likeness(new, parts), parts, strict=True), default=(0, ""))
+    if nearest < _ALIKE_COSINE or (
+        topic and old != topic and topic.startswith(old) and whole.endswith(topic)
+    ):
+        old = topic if topic in whole else ""
+    # In "the London one", "one" is the noun that is already there.
+    if (
+        old
+        and new.endswith(" one")
+        and re.search(rf"{re.escape(old)} \w", whole)
+        and any(part.startswith(f"{old} ") for part in parts)
+    ):
+        new = new.removesuffix(" one")
+    return whole.replace(old, new, 1) if old else ""
 
 
 def _with_part(whole: str, part: re.Match[str], link: str) -> str:
     same = part.re.search(whole)
     return whole.replace(same[0], part[0]) if same else f"{whole} {link} {part[0]}"
-
-
-def _in_place_of(topic: str, fragment: str) -> str:
-    """In "the last day to add a class in the fall", "the spring" stands for the last part only."""
-    parts = re.fullmatch(r"(.+ (?:in|on|at|for|from|with) )(\S+(?: \S+)?)", topic)
-    # After "a pass for the pool", "a locker" is another thing to buy, not another pool.
-    if parts and (_INDEFINITE.match(parts[2]) or not _INDEFINITE.match(fragment)):
-        return parts[1] + fragment
-    return fragment
 
 
 def _asked_of(subject: str, whole: str) -> str:

@@ -12,6 +12,7 @@ _PRONOUN = re.compile(
     r"(?=\W*$| (?:is|are|be|cost|take|last|start|free|open|close|include|come|work|cover"
     r"|today|tomorrow|online|here)s?\b)"
 )
+_POSSESSIVE = re.compile(r"\b(?:its|their)\b")
 _EMPTY_IT = re.compile(
     r"it (?:going|possible|true|ok|okay|\w+ing\b|(?:\w+ ){0,4}(?:to|if|that) "
     r"|(?:be )?(?:rain|snow|sunn|cloud|wind|fogg)y?\b"
@@ -39,6 +40,8 @@ def with_topic_named(query: str, topic: str, *, is_site: bool) -> str:
     for pronoun in _PRONOUN.finditer(query):
         if _points_back(pronoun, topic, is_site):
             return query[: pronoun.start()] + topic + query[pronoun.end() :]
+    if (owner := _POSSESSIVE.search(query)) and not content_words(query[: owner.start()]):
+        return f"{query[: owner.start()]}{topic}'s{query[owner.end() :]}"
     return query
 
 
@@ -53,4 +56,5 @@ def _points_back(pronoun: re.Match[str], topic: str, is_site: bool) -> bool:
         if _STAFF_VERB.match(query, pronoun.end()) or not (is_plural or is_site):
             return False
     own_words = content_words(_ASKING_HOW.sub("", before))
-    return bool(_ASKS.search(before)) and len(own_words) <= _OWN_SUBJECT_WORDS
+    is_object = pronoun[0] in ("that", "those") and re.search(r"\b(?:with|for|of|about) $", before)
+    return bool(_ASKS.search(before)) and (bool(is_object) or len(own_words) <= _OWN_SUBJECT_WORDS)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from voicerag.text.dates import dates_in
 from voicerag.text.days import DAY_NAMES, DAY_PHRASE
-from voicerag.text.holidays import find_holidays
+from voicerag.text.holidays import find_holidays, is_federal_holiday
 from voicerag.text.opening import OPENING
 from voicerag.text.written_dates import find_written_dates
 
@@ -53,7 +53,7 @@ def name_the_day(query: str, today: date) -> tuple[str, date | None]:
     if not dates or not OPENING.search(query):
         return query, None
     written = find_written_dates(query)
-    if len(written) == 1 and not any(find_holidays(query)):
+    if len(written) == 1 and not any(find_holidays(query)) and not is_federal_holiday(dates[0]):
         weekday = DAY_NAMES[dates[0].weekday()]
         query = query[: written[0].start] + weekday + query[written[0].end :]
     return query, dates[0]

@@ -59,7 +59,8 @@ class Vocabulary:
 
     def _name_like(self, heard: str) -> str | None:
         name = max(self._sorted_names, key=lambda name: _likeness(heard, name), default=None)
-        if not name or stem(name.lower()) == stem(heard):
+        # "Camper" is a word in its own right, and no mishearing of "Camp".
+        if not name or stem(name.lower()) == stem(heard) or heard.startswith(name.lower()):
             return None
         least = _LOOSELY_ALIKE if metaphone(name) == metaphone(heard) else _SPELLED_ALIKE
         return name if _likeness(heard, name) >= least else None

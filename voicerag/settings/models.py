@@ -8,6 +8,7 @@ from pydantic import Field
 
 from voicerag.settings.section import Section
 
+JudgeName = Literal["flan-t5-large", "flan-t5-base"]
 # Past this, models so small gain little and the audio threads go short.
 _MOST_USEFUL_THREADS = 4
 
@@ -22,7 +23,8 @@ class ModelSettings(Section):
 
     cache: Path | None = None
     llm: str = Field(default="SmolLM2-360M-Instruct", min_length=1)
-    recogniser: str = Field(default="whisper-base", min_length=1)
+    recogniser: str = Field(default="whisper-base.en", min_length=1)
     voice: str = Field(default="en_US-john-medium", min_length=1)
+    judge: JudgeName = "flan-t5-large"
     detector: Literal["silero", "webrtc"] = "silero"
     threads: int = Field(default_factory=_usable_cores, ge=1, le=64)

@@ -8,4 +8,6 @@ from voicerag.settings.section import Section
 class RetrievalSettings(Section):
     min_similarity: float = Field(default=0.2, ge=-1, le=1)
     min_confidence: float = Field(default=0.37, ge=0, le=1)
-    hybrid: bool = False
+    # The judge that `calibrate` chose `min_confidence` for; nothing but `check` reads it.
+    calibrated_for: str = ""
+    hybrid: bool = True

@@ -7,10 +7,11 @@ from typing import Any
 
 from llama_cpp import Llama
 
+from scripts.benchmarks.latency.paragraphs import paragraphs_in
 from voicerag.inference.embedder import load_embedder
-from voicerag.knowledge.folder import read_folder
-from voicerag.knowledge.index import build_index
+from voicerag.knowledge.index import described
 from voicerag.knowledge.passages import Passage
+from voicerag.knowledge.vectors import cached_vectors
 from voicerag.models.store import cache_folder, model_path
 from voicerag.settings import Settings
 
@@ -29,7 +30,9 @@ class PlainRag:
     def __init__(self, kb: Path, settings: Settings) -> None:
         models = settings.models
         self._embedder = load_embedder(models)
-        self._index = build_index(read_folder(kb).documents, self._embedder, cache_folder(models))
+        self._paragraphs = paragraphs_in(kb)
+        texts = [described(paragraph, paragraph.text) for paragraph in self._paragraphs]
+        self._vectors = cached_vectors(texts, self._embedder, cache_folder(models))
         self._min_similarity = settings.retrieval.min_similarity
         self._llm: Any = Llama(
             str(model_path("llm", models)),
@@ -42,10 +45,10 @@ class PlainRag:
 
     def retrieve(self, question: str) -> list[Passage]:
         """Nothing, if even the nearest paragraph is far off."""
-        similarities = self._index.passage_vectors @ self._embedder.embed([question])[0]
+        similarities = self._vectors @ self._embedder.embed([question])[0]
         if similarities.max() < self._min_similarity:
             return []
-        return [self._index.passages[row] for row in (-similarities).argsort()[:_PARAGRAPHS]]
+        return [self._paragraphs[row] for row in (-similarities).argsort()[:_PARAGRAPHS]]
 
     def stream_answer(self, question: str, passages: Sequence[Passage]) -> Iterator[str]:
         for chunk in self._complete(_INSTRUCTION, question, passages, stream=True):

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from scripts.benchmarks.latency.paragraphs import paragraphs_in
 from voicerag.bundled import SAMPLE_KB
-from voicerag.knowledge.folder import read_folder
-from voicerag.knowledge.passages import passages_of
 from voicerag.settings.load import load_settings
 
 # Not scored: it pays each runtime's first-call costs.
@@ -41,7 +40,7 @@ def prepare(work: Path, questions: Sequence[str], paragraphs: int) -> None:
 
 def pad(kb: Path, paragraphs: int) -> None:
     """Adds documents on other subjects, until `kb` holds that many paragraphs."""
-    held = sum(len(passages_of(document)) for document in read_folder(kb).documents)
+    held = len(paragraphs_in(kb))
     choices = random.Random(0)
     for first in range(held, paragraphs, _PARAGRAPHS_A_DOCUMENT):
         blocks = [f"# Workshop {first}"]

@@ -6,7 +6,6 @@ from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.clauses import Clause
 from voicerag.answer.checks.quantities import bound_of, rate_of, same_quantity
 from voicerag.answer.checks.terms import LIGHT_STEMS, NEGATION, topic_stems
-from voicerag.answer.kinds import kind_asked
 from voicerag.answer.records import Check
 from voicerag.text.days import days_in
 from voicerag.text.words import content_stems, words
@@ -24,8 +23,8 @@ def check_completeness(claim: Claim) -> Check:
 
 
 def needed_facts(claim: Claim) -> list[Clause]:
-    """The evidence's clauses, less a preamble, other days and the other end of the hours."""
-    facts = _without_preamble(claim)
+    """The evidence's clauses, less other days and the other end of the hours."""
+    facts = list(claim.facts)
     today = [fact for fact in facts if fact.shares_a_day(claim.asked_days)]
     if not any(fact.days for fact in today):
         today = facts
@@ -34,20 +33,6 @@ def needed_facts(claim: Claim) -> list[Clause]:
         return today
     other_end = {"closing" if claim.asked_edge == "opening" else "opening"}
     return [fact for fact, found in zip(today, edges, strict=True) if found != other_end]
-
-
-def _without_preamble(claim: Claim) -> list[Clause]:
-    """Drop a list's lead-in that limits nothing and lacks the kind of answer asked for."""
-    kind = kind_asked(claim.question)
-    first = claim.facts[0].sentence if claim.facts else ""
-    rest = [fact for fact in claim.facts if fact.sentence != first]
-    if not (kind and rest) or kind.given(first) or _LIMITS.search(first) or NEGATION.search(first):
-        return list(claim.facts)
-    item = rest[0].sentence
-    if ": " not in item or claim.asked_stems & topic_stems(first) - topic_stems(item):
-        return list(claim.facts)
-    stands_alone = not rest[0].leans_back and kind.given(rest[0].sentence)
-    return rest if stands_alone else list(claim.facts)
 
 
 def left_out(claim: Claim, fact: Clause) -> str | None:

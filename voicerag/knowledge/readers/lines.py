@@ -123,7 +123,9 @@ _LINKING_WORDS = FUNCTION_WORDS - {"am", "only", "each", "no", "yes", "over", "u
 
 
 def _has_verb(line: str) -> bool:
-    return any(word in words(line) for word in ("is", "are", "has", "have", "we", "you", "costs"))
+    return any(
+        word in words(line) for word in ("is", "are", "has", "have", "we", "you", "costs", "the")
+    )
 
 
 def could_be_heading(text: str) -> bool:

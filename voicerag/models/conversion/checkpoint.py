@@ -16,12 +16,13 @@ Weights = NDArray[np.float32]
 class Checkpoint:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._tensors: Any = safe_open(folder / "model.safetensors", "numpy")
         self.config = self.read_json("config.json")
 
     def tensor(self, *names: str) -> Weights:
         """The named tensors, stacked row upon row."""
-        return np.concatenate([self._tensors.get_tensor(name) for name in names], dtype=np.float32)
+        # Opened anew each time, since what was read of a mapped file counts as our memory.
+        tensors: Any = safe_open(self._folder / "model.safetensors", "numpy")
+        return np.concatenate([tensors.get_tensor(name) for name in names], dtype=np.float32)
 
     def read_json(self, name: str) -> Any:
         return json.loads((self._folder / name).read_bytes())

@@ -1,4 +1,4 @@
-"""Flan-T5 to CTranslate2 int8, cut down to a judge that can only say yes or no."""
+"""Flan-T5 to CTranslate2 int8."""
 
 import shutil
 from pathlib import Path
@@ -7,10 +7,7 @@ from typing import Any
 import numpy as np
 from ctranslate2.specs import Activation, TransformerSpec
 
-from voicerag.models.conversion.checkpoint import Checkpoint
-
-# Log-odds need two logits, so the other rows of the output layer would only cost time and memory.
-ANSWER_TOKENS = ("<pad>", "</s>", "<unk>", "▁yes", "▁no")
+from voicerag.models.conversion.checkpoint import Checkpoint, Weights
 
 
 def convert(source: Path, target: Path) -> None:
@@ -28,17 +25,16 @@ def convert(source: Path, target: Path) -> None:
     _fill_stack(spec.decoder, checkpoint, "decoder")
 
     vocabulary = checkpoint.vocabulary()
-    answer_rows = [vocabulary.index(token) for token in ANSWER_TOKENS]
     embeddings = checkpoint.tensor("shared.weight")
-    spec.encoder.embeddings[0].weight = embeddings
-    spec.decoder.embeddings.weight = embeddings[answer_rows]
-    spec.decoder.projection.weight = checkpoint.tensor("lm_head.weight")[answer_rows]
+    _store(spec.encoder.embeddings[0], embeddings)
+    _store(spec.decoder.embeddings, embeddings)
+    _store(spec.decoder.projection, checkpoint.tensor("lm_head.weight"))
     spec.register_source_vocabulary(vocabulary)
-    spec.register_target_vocabulary(list(ANSWER_TOKENS))
+    spec.register_target_vocabulary(vocabulary)
     spec.config.bos_token = spec.config.decoder_start_token = "<pad>"
 
     spec.validate()
-    spec.optimize("int8")
+    spec.optimize()
     spec.save(str(target))
     shutil.copy(source / "tokenizer.json", target)
 
@@ -59,9 +55,9 @@ def _fill_stack(stack: Any, checkpoint: Checkpoint, side: str) -> None:
             _fill_attention(layer.attention, checkpoint, f"{block}.1", "EncDecAttention", "q kv o")
         dense = f"{block}.{2 if side == 'decoder' else 1}"
         layer.ffn.layer_norm.gamma = tensor(f"{dense}.layer_norm.weight")
-        layer.ffn.linear_0.weight = tensor(f"{dense}.DenseReluDense.wi_0.weight")
-        layer.ffn.linear_0_noact.weight = tensor(f"{dense}.DenseReluDense.wi_1.weight")
-        layer.ffn.linear_1.weight = tensor(f"{dense}.DenseReluDense.wo.weight")
+        _store(layer.ffn.linear_0, tensor(f"{dense}.DenseReluDense.wi_0.weight"))
+        _store(layer.ffn.linear_0_noact, tensor(f"{dense}.DenseReluDense.wi_1.weight"))
+        _store(layer.ffn.linear_1, tensor(f"{dense}.DenseReluDense.wo.weight"))
 
 
 def _fill_attention(
@@ -71,4 +67,11 @@ def _fill_attention(
     attention.queries_scale = 1.0
     attention.layer_norm.gamma = checkpoint.tensor(f"{prefix}.layer_norm.weight")
     for linear, parts in zip(attention.linear, fused.split(), strict=True):
-        linear.weight = checkpoint.tensor(*(f"{prefix}.{module}.{part}.weight" for part in parts))
+        _store(linear, checkpoint.tensor(*(f"{prefix}.{module}.{part}.weight" for part in parts)))
+
+
+def _store(layer: Any, weights: Weights) -> None:
+    """Quantised at once: CTranslate2 would first hold the whole model as floats, over 3 GB."""
+    largest = np.abs(weights).max(axis=1)
+    layer.weight_scale = 127 / np.where(largest == 0, np.float32(127), largest)
+    layer.weight = np.rint(weights * layer.weight_scale[:, None]).astype(np.int8)

@@ -1,0 +1,33 @@
+"""Words that point at another part of the page, which a listener cannot follow."""
+
+import re
+
+from voicerag.text.quantities import find_quantities
+from voicerag.text.sentences import split_sentences
+
+_I = re.IGNORECASE
+_AHEAD = re.compile(r":$|\b(?:the following|below|as follows)\b", _I)
+# "Below 5 feet" and "above the shop" go on to name something; a pointer does not.
+_THERE = r"(?:below|above)\b(?! (?:\d|[$£€]|the\b|an?\b|this|that|zero|freezing|ground|sea))"
+_SEE = re.compile(
+    rf"[,;:–—-]? ?\(?\b(?:please )?(?:see|refer to|read|check out)\b[^.,;:()]{{0,40}}? ?\b{_THERE}"
+    r"[^.,;:()]*\)?",
+    _I,
+)
+_SHOWN = re.compile(
+    rf"(?<!\bor)(?<!\band)(?<!\bthe) (?:as )?(?:(?:listed|shown|described|outlined) )?{_THERE}", _I
+)
+
+
+def points_ahead(sentence: str, entries: int) -> bool:
+    """Whether it announces a list of this many entries, as "there are three ways" does."""
+    counts = (each.number for each in find_quantities(sentence) if each.kind == "count")
+    return bool(_AHEAD.search(sentence)) or entries in counts
+
+
+def without_pointers(text: str) -> str:
+    """Empty if the text does nothing but point."""
+    if not re.search(_THERE, text, _I):
+        return text
+    sentences = (_SHOWN.sub("", _SEE.sub("", each)).strip(", ") for each in split_sentences(text))
+    return " ".join(each for each in sentences if len(each.split()) > 1)
