@@ -1,4 +1,4 @@
-"""Fit the weights in voicerag/answer/confidence.py, and print them with cross-validated figures.
+"""Fit the weights in answer/select/confidence.py, and print them with held-out figures.
 
 python -m scripts.fit_confidence DATA_FOLDER
 """
@@ -13,9 +13,9 @@ import typer
 
 from scripts.labelled import FITTED_SETS, ORDINARY_DAY, index_of, labelled_sets, remembering_judge
 from scripts.logistic import Array, fit_logistic
-from voicerag.answer.contenders import judge_prompt, screen
-from voicerag.answer.question import Question
-from voicerag.answer.selection import Selector
+from voicerag.answer.select.contenders import judge_prompt, screen
+from voicerag.answer.select.question import Question
+from voicerag.answer.select.selection import Selector
 from voicerag.dialog.questions import Memory, Questions
 from voicerag.inference.embedder import load_embedder
 from voicerag.inference.interfaces import Judge

@@ -1,4 +1,4 @@
-"""Fit voicerag/dialog/tasks/intent_weights.py, and print the weights with cross-validated figures.
+"""Fit voicerag/routing/intent_weights.py, and print the weights with cross-validated figures.
 
 python -m scripts.fit_intent
 """
@@ -13,17 +13,17 @@ import numpy as np
 from scripts.labelled import remembering_judge
 from scripts.logistic import Array, fit_logistic
 from voicerag.bundled import SAMPLE_KB
-from voicerag.dialog.likeness import Meaning
-from voicerag.dialog.phrasebook import Phrasebook
-from voicerag.dialog.tasks.candidates import Candidates
-from voicerag.dialog.tasks.catalogue import Task
-from voicerag.dialog.tasks.intent import SURE_LOG_ODDS
 from voicerag.inference.embedder import load_embedder
 from voicerag.inference.interfaces import Judge
 from voicerag.models.store import cache_folder
 from voicerag.query.clean import clean
+from voicerag.routing.candidates import Candidates
+from voicerag.routing.intent import SURE_LOG_ODDS
+from voicerag.routing.phrasebook import Phrasebook
+from voicerag.routing.similarity import Meaning
 from voicerag.settings import Settings
 from voicerag.settings.load import load_settings
+from voicerag.tasks.catalogue import Task
 
 ORGANISATIONS = Path(__file__).parents[1] / "fixtures" / "routing" / "fitting"
 Labelled = list[tuple[str, str | None]]

@@ -4,8 +4,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.fakes import FakeEmbedder, FakeJudge
-from voicerag.answer.question import Question
-from voicerag.answer.selection import Selector
+from voicerag.answer.select.question import Question
+from voicerag.answer.select.selection import Selector
 from voicerag.budget import Budget
 from voicerag.knowledge.folder import read_folder
 from voicerag.knowledge.index import build_index

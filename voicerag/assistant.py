@@ -5,9 +5,9 @@ from pathlib import Path
 
 from voicerag.bundled import SAMPLE_KB
 from voicerag.dialog.conversation import Dialog
-from voicerag.dialog.engine import Engine
-from voicerag.dialog.turn import Turn
+from voicerag.engine import Engine
 from voicerag.settings.load import load_settings
+from voicerag.turn import Turn
 
 __all__ = ["Assistant", "Conversation", "Turn"]
 
@@ -40,6 +40,6 @@ class Assistant:
 
     def replay(self, path: str | Path) -> Iterator[Turn]:
         """Play a recorded call as one conversation, yielding each turn as it ends."""
-        from voicerag.live.replay import replay  # Typed use need not load the audio libraries.
+        from voicerag.transports.file import replay  # Typed use need not load the audio libraries.
 
         return replay(self._engine, Path(path))

@@ -23,7 +23,7 @@ from voicerag.settings.load import load_settings
 
 HELD_OUT_SETS = ("town",)
 _PART_SETS = ("library", "dstc10", "vet", "town")
-_QUESTIONS, _CONTENDERS = "voicerag.dialog.questions", "voicerag.answer.contenders"
+_QUESTIONS, _CONTENDERS = "voicerag.dialog.questions", "voicerag.answer.select.contenders"
 
 
 def measure(
@@ -75,7 +75,7 @@ def parts_table(data: Path) -> Iterator[Iterable[object]]:
         "no follow-up rule": [no_follow_ups],
         "no word recovery": [no_recovery],
         "no scope rules": [patch(f"{_CONTENDERS}.disagreement", lambda *_: None)],
-        "no kind of answer": [patch("voicerag.answer.question.kind_asked", lambda _: None)],
+        "no kind of answer": [patch("voicerag.answer.select.question.kind_asked", lambda _: None)],
         "no judge": [patch(f"{_CONTENDERS}.JUDGE_WEIGHT", 0)],
         "judge sees negations": [patch(f"{_CONTENDERS}.neutral_pair", lambda *pair: pair)],
     }

@@ -17,15 +17,15 @@ import typer
 
 from voicerag.audio.files import read_blocks
 from voicerag.bundled import SAMPLE_KB
-from voicerag.dialog.engine import Engine
-from voicerag.dialog.turn import Turn
+from voicerag.engine import Engine
 from voicerag.live.mode import Mode
 from voicerag.live.pipeline import Pipeline
-from voicerag.live.replay import STEP_S, Collector, steps_of
 from voicerag.settings.language import SpeechSettings
 from voicerag.settings.load import load_settings
 from voicerag.speech.spoken_form import spoken_form
 from voicerag.text.words import words
+from voicerag.transports.file import STEP_S, Collector, steps_of
+from voicerag.turn import Turn
 
 MAX_WORD_ERRORS = 0.2
 MAX_CUT_OFF = 2

@@ -15,13 +15,13 @@ import typer
 from scripts.benchmarks.room import QUESTIONS, Room, caller_says, last_sound_s
 from voicerag.audio import Samples
 from voicerag.bundled import SAMPLE_KB
-from voicerag.dialog.engine import Engine
+from voicerag.engine import Engine
 from voicerag.live.mode import Mode
 from voicerag.live.pipeline import Pipeline
-from voicerag.live.replay import Collector
 from voicerag.settings import Settings
 from voicerag.settings.load import load_settings
 from voicerag.speech.synthesis import load_voice
+from voicerag.transports.file import Collector
 
 _LONG_ANNOUNCEMENT = (
     "Please remember that visitors must sign in at the desk before going upstairs to the wards "

@@ -22,13 +22,13 @@ from scripts.benchmarks.latency.voicerag_system import VoiceragSystem
 from voicerag.audio import HEARING_RATE
 from voicerag.bundled import SAMPLE_CALL, SAMPLE_KB
 from voicerag.cli.options import ReplyMode, settings_for
-from voicerag.live.replay import paced
+from voicerag.transports.file import paced
 
 _SILENCE_S = 10
 _START = """
 import os
 from voicerag.bundled import SAMPLE_KB
-from voicerag.dialog.engine import Engine
+from voicerag.engine import Engine
 from voicerag.live.observer import Observer
 from voicerag.live.pipeline import Pipeline
 from voicerag.settings.load import load_settings

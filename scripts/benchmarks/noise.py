@@ -13,11 +13,11 @@ import typer
 from voicerag.audio import HEARING_RATE
 from voicerag.audio.files import find_recordings, read_blocks
 from voicerag.bundled import SAMPLE_KB
-from voicerag.dialog.engine import Engine
+from voicerag.engine import Engine
 from voicerag.live.mode import Mode
 from voicerag.live.pipeline import Pipeline
-from voicerag.live.replay import Collector, steps_of
 from voicerag.settings.load import load_settings
+from voicerag.transports.file import Collector, steps_of
 
 
 def main(folder: Path, minutes: float = 10) -> None:

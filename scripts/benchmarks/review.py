@@ -7,14 +7,14 @@ import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from voicerag.dialog.journal import Journal, read_records
-from voicerag.dialog.turn import Outcome, Turn
 from voicerag.evaluation.cases import read_case_files
 from voicerag.inference.embedder import load_embedder
 from voicerag.inference.interfaces import Embedder
 from voicerag.operations.review.findings import review
 from voicerag.operations.review.grouping import SAME_MEANING, leaders_of
 from voicerag.settings import Settings
+from voicerag.storage.journal import Journal, read_records
+from voicerag.turn import Outcome, Turn
 
 
 def print_grouping(data: Path, embedder: Embedder) -> None:

@@ -9,10 +9,10 @@ from scripts.callers import CORI
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.audio.resampling import Resampler, resample, silence
 from voicerag.live.pipeline import Pipeline
-from voicerag.live.replay import HEARD_A_STEP, SPOKEN_A_STEP, STEP_S
 from voicerag.settings import Settings
 from voicerag.speech.synthesis import load_voice
 from voicerag.text.days import DAY_NAMES
+from voicerag.transports.file import HEARD_A_STEP, SPOKEN_A_STEP, STEP_S
 
 _HISS = 0.001
 _OPENINGS = ("", "Hello, ", "Tell me, ")

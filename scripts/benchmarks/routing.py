@@ -11,12 +11,12 @@ from typing import Any
 
 from voicerag.budget import Budget
 from voicerag.bundled import SAMPLE_KB
-from voicerag.dialog.engine import Engine
-from voicerag.dialog.tasks.analysis import ANALYSIS_FIRST, Analyst
-from voicerag.dialog.tasks.catalogue import load_tasks
-from voicerag.dialog.turn import Turn
+from voicerag.engine import Engine
 from voicerag.inference.llm import load_llm
 from voicerag.settings.load import load_settings
+from voicerag.tasks.analysis import ANALYSIS_FIRST, Analyst
+from voicerag.tasks.catalogue import load_tasks
+from voicerag.turn import Turn
 
 HELD_OUT = Path(__file__).parents[2] / "fixtures" / "routing"
 DECISION_FIRST = ("task", "value", "in_scope", "format_ok", "words")

@@ -20,11 +20,11 @@ import typer
 
 from scripts.benchmarks.room import QUESTIONS, Room, caller_says
 from voicerag.bundled import SAMPLE_KB
-from voicerag.dialog.engine import Engine
-from voicerag.dialog.journal import Journal
+from voicerag.engine import Engine
 from voicerag.live.pipeline import Pipeline
-from voicerag.live.replay import STEP_S, Collector
 from voicerag.settings.load import load_settings
+from voicerag.storage.journal import Journal
+from voicerag.transports.file import STEP_S, Collector
 
 MAX_GROWTH = 0.05
 _TURNS_A_CONVERSATION = 5

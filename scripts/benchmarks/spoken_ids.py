@@ -19,14 +19,14 @@ from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.audio.files import read_blocks
 from voicerag.audio.resampling import resample, silence
 from voicerag.bundled import SAMPLE_KB
-from voicerag.dialog.tasks.catalogue import load_tasks
-from voicerag.dialog.tasks.formats import Format, spelled_out
 from voicerag.inference.llm import load_llm
 from voicerag.settings import Settings
 from voicerag.settings.load import load_settings
 from voicerag.speech.recognition import load_recogniser
 from voicerag.speech.spoken_form import spoken_form
 from voicerag.speech.synthesis import load_voice
+from voicerag.tasks.catalogue import load_tasks
+from voicerag.tasks.formats import Format, spelled_out
 
 VOICES = ("en_US-john-medium", "en_US-ljspeech-medium", "en_GB-cori-high")
 GAP = silence(HEARING_RATE // 6)

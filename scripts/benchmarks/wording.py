@@ -14,8 +14,9 @@ from pathlib import Path
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.suite import judge_checks, passed, rule_checks
-from voicerag.answer.grammar import json_text
-from voicerag.answer.phrase import (
+from voicerag.answer.records import Evidence
+from voicerag.answer.word.grammar import json_text
+from voicerag.answer.word.phrase import (
     EXAMPLES,
     INSTRUCTION,
     answer_in,
@@ -25,8 +26,7 @@ from voicerag.answer.phrase import (
     reads_poorly,
     verdict_to_add,
 )
-from voicerag.answer.records import Evidence
-from voicerag.answer.wording import Wording
+from voicerag.answer.word.wording import Wording
 from voicerag.budget import Budget
 from voicerag.dialog.questions import Memory, Questions, Surroundings
 from voicerag.evaluation.cases import LabelledTurn, read_case_files

@@ -4,10 +4,10 @@ import pytest
 
 from voicerag.cli import kiosk
 from voicerag.cli.live_options import with_live_options
-from voicerag.dialog.turn import Turn
 from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
 from voicerag.settings.devices import DeviceSettings
+from voicerag.turn import Turn
 
 
 @pytest.mark.parametrize("both", [False, True])

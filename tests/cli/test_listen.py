@@ -8,7 +8,7 @@ from rich.console import Console
 
 from tests.pulse import Pulse
 from voicerag.cli.listen_display import Meter
-from voicerag.dialog.turn import Turn
+from voicerag.turn import Turn
 
 WITHOUT_PORTAUDIO = """
 import ctypes.util
@@ -29,7 +29,7 @@ def test_a_missing_portaudio_gets_the_mend(command):
 
 
 def test_the_other_commands_do_not_load_portaudio():
-    script = "import sys, voicerag.cli, voicerag.live.replay, voicerag.assistant\n"
+    script = "import sys, voicerag.cli, voicerag.transports.file, voicerag.assistant\n"
     script += "voicerag.cli.build_app()\nsys.exit('sounddevice' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 

@@ -27,7 +27,7 @@ def run(*arguments):
 @pytest.fixture
 def calls(tmp_path, monkeypatch):
     recogniser, _ = install_models(monkeypatch)
-    monkeypatch.setattr("voicerag.dialog.engine.Engine", lambda *_, **__: nullcontext(Engine()))
+    monkeypatch.setattr("voicerag.engine.Engine", lambda *_, **__: nullcontext(Engine()))
     folder = tmp_path / "calls"
     (folder / "later").mkdir(parents=True)
     soundfile.write(folder / "call.wav", recogniser.speech(QUESTION), HEARING_RATE)

@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from voicerag.cli.requests import run
-from voicerag.dialog.tasks.store import Request, RequestStore, requests_path
 from voicerag.errors import VoiceragError
 from voicerag.settings.routing import RequestSettings
+from voicerag.storage.requests import Request, RequestStore, requests_path
 
 
 @pytest.fixture

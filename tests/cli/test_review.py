@@ -9,9 +9,9 @@ from tests.dialog.scripted import talk
 from tests.fakes import FakeEmbedder
 from tests.operations.review.turns import answer, draft, turn
 from voicerag.cli import build_app
-from voicerag.dialog.journal import Journal, default_journal_path, read_records
 from voicerag.errors import VoiceragError
 from voicerag.settings.journal import JournalSettings
+from voicerag.storage.journal import Journal, default_journal_path, read_records
 
 MARKUP = "[/b] :smile: \x1b[2J lift"
 FIRST, SECOND = "abcdef011" + "0" * 23, "abcdef012" + "0" * 23

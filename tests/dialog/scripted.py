@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from tests.fakes import FakeEmbedder, FakeJudge, FakeLanguageModel
 from voicerag.dialog.conversation import Dialog
-from voicerag.dialog.phrasebook import Phrasebook
 from voicerag.dialog.questions import Memory
 from voicerag.dialog.router import Router
-from voicerag.dialog.turn import Turn
+from voicerag.routing.phrasebook import Phrasebook
 from voicerag.settings import Settings
+from voicerag.turn import Turn
 
 
 class RememberingPhrasebook(Phrasebook):

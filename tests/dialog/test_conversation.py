@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from tests.dialog.scripted import dialog, talk
 from voicerag.budget import Budget, Cancelled
-from voicerag.dialog.journal import Journal, read_records
 from voicerag.errors import VoiceragError
 from voicerag.settings.journal import JournalSettings
+from voicerag.storage.journal import Journal, read_records
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from voicerag.bundled import SAMPLE_KB
-from voicerag.dialog.engine import Engine
+from voicerag.engine import Engine
 from voicerag.settings.load import load_settings
 
 pytestmark = pytest.mark.real

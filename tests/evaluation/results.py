@@ -2,10 +2,9 @@
 
 import json
 
-from voicerag.answer.records import Candidate
-from voicerag.dialog.turn import Turn
 from voicerag.evaluation.cases import LabelledTurn
 from voicerag.evaluation.running import Result
+from voicerag.turn import Candidate, Turn
 
 
 def result(outcome="answered", *, expect="answer", kind="direct", label=None, best="fees", **turn):

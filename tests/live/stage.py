@@ -8,11 +8,11 @@ from types import SimpleNamespace
 import numpy as np
 
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE
-from voicerag.dialog.turn import Turn
 from voicerag.live import pipeline as pipeline_module
-from voicerag.live.replay import HEARD_A_STEP, SPOKEN_A_STEP, STEP_S, Collector
 from voicerag.settings import Settings
 from voicerag.settings.turns import TurnSettings
+from voicerag.transports.file import HEARD_A_STEP, SPOKEN_A_STEP, STEP_S, Collector
+from voicerag.turn import Turn
 
 REPLY = "We open at nine on Saturday and we close at noon."
 REPLY_S = 3

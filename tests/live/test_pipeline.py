@@ -5,8 +5,8 @@ import pytest
 
 from tests.live.stage import REPLY_S, Stage, index_of
 from voicerag.audio import HEARING_RATE
-from voicerag.live.replay import Collector
 from voicerag.live.replies import APOLOGY
+from voicerag.transports.file import Collector
 
 QUESTION = "When do you open?"
 

@@ -10,8 +10,8 @@ import pytest
 
 from tests.live.rig import Notifications, Running, synthesise
 from tests.pulse import RATE, Pulse
-from voicerag.dialog.journal import default_journal_path, read_records
 from voicerag.settings.models import ModelSettings
+from voicerag.storage.journal import default_journal_path, read_records
 
 pytestmark = pytest.mark.real
 

@@ -1,9 +1,8 @@
-"""What the answering stages hand to each other and to the turn record."""
+"""What the answering stages hand to each other."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-Method = Literal["generated", "retried", "corrected", "extracted"]
+from voicerag.turn import Check, Draft, Method
 
 
 @dataclass(frozen=True)
@@ -17,40 +16,8 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Citation:
-    source: str
-    evidence: str
-
-
-@dataclass(frozen=True)
-class Check:
-    name: str
-    passed: bool
-    detail: str
-
-
-@dataclass(frozen=True)
-class Draft:
-    """One attempt by the LLM, kept for review whether or not it was spoken."""
-
-    text: str
-    checks: tuple[Check, ...]
-
-
-@dataclass(frozen=True)
 class Worded:
     reply: str
     method: Method
     checks: tuple[Check, ...] = ()
     drafts: tuple[Draft, ...] = ()
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A passage that was weighed as evidence. `confidence` is None if it was never judged."""
-
-    source: str
-    text: str
-    similarity: float
-    confidence: float | None
-    note: str = ""

@@ -31,8 +31,8 @@ def run(
     as_json: options.Json = False,
 ) -> None:
     """Answer typed questions."""
-    from voicerag.dialog.engine import Engine
-    from voicerag.dialog.journal import open_journal
+    from voicerag.engine import Engine
+    from voicerag.storage.journal import open_journal
 
     folder = options.folder_or_sample(kb)
     settings = options.settings_for(folder, config, reply)

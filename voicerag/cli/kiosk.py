@@ -12,7 +12,7 @@ from voicerag.errors import VoiceragError
 from voicerag.live.station_signals import StopSignals
 
 if TYPE_CHECKING:
-    from voicerag.dialog.turn import Turn
+    from voicerag.turn import Turn
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ def run(
     logging.basicConfig(format="%(levelname)s %(message)s")
     logging.getLogger("voicerag").setLevel(logging.INFO)
     with StopSignals() as signals:
-        from voicerag.live.kiosk_service import serve
+        from voicerag.kiosk.service import serve
 
         folder = kb or SAMPLE_KB
         settings = live_options.with_live_options(

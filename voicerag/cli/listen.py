@@ -7,7 +7,7 @@ from voicerag.cli import live_options, options
 from voicerag.live.station_signals import StopSignals
 
 if TYPE_CHECKING:
-    from voicerag.dialog.engine import Engine
+    from voicerag.engine import Engine
 
 
 def run(
@@ -46,7 +46,7 @@ def _converse(engine: "Engine", signals: StopSignals, *, as_json: bool) -> None:
 
     from voicerag.cli.listen_display import Display, Meter
     from voicerag.live.pipeline import Pipeline
-    from voicerag.live.station import Station
+    from voicerag.transports.sound_card import Station
 
     console = Console(stderr=True)
     display = (Meter if console.is_terminal else Display)(console, as_json=as_json)

@@ -5,8 +5,8 @@ import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from voicerag.dialog.turn import Turn
     from voicerag.settings.retrieval import RetrievalSettings
+    from voicerag.turn import Turn
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 

@@ -15,7 +15,7 @@ from voicerag.errors import VoiceragError
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from voicerag.dialog.turn import Turn
+    from voicerag.turn import Turn
 
 Recordings = Annotated[
     list[Path] | None,
@@ -49,10 +49,10 @@ def run(
 ) -> None:
     """Play recorded calls through the assistant, a conversation each."""
     from voicerag.audio.files import BadRecording, find_recordings
-    from voicerag.dialog.engine import Engine
-    from voicerag.dialog.journal import open_journal
-    from voicerag.live.recording import plan_outputs
-    from voicerag.live.replay import replay
+    from voicerag.engine import Engine
+    from voicerag.storage.journal import open_journal
+    from voicerag.transports.file import replay
+    from voicerag.transports.recording import plan_outputs
 
     given = [*([SAMPLE_CALL] if sample else []), *(paths or [])]
     if not given:

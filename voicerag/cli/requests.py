@@ -25,8 +25,8 @@ def run(
     erase: Erase = None,
 ) -> None:
     """List the requests that callers confirmed, oldest first."""
-    from voicerag.dialog.tasks.delivery import deliver_due
-    from voicerag.dialog.tasks.store import RequestStore, requests_path
+    from voicerag.storage.delivery import deliver_due
+    from voicerag.storage.requests import RequestStore, requests_path
 
     folder = kb or SAMPLE_KB
     if not folder.is_dir():

@@ -44,10 +44,10 @@ def run(
 ) -> None:
     """Show what callers were not told, failed checks, and the rates by day."""
     from voicerag.cli.review_display import print_findings
-    from voicerag.dialog.journal import read_records
     from voicerag.operations.review.exports import write_cases, write_csv
     from voicerag.operations.review.findings import review
     from voicerag.operations.review.page import write_review_page
+    from voicerag.storage.journal import read_records
 
     journal = journal or _usual_journal()
     if erase is not None:
@@ -81,7 +81,7 @@ def run(
 
 
 def _usual_journal() -> Path:
-    from voicerag.dialog.journal import default_journal_path
+    from voicerag.storage.journal import default_journal_path
 
     path = default_journal_path()
     if not path.exists():

@@ -8,14 +8,14 @@ from datetime import datetime
 
 from voicerag.budget import Budget
 from voicerag.dialog import lines
-from voicerag.dialog.journal import Journal
 from voicerag.dialog.questions import Questions
 from voicerag.dialog.router import Router, State
-from voicerag.dialog.tasks.store import Request
-from voicerag.dialog.turn import TaskRecord, Turn
 from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
 from voicerag.speech.spoken_form import spoken_form
+from voicerag.storage.journal import Journal
+from voicerag.storage.requests import Request
+from voicerag.turn import TaskRecord, Turn
 
 MAX_QUESTION_CHARACTERS = 2000
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from voicerag.dialog.smalltalk import Kind
+from voicerag.routing.smalltalk import Kind
 from voicerag.settings import Settings
 from voicerag.settings.routing import ParameterSettings, TaskSettings
 

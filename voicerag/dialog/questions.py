@@ -5,14 +5,13 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import partial
 
-from voicerag.answer.question import Question
-from voicerag.answer.records import Citation, Worded
-from voicerag.answer.selection import Selection, Selector
-from voicerag.answer.wording import Wording
+from voicerag.answer.records import Worded
+from voicerag.answer.select.question import Question
+from voicerag.answer.select.selection import Selection, Selector
+from voicerag.answer.word.wording import Wording
 from voicerag.budget import Budget
 from voicerag.dialog import lines
 from voicerag.dialog.rewriter import Rewriter
-from voicerag.dialog.turn import Turn
 from voicerag.inference.embedder import load_embedder
 from voicerag.inference.interfaces import Embedder, Judge, LanguageModel
 from voicerag.inference.judge import load_checker, load_judge
@@ -22,6 +21,7 @@ from voicerag.query.choices import question_back
 from voicerag.query.followups import Context
 from voicerag.settings import Settings
 from voicerag.text.sentences import split_sentences
+from voicerag.turn import Citation, Turn
 
 
 @dataclass(frozen=True)

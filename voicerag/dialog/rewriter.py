@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from voicerag.answer.question import Question
+from voicerag.answer.select.question import Question
 from voicerag.inference.cosines import cosines
 from voicerag.inference.interfaces import Embedder
 from voicerag.knowledge.index import Index

@@ -6,21 +6,21 @@ from datetime import datetime
 
 from voicerag.budget import Budget
 from voicerag.dialog import lines
-from voicerag.dialog.handoff import wants_person
-from voicerag.dialog.likeness import Meaning
-from voicerag.dialog.phrasebook import Phrasebook
 from voicerag.dialog.questions import Memory, Questions
-from voicerag.dialog.safety import Safety
-from voicerag.dialog.smalltalk import Kind, LooseSmallTalk, kind_of, wants_more
-from voicerag.dialog.tasks.analysis import Analyst
-from voicerag.dialog.tasks.catalogue import load_tasks
-from voicerag.dialog.tasks.flow import Flow, Progress, Step
-from voicerag.dialog.tasks.intent import Intent, Intents
-from voicerag.dialog.turn import Outcome, Turn
-from voicerag.dialog.utterance import is_order, is_question, is_wish
 from voicerag.inference.interfaces import Judge, LanguageModel
 from voicerag.query.clean import clean
+from voicerag.routing.handoff import wants_person
+from voicerag.routing.intent import Intent, Intents
+from voicerag.routing.phrasebook import Phrasebook
+from voicerag.routing.safety import Safety
+from voicerag.routing.similarity import Meaning
+from voicerag.routing.smalltalk import Kind, LooseSmallTalk, kind_of, wants_more
+from voicerag.routing.utterance import is_order, is_question, is_wish
 from voicerag.settings import Settings
+from voicerag.tasks.analysis import Analyst
+from voicerag.tasks.catalogue import load_tasks
+from voicerag.tasks.flow import Flow, Progress, Step
+from voicerag.turn import Outcome, Turn
 
 REPEATED_REFUSALS = "repeated refusals"
 _REFUSALS_BEFORE_HANDOFF = 3

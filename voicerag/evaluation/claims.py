@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field, StrictInt, StrictStr
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.suite import support_of
-from voicerag.answer.correct import corrected
-from voicerag.answer.records import Check
+from voicerag.answer.word.correct import corrected
 from voicerag.evaluation.jsonl import read_records
 from voicerag.inference.interfaces import Judge
+from voicerag.turn import Check
 
 
 class ClaimRecord(BaseModel, coerce_numbers_to_str=True):

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Literal
 
 from voicerag.dialog.conversation import Dialog
-from voicerag.dialog.engine import Engine
-from voicerag.dialog.turn import Turn
+from voicerag.engine import Engine
 from voicerag.evaluation.cases import CaseFile, LabelledTurn
 from voicerag.settings import Settings
+from voicerag.turn import Turn
 
 Verdict = Literal["right", "wrong", "refused", "asked_back", "other"]
 Hearing = Callable[[str, Settings], str]

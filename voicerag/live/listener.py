@@ -5,19 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from voicerag.dialog.smalltalk import is_backchannel
-from voicerag.dialog.turn import Turn
-from voicerag.live.attempt import Attempt
 from voicerag.live.endings import is_hesitation, wait_s
 from voicerag.live.mode import Mode
 from voicerag.live.observer import Observer
 from voicerag.live.own_voice import is_own_voice, is_scrap
 from voicerag.live.replies import Replies
+from voicerag.live.speculative_reply import Attempt
 from voicerag.live.turn_taking import Event, TurnTaker
 from voicerag.live.utterance import Frame, Utterance
 from voicerag.live.workers import Worker
+from voicerag.routing.smalltalk import is_backchannel
 from voicerag.settings.turns import TurnSettings
 from voicerag.speech.recognition import Recogniser
+from voicerag.turn import Turn
 
 _PRE_ROLL_FRAMES = 12
 _HINT_S = 0.09

@@ -1,6 +1,6 @@
 """What a pipeline tells whoever is watching."""
 
-from voicerag.dialog.turn import Turn
+from voicerag.turn import Turn
 
 
 class Observer:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
-from voicerag.dialog.turn import Turn
 from voicerag.text.words import words
+from voicerag.turn import Turn
 
 _LOOSE_MATCH = 72
 _CLOSE_MATCH = 93

@@ -13,9 +13,8 @@ import numpy as np
 from voicerag.audio import HEARING_RATE, Samples
 from voicerag.audio.echo import EchoControl
 from voicerag.audio.resampling import loudness
-from voicerag.dialog.engine import Engine
-from voicerag.dialog.turn import Turn
-from voicerag.live.ears import Ears
+from voicerag.engine import Engine
+from voicerag.live.input_front_end import Ears
 from voicerag.live.listener import Hooks, Listener
 from voicerag.live.mode import MICROPHONE, Mode
 from voicerag.live.observer import Observer
@@ -25,6 +24,7 @@ from voicerag.live.workers import InlineWorker, ThreadWorker, Worker
 from voicerag.speech.activity import load_detector
 from voicerag.speech.recognition import load_recogniser
 from voicerag.speech.synthesis import load_voice
+from voicerag.turn import Turn
 
 _IDLE_BEFORE_WARMING_S = 0.5
 _MAX_WAITING_BLOCKS = 10_000

@@ -6,8 +6,7 @@ from concurrent.futures import Future
 from functools import partial
 
 from voicerag.dialog.conversation import Dialog, Prepared
-from voicerag.dialog.engine import Engine
-from voicerag.dialog.turn import Turn
+from voicerag.engine import Engine
 from voicerag.live.mode import Mode
 from voicerag.live.observer import Observer
 from voicerag.live.playback import Playback, Player
@@ -15,6 +14,7 @@ from voicerag.live.utterance import Utterance
 from voicerag.live.workers import Worker
 from voicerag.speech.spoken_form import spoken_form
 from voicerag.speech.synthesis import Voice
+from voicerag.turn import Turn
 
 APOLOGY = "Sorry, something went wrong. Please say that again."
 _SAME_FAULT_S = 5.0

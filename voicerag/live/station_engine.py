@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from voicerag.dialog.engine import Engine
-from voicerag.dialog.journal import open_journal
+from voicerag.engine import Engine
 from voicerag.settings import Settings
+from voicerag.storage.journal import open_journal
 
 
 @contextmanager

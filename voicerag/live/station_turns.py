@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Iterator
 
-from voicerag.dialog.turn import Turn
 from voicerag.live.observer import Observer
+from voicerag.turn import Turn
 
 
 class FinishedTurns(Observer):

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from concurrent.futures import Future
 
-from voicerag.dialog.engine import Engine
+from voicerag.engine import Engine
 from voicerag.live.workers import Worker
 from voicerag.speech.spoken_form import spoken_form
 from voicerag.speech.synthesis import Voice

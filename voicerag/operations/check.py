@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from voicerag.dialog.tasks.catalogue import describe_tasks
 from voicerag.knowledge.document import Document, Heading, ItemList, Paragraph, Table
 from voicerag.knowledge.folder import Folder, read_folder, scan_folder
 from voicerag.knowledge.passages import Passage, passages_of
@@ -15,6 +14,7 @@ from voicerag.models.store import cache_folder
 from voicerag.operations.check_contradictions import find_contradictions
 from voicerag.settings import Settings
 from voicerag.settings.load import FILE_NAME
+from voicerag.tasks.catalogue import describe_tasks
 
 
 @dataclass(frozen=True)

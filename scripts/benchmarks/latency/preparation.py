@@ -27,7 +27,7 @@ _RULES = (
 def prepare(work: Path, questions: Sequence[str], paragraphs: int) -> None:
     """Also fetches the models and fills the index's cache, which is no part of a turn."""
     from scripts.callers import VOICES, say
-    from voicerag.dialog.engine import Engine
+    from voicerag.engine import Engine
 
     kb = work / "kb"
     shutil.copytree(SAMPLE_KB, kb)

@@ -8,11 +8,11 @@ import numpy as np
 
 from scripts.benchmarks.latency.caller import BLOCK_S, Reply, Sound, room_tone
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
-from voicerag.dialog.engine import Engine
+from voicerag.engine import Engine
 from voicerag.live.mode import Mode
 from voicerag.live.pipeline import Pipeline
-from voicerag.live.replay import Collector
 from voicerag.settings import Settings
+from voicerag.transports.file import Collector
 
 _GULP_S = 10
 

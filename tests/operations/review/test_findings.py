@@ -1,5 +1,5 @@
 from tests.operations.review.turns import answer, draft, findings, turn
-from voicerag.dialog.turn import Analysis
+from voicerag.turn import Analysis
 
 BAD, WORSE = draft("It is $6.", "$6 is new"), draft("It is $7.", "$7 is new")
 GOOD, LATE = draft("The fee is $5."), draft("", "past the deadline")

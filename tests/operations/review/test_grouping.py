@@ -3,11 +3,11 @@ import pytest
 
 from tests.fakes import FakeEmbedder
 from tests.operations.review.turns import answer, findings, records, turn
-from voicerag.answer.records import Candidate
 from voicerag.dialog.router import REPEATED_REFUSALS
 from voicerag.inference.embedder import load_embedder
 from voicerag.operations.review.grouping import leaders_of, unanswered
 from voicerag.settings import Settings
+from voicerag.turn import Candidate
 
 
 def test_the_most_frequent_come_first_under_their_commonest_wording():

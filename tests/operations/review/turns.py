@@ -1,9 +1,8 @@
 """Journal turns, made to order."""
 
 from tests.fakes import FakeEmbedder
-from voicerag.answer.records import Check, Draft
-from voicerag.dialog.turn import Turn
 from voicerag.operations.review.findings import review
+from voicerag.turn import Check, Draft, Turn
 
 
 def turn(text="Is there a lift?", outcome="refused", *, day="2031-03-04", **fields):

@@ -6,9 +6,9 @@ from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.clauses import Clause
 from voicerag.answer.checks.quantities import bound_of, rate_of, same_quantity
 from voicerag.answer.checks.terms import LIGHT_STEMS, NEGATION, topic_stems
-from voicerag.answer.records import Check
 from voicerag.text.days import days_in
 from voicerag.text.words import content_stems, words
+from voicerag.turn import Check
 
 # Function words, which stems miss, that limit a statement or say how firm it is.
 _LIMITS = re.compile(r"\b(?:only|if|unless|except|must|should|might|without|before|after)\b", re.I)

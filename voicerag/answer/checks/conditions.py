@@ -4,8 +4,8 @@ import re
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.terms import LIGHT_STEMS, topic_stems
-from voicerag.answer.records import Check
 from voicerag.text.days import DAY_PHRASE
+from voicerag.turn import Check
 
 _CONDITION = re.compile(
     r"\b(?:(?:only )?if|only (?:when|after|with|by|for)|unless|except|as long as|provided that)"

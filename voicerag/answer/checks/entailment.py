@@ -8,8 +8,8 @@ from voicerag.answer.checks.lexical import PUBLISHED_THRESHOLD, lexical_support
 from voicerag.answer.checks.premise import grounds_of, premise_of
 from voicerag.answer.checks.quantities import same_quantity
 from voicerag.answer.checks.terms import LIGHT_STEMS, topic_stems
-from voicerag.answer.records import Check
 from voicerag.text.quantities import find_quantities
+from voicerag.turn import Check
 
 MIN_LOG_ODDS = 1.0
 LEXICAL_WEIGHT = 1.5

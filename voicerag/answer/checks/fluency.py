@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.terms import LIGHT_STEMS, without_quantities
-from voicerag.answer.records import Check
 from voicerag.text.days import DAY_PHRASE
 from voicerag.text.quantities import find_quantities
 from voicerag.text.words import FUNCTION_WORDS, content_stems, words
+from voicerag.turn import Check
 
 MAX_ADDED_WORDS = 6
 _STATES = ("available", "located", "free", "open")

@@ -5,9 +5,9 @@ from collections import Counter
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.terms import LIGHT_STEMS, topic_stems
-from voicerag.answer.records import Check
 from voicerag.text.sentences import split_sentences
 from voicerag.text.words import content_stems
+from voicerag.turn import Check
 
 ALPHA = 0.7
 PUBLISHED_THRESHOLD = 0.55

@@ -6,8 +6,8 @@ from voicerag.answer.checks.claim import Claim, split_verdict
 from voicerag.answer.checks.clauses import Clause, clauses_of
 from voicerag.answer.checks.quantities import is_denied, same_quantity
 from voicerag.answer.checks.terms import LIGHT_STEMS, NEGATION
-from voicerag.answer.records import Check
 from voicerag.text.words import content_stems
+from voicerag.turn import Check
 
 _OPPOSITES = tuple(
     (re.compile(rf"\b(?:{one})\b", re.I), re.compile(rf"\b(?:{other})\b", re.I))

@@ -4,9 +4,9 @@ import re
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.clauses import Clause
-from voicerag.answer.records import Check
 from voicerag.text.quantities import Quantity, find_quantities
 from voicerag.text.words import stem
+from voicerag.turn import Check
 
 _BOUND = re.compile(
     r"\b(?:(?P<most>up to|at most|no more than|a maximum of|within)"

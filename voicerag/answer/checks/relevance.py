@@ -1,8 +1,8 @@
 """The judge finds that the reply answers the question about as well as the evidence does."""
 
 from voicerag.answer.checks.claim import Claim
-from voicerag.answer.records import Check
 from voicerag.inference.interfaces import Judge
+from voicerag.turn import Check
 
 _SLACK_LOG_ODDS = 1.0
 

@@ -6,10 +6,10 @@ from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.clauses import Clause, Mention
 from voicerag.answer.checks.quantities import same_quantity
 from voicerag.answer.checks.terms import LIGHT_STEMS, NEGATION, Edge
-from voicerag.answer.records import Check
 from voicerag.text.days import days_in
 from voicerag.text.quantities import Quantity
 from voicerag.text.words import stem
+from voicerag.turn import Check
 
 # "Closed" stands where a time would, and "free" where a price would.
 _INSTEAD_OF = {

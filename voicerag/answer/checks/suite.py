@@ -20,8 +20,8 @@ from voicerag.answer.checks.quantities import check_quantities
 from voicerag.answer.checks.relevance import check_relevance, relevance_prompt
 from voicerag.answer.checks.scope import check_scope
 from voicerag.answer.checks.verdict import check_judged_verdict, check_verdict
-from voicerag.answer.records import Check
 from voicerag.inference.interfaces import Judge
+from voicerag.turn import Check
 
 SUPPORT_RULES = (check_quantities, check_scope, check_polarity, check_conditions, check_lexical)
 # An answer can follow from the evidence and still be unfit to speak.

@@ -6,9 +6,9 @@ from voicerag.answer.checks.claim import Claim, split_verdict
 from voicerag.answer.checks.clauses import Clause
 from voicerag.answer.checks.polarity import evidence_verdict
 from voicerag.answer.checks.terms import LIGHT_STEMS, topic_stems
-from voicerag.answer.records import Check
 from voicerag.text.quantities import find_quantities
 from voicerag.text.words import content_stems
+from voicerag.turn import Check
 
 _HEDGE = re.compile(
     r"\b(?:whether|ask|depends?|depending|might|some|sometimes|usually|most|avoid|unless|except"

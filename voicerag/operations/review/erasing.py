@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from voicerag.dialog.journal import erase_conversation, read_records
 from voicerag.errors import VoiceragError
+from voicerag.storage.journal import erase_conversation, read_records
 
 SHORT_ID_CHARACTERS = 8
 

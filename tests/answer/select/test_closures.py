@@ -1,0 +1,87 @@
+from datetime import date, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.indexes import index_of
+from voicerag.answer.select.closures import closure_on
+from voicerag.answer.select.scope import Scope
+
+FRIDAY = date(2026, 12, 25)
+SITES = "The Northgate branch opens at 9 a.m.\n\nThe Mill Road branch opens at 10 a.m.\n\n"
+
+
+def closure(text, day=FRIDAY, asked="Are you open?", about=""):
+    index = index_of(notices=text)
+    fact = closure_on(day, Scope.of_text(asked, index.places), index, about)
+    return fact and fact.sentence
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We are closed December 24 to 26.",
+        "We are closed on Christmas Day.",
+        "We are closed on Sundays and on Christmas Day.",
+        "We are closed on Sundays, Christmas Eve and Christmas Day.",
+        "We are closed on weekends and public holidays.",
+        "We are open every day except December 25.",
+        "We are closed from Thursday, December 24 through Monday, December 28.",
+        "We are closed from December 20 to January 3.",
+        "We close on December 23 and reopen on January 4.",
+        "From November through February we close at 4 p.m. on weekdays.",
+        "# Closures\n- December 25\n- January 1",
+        "# Holiday hours\n|Date|Time|\n|-|-|\n|December 25|9 a.m. to noon|",
+        "# Winter hours (November 1 to March 1)\nMonday to Friday: 10 a.m. to 4 p.m.",
+    ],
+)
+def test_a_notice_holds_on_its_dates_only(text):
+    assert closure(text)
+    assert not closure(text, date(2026, 10, 23))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We are closed on December 25, 2025.",
+        "We close on December 20 and reopen on December 24.",
+        "The carol concert is on December 25.",
+        "Registration for swimming opens on December 25.",
+        "We are open as usual on December 25.",
+        "From December 1 to 31 orders take 48 hours.",
+        "From November through February we close at noon on Saturdays.",
+        "# Opening hours\nThis page was updated on December 25.",
+    ],
+)
+def test_other_dated_sentences_change_nothing(text):
+    assert closure(text) is None
+
+
+def test_a_holiday_overrides_the_season():
+    season = "From November through February we open at 10 a.m."
+    assert "Christmas" in closure(f"{season}\n\nWe are closed on Christmas Day.")
+
+
+def test_one_site_does_not_close_another():
+    text = f"{SITES}The Mill Road branch is closed on December 25."
+    assert closure(text, asked="Is Mill Road open?")
+    assert not closure(text, asked="Is Northgate open?")
+
+
+def test_a_sites_own_notice_comes_before_the_general_one():
+    text = f"{SITES}We are closed on December 25.\n\nNorthgate opens at noon on December 25."
+    assert "noon" in closure(text, asked="Is Northgate open?")
+    assert "closed" in closure(text, asked="Is Mill Road open?")
+
+
+def test_work_on_the_pool_does_not_close_the_sauna():
+    text = "The pool is closed December 1 to 31."
+    assert closure(text, about="Can I swim? The pool is open daily.")
+    assert not closure(text, about="Is the sauna open? The sauna is open daily.")
+
+
+@given(st.integers(-5, 5))
+def test_a_range_holds_on_every_day_in_it_and_no_other(offset):
+    found = closure("We are closed December 24 to 26.", FRIDAY + timedelta(offset))
+    assert bool(found) == (abs(offset) <= 1)

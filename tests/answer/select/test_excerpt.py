@@ -1,0 +1,128 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.fakes import FakeJudge
+from tests.indexes import index_of, select
+from voicerag.answer.select.pointers import without_pointers
+
+DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday")
+WEEK = "# Opening hours\n|Day|Hours|\n|-|-|\n" + "".join(
+    f"|{day}|9 a.m. to 5 p.m.|\n" for day in DAYS
+)
+WEEK += "|Friday|9 a.m. to 1 p.m.|\n|Saturday|Closed|\n|Sunday|Closed|"
+PASSES = "# Passes\n|Pass|Price|\n|-|-|\n|Day pass|$8|\n|Week pass|$30|"
+TOOLS = ("drill", "sander", "ladder", "mower", "jigsaw", "clamp", "trolley", "hose", "spade")
+LOANS = "# Loans\nWe lend these tools:\n\n" + "\n".join(
+    f"- one {tool} that members may keep for a whole weekend" for tool in TOOLS
+)
+
+
+def found(query, text, word="?"):
+    return select(query, index_of(a=text), judge=FakeJudge(word=word))
+
+
+def said(*arguments):
+    return found(*arguments).evidence.text
+
+
+def test_the_sentence_in_which_the_judges_answer_starts_is_said():
+    text = "A locker is $2 for members. Our staff are friendly. Guests pay $6 for a locker."
+    assert said("How much is a locker?", text, "$6") == "Guests pay $6 for a locker."
+    assert said("How much is a locker?", text, "$2") == "A locker is $2 for members."
+
+
+def test_an_answer_that_is_no_figure_keeps_what_follows_in_its_paragraph():
+    text = "Dogs are welcome. Keep yours on a lead.\n\nWe sell tea."
+    assert said("Are dogs welcome?", text, "Dogs") == "Dogs are welcome. Keep yours on a lead."
+
+
+def test_the_hours_are_the_week_with_like_days_joined():
+    assert said("What are your opening hours?", WEEK) == (
+        "Monday to Thursday: 9 a.m. to 5 p.m. Friday: 9 a.m. to 1 p.m. Saturday and Sunday: Closed."
+    )
+
+
+def test_the_week_is_gathered_from_prose_too():
+    text = "We open at 9 a.m. on weekdays.\n\nWe open at noon on Saturday. We are closed on Sunday."
+    assert said("When do you open?", text, "9") == " ".join(text.split())
+
+
+def test_a_day_gets_its_own_row():
+    assert said("What are your hours on Friday?", WEEK) == "Friday: 9 a.m. to 1 p.m."
+
+
+def test_a_table_is_sliced_only_when_a_row_is_named():
+    assert said("How much is a week pass?", PASSES) == "Week pass: price $30."
+    assert said("How much is a pass?", PASSES, "$8") == "Day pass: price $8. Week pass: price $30."
+
+
+@pytest.mark.parametrize(
+    ("items", "whole"),
+    [("- A towel\n- A lock", "a towel, a lock."), ("1. Sign in\n2. Pay", "Sign in, then pay.")],
+)
+def test_a_short_list_is_said_whole_and_in_order(items, whole):
+    assert said("Do I need a lock to swim?", f"To swim:\n\n{items}", "lock") == f"To swim: {whole}"
+
+
+def test_a_long_list_stops_at_an_item_and_the_rest_is_offered():
+    first = found("What tools do you lend?", LOANS)
+    parts = [first.evidence.text, *first.rest]
+    assert first.is_unfinished
+    assert all(part.endswith("weekend.") and len(part.split()) <= 62 for part in parts)
+    assert [word for word in " ".join(parts).split() if word in TOOLS] == list(TOOLS)
+
+
+def test_one_item_is_never_given_as_if_it_were_the_list():
+    one = found("Do you lend a mower?", LOANS, "mower")
+    assert "mower" in one.evidence.text
+    assert "drill" not in one.evidence.text
+    assert one.is_unfinished
+    assert "drill" in one.rest[0]
+
+
+def test_long_items_are_first_said_by_name():
+    gloss = "with a long description of what it is for and who may like it"
+    text = "# Rooms\n" + "\n".join(
+        f"- {name} room: {gloss}" for name in ("Oak", "Elm", "Ash", "Yew")
+    )
+    rooms = found("What rooms do you have?", text)
+    assert rooms.evidence.text == "Oak room, Elm room, Ash room, Yew room."
+    assert gloss in rooms.rest[0]
+
+
+def test_a_sentence_that_announces_subheadings_brings_them():
+    text = "# Pay\nThere are two ways to pay a fine.\n## Online\nLog in.\n## By post\nWrite."
+    assert said("What ways are there to pay a fine?", text, "two").endswith("Online, By post.")
+
+
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("Fees vary (see below). Adults pay $5.", "Fees vary. Adults pay $5."),
+        ("See the table below. Adults pay $5.", "Adults pay $5."),
+        ("Bring the items listed below: a cap.", "Bring the items: a cap."),
+        ("Children below 5 swim free.", "Children below 5 swim free."),
+        ("It is for ages 5 and below.", "It is for ages 5 and below."),
+        ("We are above the bakery.", "We are above the bakery."),
+    ],
+)
+def test_a_listener_is_not_told_to_see_below(written, spoken):
+    assert without_pointers(written) == spoken
+
+
+def test_a_passage_that_only_points_elsewhere_is_no_answer():
+    assert found("What are the fees?", "See the fees below.").evidence is None
+
+
+blocks = st.sampled_from(
+    [WEEK, PASSES, LOANS, "It is free.", "Bring:", "1. Pay. Then wait.", "## Pool"]
+)
+questions = st.sampled_from(["What tools?", "Is a pass free on Monday?", "When do you open?"])
+
+
+@given(st.lists(blocks, min_size=1, max_size=4), questions, st.sampled_from(["It", "$8", "one"]))
+def test_any_page_gives_a_short_answer_or_none(page, query, word):
+    selection = found(query, "\n\n".join(page) + "\n\nAsk us.", word)
+    parts = [selection.evidence.text, *selection.rest] if selection.evidence else []
+    assert all(0 < len(part.split()) <= 75 for part in parts)

@@ -1,0 +1,58 @@
+import json
+import sys
+
+import pytest
+
+from voicerag.settings.routing import RequestSettings
+from voicerag.storage.delivery import Courier, deliver_due
+from voicerag.storage.requests import Request, RequestStore
+
+REQUEST = Request(id="r1", at="", task="t", values={"name": "$(touch x); 'a"}, conversation="c")
+RECEIVE = "import sys; open('received', 'a').write(sys.stdin.read())"
+
+
+def running(program, **settings):
+    return RequestSettings(command=(sys.executable, "-S", "-c", program), **settings)
+
+
+@pytest.fixture
+def store(tmp_path):
+    store = RequestStore(tmp_path / "requests.db", tmp_path)
+    store.add(REQUEST, deliver=True)
+    return store
+
+
+def test_the_store_is_private(store):
+    assert store.path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("settings", "error"),
+    [
+        (running("raise SystemExit(3)"), "status 3"),
+        (running("import time; time.sleep(60)", timeout_s=0.05), "longer than"),
+        (RequestSettings(command=("./missing",)), "could not be started"),
+    ],
+)
+def test_a_failed_request_is_delivered_after_a_restart_and_only_once(
+    store, tmp_path, settings, error
+):
+    assert deliver_due(store, settings, tmp_path) == 1
+    assert error in store.records()[0]["error"]
+    for _ in range(2):
+        Courier(RequestStore(store.path, tmp_path), running(RECEIVE), tmp_path).close()
+    received = json.loads((tmp_path / "received").read_text())
+    assert (received["version"], received["id"], received["values"]) == (1, "r1", REQUEST.values)
+    assert (store.records()[0]["delivery"], store.records()[0]["attempts"]) == ("delivered", 2)
+
+
+def test_a_claim_lapses_if_its_process_dies(store):
+    assert store.claim(now_s=10, until_s=40) == REQUEST
+    assert store.claim(now_s=20, until_s=50) is None
+    assert store.claim(now_s=41, until_s=70) == REQUEST
+
+
+def test_trial_requests_and_other_folders_requests_are_never_delivered(store, tmp_path):
+    other = RequestStore(store.path, tmp_path / "other")
+    other.add(Request(id="r2", at="", task="t", values={}, conversation="c"), deliver=False)
+    assert other.claim(now_s=10, until_s=40) is None

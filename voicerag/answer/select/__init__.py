@@ -1,0 +1,1 @@
+"""Finding the passage that answers, and cutting the answer from it."""

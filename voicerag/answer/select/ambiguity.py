@@ -1,0 +1,56 @@
+"""Noticing that the organisation's sites answer differently, and the question names none."""
+
+import re
+
+from voicerag.answer.select.contenders import Contender
+from voicerag.answer.select.question import Question
+from voicerag.answer.select.scope import Scope
+from voicerag.knowledge.index import Fact
+from voicerag.knowledge.places import Places
+from voicerag.text.days import DAY_NAMES
+from voicerag.text.opening import CLOSED
+from voicerag.text.quantities import find_quantities
+from voicerag.text.words import content_stems
+
+_CLOSE_COSINE = 0.1
+_MOST_OPTIONS = 4
+_ASKS_FOR_THE_PLACE = re.compile(r"^(?:where|which)\b(?! (?:is|are|days?)\b)", re.IGNORECASE)
+_ON_EVERY_TIMETABLE = frozenset(content_stems(" ".join(("open close time hours", *DAY_NAMES))))
+
+
+def places_to_choose_from(
+    question: Question, best: Contender, contenders: list[Contender], places: Places
+) -> tuple[str, ...]:
+    """Empty if the answer is clear."""
+    own = Scope.of_fact(best.fact, places).places
+    if question.scope.places or len(own) != 1 or _ASKS_FOR_THE_PLACE.match(question.text):
+        return ()
+
+    def matched(fact: Fact) -> frozenset[str]:
+        return question.stems & {*content_stems(" ".join((*fact.passage.headings, fact.text)))}
+
+    least_closeness = best.hit.closeness[best.fact.place] - _CLOSE_COSINE
+    rivals = (
+        contender.hit.facts[place]
+        for contender in contenders
+        for place in contender.places
+        if contender.hit.closeness[place] > least_closeness
+    )
+    named = set(own)
+    for rival in rivals:
+        sites = Scope.of_fact(rival, places).places
+        is_as_apt = matched(rival) >= matched(best.fact) - _ON_EVERY_TIMETABLE
+        if len(sites) == 1 and is_as_apt and _differ(best.fact, rival):
+            named |= sites
+    return tuple(sorted(named)) if 2 <= len(named) <= _MOST_OPTIONS else ()
+
+
+def _differ(one: Fact, other: Fact) -> bool:
+    texts = (one.sentence, other.sentence)
+    mine, theirs = map(find_quantities, texts)
+    closed = [bool(CLOSED.search(text)) for text in texts]
+    if closed[0] != closed[1] and any(q.kind == "time" for q in (theirs if closed[0] else mine)):
+        return True
+    shared_kinds = {each.kind for each in mine} & {each.kind for each in theirs}
+    keys = [{each.key for each in side if each.kind in shared_kinds} for side in (mine, theirs)]
+    return keys[0] != keys[1]

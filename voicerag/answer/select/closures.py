@@ -1,0 +1,104 @@
+"""A dated closure or holiday overrides the weekday's hours."""
+
+import re
+from datetime import date, timedelta
+
+from voicerag.answer.select.scope import Scope
+from voicerag.knowledge.index import Fact, Index
+from voicerag.knowledge.places import SITE
+from voicerag.text.dates import covers, dates_in
+from voicerag.text.days import DAY_NAMES, days_in
+from voicerag.text.holidays import find_holidays, names_all_holidays
+from voicerag.text.opening import CLOSED, OPENING
+from voicerag.text.quantities import find_quantities
+from voicerag.text.words import content_stems
+from voicerag.text.written_dates import MONTH
+
+_I = re.IGNORECASE
+_NO_CHANGE = re.compile(
+    r"\b(?:registration|enroll?ment|application|nomination|booking|sale|entrie|sign-?up)s?"
+    r"(?: for(?: \w+){1,4})? (?:will )?(?:open|close)s?\b"
+    r"|^(?!.*\bclos).*\bopen as (?:usual|normal)\b",
+    _I,
+)
+_WEEKDAY_OF_A_DATE = re.compile(
+    rf"\b(?:{'|'.join(name[:3] for name in DAY_NAMES)})(?:[a-z]*day|\.)?,? "
+    rf"(?=(?:the )?(?:\d\d?\w* (?:of )?)?{MONTH}|\d\d?/\d)",
+    _I,
+)
+_SUBJECT = re.compile(r"\b(?:the|our) ((?:\w+ ){1,3}?)(?:is|are|will|closes?|opens?)\b", _I)
+_WHOLE_SITE = re.compile(rf"\b(?:{SITE}|building|hall)(?:e?s)?\b", _I)
+_LONGEST_BREAK = timedelta(days=120)
+
+
+def closure_on(day: date, asked: Scope, index: Index, about: str = "") -> Fact | None:
+    """The sentence that sets other hours for this date, at the place asked about.
+
+    `about` is the question with its ordinary answer. Given it, work on the pool does not close
+    the gym.
+    """
+    found = []
+    for fact in index.facts:
+        if not _sets_hours_on(day, fact) or (about and _is_about_another_part(fact, about)):
+            continue
+        places = Scope.of_fact(fact, index.places).places
+        if not (asked.places and places) or asked.places & places:
+            # A single day overrides a season, and a site's own notice a general one.
+            is_season = _is_period(_dated_text(fact), day) and not CLOSED.search(fact.sentence)
+            found.append(((is_season, places != asked.places), fact))
+    return min(found, key=lambda ranked: ranked[0])[1] if found else None
+
+
+def _dated_text(fact: Fact) -> str:
+    return f"{fact.passage.headings[-1]}: {fact.sentence}"
+
+
+def _speaks_of_hours(fact: Fact) -> bool:
+    heading, sentence = fact.passage.headings[-1], fact.sentence
+    if CLOSED.search(heading) or OPENING.search(re.sub(r"\d+ (?:\w+ )?hours", "", sentence)):
+        return True
+    return bool(OPENING.search(heading)) and any(
+        q.kind == "time" for q in find_quantities(sentence)
+    )
+
+
+def _sets_hours_on(day: date, fact: Fact) -> bool:
+    text = _dated_text(fact)
+    if not _speaks_of_hours(fact) or _NO_CHANGE.search(fact.sentence):
+        return False
+    if _is_before_reopening(day, fact.sentence):
+        return True
+    # Under "Summer hours, June to August", only a timetable takes its dates from the heading.
+    if not (covers(fact.sentence, day) or (days_in(fact.sentence) and covers(text, day))):
+        return False
+    # Seasonal hours hold only on the weekdays that they name.
+    weekdays = days_in(_WEEKDAY_OF_A_DATE.sub("", fact.sentence))
+    return not weekdays or day.weekday() in weekdays or not _is_period(text, day)
+
+
+def _is_period(text: str, day: date) -> bool:
+    """Whether the day lies in a range, and is not just named."""
+    near = [day + timedelta(step) for step in (-1, 0, 1)]
+    named = dates_in(text, near[0])
+    return not names_all_holidays(text) and any(
+        covers(text, other) and other not in named for other in near
+    )
+
+
+def _is_before_reopening(day: date, sentence: str) -> bool:
+    """As in "we close on December 24 and reopen on January 4"."""
+    closing, *reopening = re.split(r"\bre-?open", sentence, maxsplit=1, flags=_I)
+    starts = dates_in(closing, day - _LONGEST_BREAK) if reopening else []
+    ends = dates_in(reopening[0], starts[0]) if starts else []
+    return bool(ends) and starts[0] <= day < ends[0]
+
+
+def _is_about_another_part(fact: Fact, about: str) -> bool:
+    """A holiday is taken to close everything: a missed closure sends someone to a locked door."""
+    subject = _SUBJECT.search(fact.sentence)
+    if not subject or _WHOLE_SITE.search(subject[1]):
+        return False
+    if any(find_holidays(fact.sentence)) or names_all_holidays(fact.sentence):
+        return False
+    named = set(content_stems(subject[1]))
+    return bool(named and _SUBJECT.search(about)) and not named & set(content_stems(about))

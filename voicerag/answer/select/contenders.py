@@ -1,0 +1,93 @@
+"""The passages that could answer, each with the reply that would be cut from it."""
+
+from dataclasses import dataclass, replace
+
+from voicerag.answer.select.excerpt import Excerpt, cut
+from voicerag.answer.select.question import Question
+from voicerag.answer.select.reading import read, verdict_on
+from voicerag.answer.select.scope import Scope, disagreement
+from voicerag.inference.interfaces import Judge
+from voicerag.knowledge.index import Fact, Index
+from voicerag.knowledge.search import Hit
+from voicerag.turn import Candidate
+
+# In a small folder any passage stands far ahead of the next, which proves little.
+_WIDEST_LEAD = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    """`admitted` are the places in the passage's section that are within the question's scope."""
+
+    hit: Hit
+    admitted: tuple[int, ...]
+    signals: dict[str, float]
+    excerpt: Excerpt | None = None
+    confidence: float | None = None
+
+    @property
+    def places(self) -> list[int]:
+        return [place for place in self.admitted if place in self.hit.passage.span]
+
+    @property
+    def fact(self) -> Fact:
+        """The sentence that the reply is built round."""
+        nearest = max(self.places, key=lambda place: self.hit.closeness[place])
+        return self.hit.facts[self.excerpt.place if self.excerpt else nearest]
+
+    def as_candidate(self) -> Candidate:
+        text = self.excerpt.text if self.excerpt else self.fact.text
+        confidence = None if self.confidence is None else round(self.confidence, 3)
+        return Candidate(self.hit.passage.source, text, round(self.hit.similarity, 3), confidence)
+
+
+def screen(
+    question: Question, hits: list[Hit], index: Index
+) -> tuple[list[Contender], list[Candidate]]:
+    """The contenders in the order of the search, and the sentences that a rule excluded."""
+    contenders, excluded = [], []
+    asked = question.scope
+    for hit in hits:
+        faults = [
+            disagreement(question.text, asked, fact, Scope.of_fact(fact, index.places))
+            if asked.days or asked.holidays or asked.places or question.is_about_hours
+            else None
+            for fact in hit.facts
+        ]
+        nearest = max(hit.passage.span, key=lambda place: hit.closeness[place])
+        if fault := faults[nearest]:
+            source, similarity = hit.passage.source, round(hit.similarity, 3)
+            excluded.append(Candidate(source, hit.facts[nearest].text, similarity, None, fault))
+        admitted = tuple(place for place, fault in enumerate(faults) if not fault)
+        contender = Contender(hit, admitted, {})
+        if any(hit.passage.section[place].role != "lead_in" for place in contender.places):
+            contenders.append(contender)
+    return [
+        replace(each, signals=_signals(question, each, contenders)) for each in contenders
+    ], excluded
+
+
+def _signals(question: Question, own: Contender, contenders: list[Contender]) -> dict[str, float]:
+    hit = own.hit
+    elsewhere = (
+        each.hit.score for each in contenders if each.hit.passage.section is not hit.passage.section
+    )
+    return {
+        "behind": contenders[0].hit.score - hit.score,
+        "lead": min(hit.score - max(elsewhere, default=0), _WIDEST_LEAD),
+        "is_outline": hit.passage.is_outline,
+        "is_personal": question.may_be_personal,
+    }
+
+
+def with_reading(question: Question, contender: Contender, judge: Judge) -> Contender:
+    reading = read(question, contender.hit.passage, contender.places, judge)
+    excerpt = cut(question, contender.hit, contender.admitted, reading.pointed)
+    signals = {**contender.signals, "answerable": reading.answerable}
+    return replace(contender, signals=signals, excerpt=excerpt)
+
+
+def with_verdict(question: Question, contender: Contender, judge: Judge) -> Contender:
+    reply = contender.as_candidate().text
+    verdict = verdict_on(question, contender.hit.passage, reply, judge)
+    return replace(contender, signals={**contender.signals, "verdict": verdict})

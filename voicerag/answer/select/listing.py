@@ -1,0 +1,156 @@
+"""Lists and tables: whether some entries are asked for or all, and how to say them all."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from voicerag.answer.select.question import Question
+from voicerag.answer.select.rows import with_like_days_joined
+from voicerag.knowledge.passages import Passage
+from voicerag.knowledge.search import Hit
+from voicerag.knowledge.speakable import Sentence, as_text
+from voicerag.knowledge.standalone import LONGEST_ANSWER_WORDS, as_reply, needed_with
+from voicerag.text.days import days_in
+from voicerag.text.quantities import find_quantities
+from voicerag.text.words import content_stems
+
+# Better a little long than "shall I go on?" for the last few words.
+_LONGEST_WHOLE_WORDS = 62
+_MOST_NAMED = 3
+_CLEAR_LEAD = 0.07
+_LEAST_SHARE = 0.1
+_OVERRULING_SHARE = 0.5
+_USUAL_WORDS = 35
+_GLOSS = re.compile(r": | [–—-] ")
+_LONGEST_NAME_WORDS = 8
+
+
+def entries_asked(
+    question: Question, hit: Hit, block: Sequence[int], shares: Mapping[int, float]
+) -> list[int] | None:
+    """The places to say if the question singles out some entries; None if it wants the list."""
+    passage, section = hit.passage, hit.passage.section
+    owners = _owners(section, block)
+    entries = list(dict.fromkeys(owners.values()))
+    is_short = sum(section[place].length for place in block) <= LONGEST_ANSWER_WORDS
+    if not entries or (is_short and not any(section[place].label for place in entries)):
+        return None
+    on_the_day = [at for at in entries if days_in(section[at].label) & question.scope.days]
+    if 0 < len(on_the_day) <= _MOST_NAMED:
+        return on_the_day
+    named = _named(question, passage, entries)
+    likely = sorted((at for at in shares if at in owners), key=lambda at: -shares[at])
+    if not likely:
+        return named or None
+    if not named and (question.may_want_several or shares[likely[0]] < _LEAST_SHARE):
+        return None
+    # Asked for the whole list, the judge starts at the top; so that singles nothing out.
+    if (
+        not named
+        and is_short
+        and owners[likely[0]] == entries[0]
+        and not _stands_out(hit, owners, entries[0])
+    ):
+        return None
+    places = set(named)
+    for place in likely:
+        wider = places | {owners[place], *needed_with(passage, place)}
+        fits = sum(section[at].length for at in wider) <= LONGEST_ANSWER_WORDS
+        is_wanted = shares[place] >= (
+            _OVERRULING_SHARE if named and owners[place] not in named else _LEAST_SHARE
+        )
+        if is_wanted and (fits or place == likely[0]):
+            places = wider
+    for place in owners:
+        is_next = place - 1 in places and section[place].role == "detail"
+        if is_next and sum(section[at].length for at in {*places, place}) <= _USUAL_WORDS:
+            places.add(place)
+    return sorted(places)
+
+
+def _stands_out(hit: Hit, owners: Mapping[int, int], entry: int) -> bool:
+    others = (hit.closeness[place] for place in owners if owners[place] != entry)
+    return bool(hit.closeness[entry] - max(others, default=-1) > _CLEAR_LEAD)
+
+
+def _owners(section: Sequence[Sentence], block: Sequence[int]) -> dict[int, int]:
+    """For each sentence of a list, the place where its entry starts."""
+    owners: dict[int, int] = {}
+    for place in block:
+        if section[place].is_entry:
+            owners[place] = place
+        elif section[place].role == "detail":
+            owners[place] = owners.get(place - 1, place)
+    return owners
+
+
+def _named(question: Question, passage: Passage, entries: Sequence[int]) -> list[int]:
+    """The entries whose names the question uses most; in full, if it may want the list."""
+    section = passage.section
+    labels = {at: set(content_stems(section[at].label or _name(section[at]))) for at in entries}
+    shared = Counter(stem for stems in labels.values() for stem in stems)
+    context = [*passage.headings, *(section[at].text for at in passage.lead_in(entries[0]))]
+    asked = question.stems - set(content_stems(" ".join(context)))
+    telling = {stem for stem in asked if 0 < shared[stem] < len(entries)}
+    scores = {at: sum(1 / shared[stem] for stem in labels[at] & telling) for at in entries}
+    named = [at for at in entries if scores[at] == max(scores.values()) > 0]
+    exact = [at for at in named if labels[at] <= question.stems]
+    return exact or (named if len(named) <= _MOST_NAMED and not question.may_want_several else [])
+
+
+def _name(entry: Sentence) -> str:
+    """The start of "Kayak - for one person", or all of a short item."""
+    name = _GLOSS.split(entry.text)[0]
+    return name if len(name.split()) <= _LONGEST_NAME_WORDS else ""
+
+
+def parts_of_list(
+    passage: Passage, before: Sequence[int], block: Sequence[int], *, brief: bool = True
+) -> list[str]:
+    """The list in parts that are short enough to say, each ending where an entry does.
+
+    With `brief`, a list too long for one part is first said by its entries' names alone.
+    """
+    places = [*before, *block]
+    whole = with_like_days_joined([passage.section[place] for place in places])
+    if not whole:
+        return []
+    parts = _in_parts(whole)
+    if brief and len(parts) > 1 and (overview := _overview(whole)):
+        parts = [
+            overview,
+            *_in_parts([each for each in whole if each.role not in ("prose", "lead_in")]),
+        ]
+    return [as_reply(passage, places, parts[0]), *map(as_text, parts[1:])]
+
+
+def _overview(sentences: Sequence[Sentence]) -> list[Sentence]:
+    firsts = [each for each in sentences if each.role != "detail"]
+    names = [
+        replace(each, text=_name(each).rstrip(".") or each.text, label="", cells=())
+        if each.is_entry and not find_quantities(_name(each))
+        else each
+        for each in firsts
+    ]
+    return next((form for form in (firsts, names) if _length(form) <= _LONGEST_WHOLE_WORDS), [])
+
+
+def _in_parts(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
+    parts: list[list[Sentence]] = [[]]
+    for at, sentence in enumerate(sentences):
+        part = parts[-1]
+        is_full = _length([*part, sentence]) > LONGEST_ANSWER_WORDS
+        can_end = part and part[-1].role != "lead_in"
+        if (
+            is_full
+            and can_end
+            and _length([*part, *sentences[at : at + 99]]) > _LONGEST_WHOLE_WORDS
+        ):
+            parts.append([])
+        parts[-1].append(sentence)
+    return parts
+
+
+def _length(sentences: Sequence[Sentence]) -> int:
+    return sum(sentence.length for sentence in sentences)

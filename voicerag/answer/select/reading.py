@@ -1,0 +1,66 @@
+"""What the judge is asked of a passage: does it hold the answer, and in which sentence?"""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from voicerag.answer.select.question import Question
+from voicerag.answer.select.scope import with_day_named
+from voicerag.inference.interfaces import Judge
+from voicerag.knowledge.passages import Passage
+from voicerag.knowledge.speakable import as_text
+
+_UNANSWERABLE = " un"
+_LEAST_CHANCE = 1e-4
+_HEADINGS_SHOWN = 2
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`pointed` is, by place, the chance that the judge's own answer starts in that sentence."""
+
+    answerable: float
+    pointed: dict[int, float]
+
+
+def read(question: Question, passage: Passage, places: Sequence[int], judge: Judge) -> Reading:
+    """One step of the judge's answer tells both; only the sentences at `places` are shown."""
+    shown = sorted({*passage.lead_in(places[0]), *places})
+    text = _under_headings(question, passage, as_text([passage.section[at] for at in shown]))
+    starts = dict(
+        judge.first_tokens(
+            f'{text} {_asked(question)} (If the question is unanswerable, say "unanswerable")'
+        )
+    )
+    refusal = min(max(starts.pop(_UNANSWERABLE, 0), _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+    pointed = dict.fromkeys(places, 0.0)
+    for token, chance in starts.items():
+        start = re.compile(rf"(?<!\w){re.escape(token.strip())}")
+        holders = [at for at in places if start.search(passage.section[at].text)]
+        for place in holders:
+            pointed[place] += chance / len(holders) / (1 - refusal)
+    return Reading(math.log((1 - refusal) / refusal), pointed)
+
+
+def verdict_on(question: Question, passage: Passage, reply: str, judge: Judge) -> float:
+    """The log-odds that the very words to be spoken answer the question."""
+    (verdict,) = judge.log_odds(
+        [
+            f'Does the sentence "{_under_headings(question, passage, reply)}" provide a valid '
+            f'answer to the question "{_asked(question)}"? OPTIONS: - yes - no'
+        ]
+    )
+    return verdict
+
+
+def _under_headings(question: Question, passage: Passage, text: str) -> str:
+    headings = (heading.rstrip(".:") for heading in passage.headings[-_HEADINGS_SHOWN:])
+    trail = ". ".join(heading for heading in headings if not text.startswith(heading))
+    # The judge's vocabulary has no curly quotes.
+    whole = (f"{trail}: {text}" if trail else text).replace("’", "'")
+    return with_day_named(whole, question.scope)
+
+
+def _asked(question: Question) -> str:
+    return f"{question.text.rstrip('.?! ')}?"

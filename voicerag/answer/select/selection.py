@@ -1,0 +1,135 @@
+"""Choosing the evidence, or refusing, or asking back."""
+
+from dataclasses import dataclass, replace
+
+from voicerag.answer.records import Evidence
+from voicerag.answer.select.ambiguity import places_to_choose_from
+from voicerag.answer.select.closures import closure_on
+from voicerag.answer.select.confidence import WEIGHTS, chance
+from voicerag.answer.select.contenders import Contender, screen, with_reading, with_verdict
+from voicerag.answer.select.question import Question
+from voicerag.answer.select.scope import Scope
+from voicerag.budget import Budget
+from voicerag.inference.interfaces import Embedder, Judge
+from voicerag.knowledge.index import Fact, Index
+from voicerag.knowledge.search import Hit, search
+from voicerag.settings import Settings
+from voicerag.turn import Candidate
+
+MOST_JUDGED = 5
+# A passage this far behind the nearest one hardly ever wins.
+FURTHEST_BEHIND = 0.15
+_RETRIEVED = 12
+_RECORDED = 4
+# Between these two the judge is asked a second time, about the reply itself.
+_HOPELESS, _SURE = 0.15, 0.9
+# With this, no further passage is read.
+_GOOD_ENOUGH = 0.8
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Evidence, or options to ask back about, or neither and the reason.
+
+    `rest` is what may be said next, a part at a time; it is offered if `is_unfinished`.
+    """
+
+    similarity: float | None = None
+    confidence: float | None = None
+    candidates: tuple[Candidate, ...] = ()
+    evidence: Evidence | None = None
+    rest: tuple[str, ...] = ()
+    is_unfinished: bool = False
+    must_be_read: bool = False
+    options: tuple[str, ...] = ()
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Selector:
+    index: Index
+    settings: Settings
+    embedder: Embedder
+    judge: Judge
+
+    def retrieve(self, question: Question) -> list[Hit]:
+        hybrid = self.settings.retrieval.hybrid
+        return search(self.index, question.wordings, self.embedder, count=_RETRIEVED, hybrid=hybrid)
+
+    def select(self, question: Question, budget: Budget) -> Selection:
+        with budget.stage("retrieve"):
+            hits = self.retrieve(question)
+        found = Selection(round(max((hit.similarity for hit in hits), default=0), 3))
+        if not hits or (found.similarity or 0) < self.settings.retrieval.min_similarity:
+            nearest = (Contender(hit, tuple(hit.passage.span), {}) for hit in hits[:1])
+            shown = tuple(contender.as_candidate() for contender in nearest)
+            return replace(found, candidates=shown, reason="no passage is near the question")
+        with budget.stage("select"):
+            contenders, excluded = screen(question, hits, self.index)
+            judged = self._judged(question, contenders, budget)
+            ranked = judged + contenders[len(judged) :]
+            shown = (*(each.as_candidate() for each in ranked[:_RECORDED]), *excluded[:_RECORDED])
+            return self._decide(question, ranked, replace(found, candidates=shown))
+
+    def _judged(
+        self, question: Question, contenders: list[Contender], budget: Budget
+    ) -> list[Contender]:
+        """In the order of the search, until one is good enough; then best first."""
+        after_reading, after_verdict = WEIGHTS[self.settings.models.judge]
+        judged = []
+        best = 0.0
+        for contender in contenders[:MOST_JUDGED]:
+            if best >= _GOOD_ENOUGH or contender.signals["behind"] > FURTHEST_BEHIND:
+                break
+            budget.raise_if_cancelled()
+            contender = with_reading(question, contender, self.judge)
+            confidence = chance(contender.signals, after_reading)
+            if not (contender.excerpt and contender.excerpt.text):
+                confidence = 0
+            elif max(_HOPELESS, best / 2) <= confidence < _SURE:
+                budget.raise_if_cancelled()
+                contender = with_verdict(question, contender, self.judge)
+                confidence = chance(contender.signals, after_verdict)
+            judged.append(replace(contender, confidence=confidence))
+            best = max(best, confidence)
+        return sorted(judged, key=lambda contender: -(contender.confidence or 0))
+
+    def _decide(self, question: Question, ranked: list[Contender], found: Selection) -> Selection:
+        day, index = question.day, self.index
+        asks_of_holiday = question.is_about_hours and question.scope.holidays
+        if day and asks_of_holiday and (closure := closure_on(day, question.scope, index)):
+            return _closed(found, closure, question)
+        if not ranked or not (excerpt := ranked[0].excerpt) or not excerpt.text:
+            return replace(found, reason="no passage is about the day or place asked for")
+        best = ranked[0]
+        found = replace(found, confidence=round(best.confidence or 0, 3))
+        if (best.confidence or 0) < self.settings.retrieval.min_confidence:
+            return replace(found, reason="no passage answers the question surely enough")
+        if day and Scope.of_fact(best.fact, index.places).days:
+            about = f"{question.text} {best.fact.text}"
+            if closure := closure_on(day, question.scope, index, about):
+                return _closed(found, closure, question)
+        if options := places_to_choose_from(question, best, ranked, index.places):
+            return replace(found, options=options, reason="several passages answer differently")
+        passage = best.hit.passage
+        return replace(
+            found,
+            evidence=Evidence(excerpt.text, passage.source, passage.headings, excerpt.is_row),
+            rest=excerpt.rest,
+            is_unfinished=excerpt.is_unfinished,
+            must_be_read=excerpt.is_list,
+        )
+
+
+def _closed(found: Selection, closure: Fact, question: Question) -> Selection:
+    source = closure.passage.source
+    return replace(
+        found,
+        evidence=Evidence(closure.text, source, closure.passage.headings),
+        candidates=(
+            Candidate(source, closure.text, found.similarity or 0, None),
+            *found.candidates,
+        ),
+        must_be_read=True,
+        reason=f"other hours apply on {question.day}",
+    )

@@ -1,0 +1,1 @@
+"""Wording the evidence with the LLM, under a grammar."""

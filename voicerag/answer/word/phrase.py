@@ -1,0 +1,140 @@
+"""Asking the LLM to word one piece of evidence."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from voicerag.answer.checks.claim import Claim, split_verdict
+from voicerag.answer.checks.verdict import plain_verdict
+from voicerag.answer.records import Evidence
+from voicerag.answer.word.grammar import free_grammar, json_opening, json_text, ordered_grammar
+from voicerag.answer.word.prose import Choice, prose_choices, trimmed
+from voicerag.answer.word.row_wordings import row_choices
+from voicerag.answer.word.vocabulary import vocabulary_of
+from voicerag.inference.interfaces import LanguageModel, Message
+
+INSTRUCTION = "Answer in a full sentence. Keep every fact and condition."
+EXAMPLES = (
+    (
+        "When does the gallery close on Tuesday?",
+        "East Gallery, weekdays: opens 7 a.m., closes 4 p.m.",
+        "East Gallery closes at 4 p.m. on Tuesday.",
+    ),
+    (
+        "Do you repair bicycles?",
+        "We repair bicycles. Riders must book.",
+        "Yes, we repair bicycles. Riders have to book.",
+    ),
+    (
+        "How much is a large parcel?",
+        "Large parcel: price $7 per kilo.",
+        "A large parcel costs $7 per kilo.",
+    ),
+    (
+        "How long can I keep a canoe?",
+        "Hire varies. Rafts and canoes: 2 hours.",
+        "You can keep a canoe for 2 hours.",
+    ),
+)
+# The same for every turn, so the model reads it once.
+_PREFIX = (
+    Message("system", INSTRUCTION),
+    *(
+        message
+        for question, evidence, answer in EXAMPLES
+        for message in (
+            Message("user", question),
+            Message("assistant", f'{json_opening("guide", evidence)}{answer}"}}'),
+        )
+    ),
+)
+_LEAD_IN = re.compile(r"\b(?:we|you|following|is|are)\b[^.:]*:", re.I)
+
+
+def reads_poorly(claim: Claim, evidence: Evidence) -> bool:
+    """A table row, more facts than were asked for, or a yes or no that is left unsaid."""
+    unsaid = verdict_to_add(claim) is not None
+    return _lacks_a_verb(evidence) or trimmed(claim) != claim.evidence or unsaid
+
+
+def grammar_for(claim: Claim, evidence: Evidence, opening: str, closing: str = '"}') -> str:
+    if choices := _choices(claim, evidence, opening):
+        return ordered_grammar(opening, choices, closing)
+    return free_grammar(opening, _free_words(claim), closing)
+
+
+def _free_words(claim: Claim) -> set[str]:
+    return vocabulary_of(replace(claim, evidence=trimmed(claim)))
+
+
+def _choices(claim: Claim, evidence: Evidence, opening: str) -> list[Choice] | None:
+    choices = row_choices(claim) if _lacks_a_verb(evidence) else prose_choices(claim)
+    if choices and opening.endswith(","):
+        # After "Yes,", only the model can tell a name from a word that began the sentence.
+        choices[0] += tuple(form[0].lower() + form[1:] for form in choices[0])
+    return choices
+
+
+def _split_off_ending(last: Choice) -> tuple[Choice, str]:
+    """The words that every wording ends in: with no choice left, the model need not write them."""
+    split = [re.fullmatch(r"(\s*\S+)(.*)", form) for form in last]
+    endings = {parts[2] if parts else "" for parts in split}
+    ending = endings.pop() if len(endings) == 1 else ""
+    return tuple(form.removesuffix(ending) for form in last), ending
+
+
+def phrase(
+    llm: LanguageModel,
+    claim: Claim,
+    evidence: Evidence,
+    should_stop: Callable[[], bool],
+    fault: str | None = None,
+) -> str | None:
+    """A draft, or None if the model was stopped or ran on. A retry names the last `fault`."""
+    request = json_text(claim.question)
+    if fault:
+        request += f"\nYour last answer was wrong: {fault}. Mend that."
+    # The evidence stands only in the forced opening: once is enough, and it costs half the time.
+    opening = json_opening(evidence.source, evidence.text, verdict_to_add(claim))
+    stubs: Choice = ()
+    if choices := _choices(claim, evidence, opening):
+        stubs, ending = _split_off_ending(choices[-1])
+        grammar = ordered_grammar(opening, [*choices[:-1], stubs])
+    else:
+        grammar = free_grammar(opening, _free_words(claim))
+    output = llm.complete(
+        [*_PREFIX, Message("user", request)],
+        grammar,
+        max_tokens=max_tokens_for(evidence.text),
+        should_stop=should_stop,
+        opening=opening,
+    )
+    if output and output.removesuffix('"}').endswith(tuple(map(json_text, stubs))):
+        output = f'{output[:-2]}{json_text(ending)}"}}'
+    return None if output is None else answer_in(output)
+
+
+def _lacks_a_verb(evidence: Evidence) -> bool:
+    """A row or list item, unless its lead-in makes a sentence of it."""
+    return evidence.is_row and ": " in evidence.text and not _LEAD_IN.search(evidence.text)
+
+
+def verdict_to_add(claim: Claim) -> bool | None:
+    return plain_verdict(claim) if split_verdict(claim.evidence)[0] is None else None
+
+
+def max_tokens_for(evidence: str) -> int:
+    """Room to say the whole evidence; a digit is a token of its own."""
+    return 16 + len(evidence) // 3
+
+
+def answer_in(output: str) -> str:
+    answer = str(json.loads(output)["answer"])
+    return answer if answer.endswith(("?", "!")) else f"{answer.rstrip('.')}."
+
+
+def read_examples(llm: LanguageModel) -> None:
+    """Fill the model's cache with the prefix, so that the first caller does not wait for it."""
+    messages = [*_PREFIX, Message("user", "Hello")]
+    llm.complete(messages, 'root ::= "{"', max_tokens=0, should_stop=lambda: False)

@@ -1,0 +1,1 @@
+"""Unattended use: the wake phrase, idling and systemd."""

@@ -1,0 +1,56 @@
+"""The life of a kiosk process, from loading the models to the last tick."""
+
+import logging
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from voicerag.audio.devices import DeviceUnavailable, choose_devices
+from voicerag.kiosk.session import Kiosk
+from voicerag.kiosk.systemd import Systemd
+from voicerag.live.pipeline import Pipeline
+from voicerag.live.station_engine import serving
+from voicerag.settings import Settings
+from voicerag.transports.sound_card import Station
+from voicerag.turn import Turn
+
+log = logging.getLogger(__name__)
+
+_HUNG_S = 60
+
+
+def serve(
+    kb: Path,
+    settings: Settings,
+    journal_path: Path | None,
+    ticks: Iterable[None],
+    report: Callable[[Turn], None],
+) -> None:
+    # Waiting mends a missing device, but not a missing PortAudio or an ambiguous name.
+    with suppress(DeviceUnavailable):
+        choose_devices(settings.devices)
+    systemd = Systemd()
+    systemd.status("Loading the documents and models.")
+    log.info("Loading %s and the models.", kb)
+    kiosk = Kiosk(settings)
+
+    def report_turns() -> None:
+        for turn in kiosk.take_turns():
+            report(turn)
+
+    with (
+        serving(kb, settings, journal_path) as engine,
+        Pipeline(engine, kiosk, admit=kiosk.admit, rephrase=kiosk.rephrase) as pipeline,
+        Station(pipeline, settings.devices) as station,
+    ):
+        for _ in ticks:
+            audio_flows = station.tend()
+            kiosk.tend(pipeline, audio_flows=audio_flows)
+            systemd.status(station.status)
+            if audio_flows and pipeline.stalled_s < _HUNG_S:
+                systemd.alive()
+            report_turns()
+            if engine.journal:
+                engine.journal.expire()
+        systemd.stopping()
+    report_turns()  # Stopping ends the reply that was being spoken.

@@ -1,0 +1,93 @@
+"""An unattended assistant: it greets, forgets, and ignores what is not meant for it."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from voicerag.dialog.lines import greeting
+from voicerag.kiosk.gate import Gate
+from voicerag.live.station_turns import FinishedTurns
+from voicerag.settings import Settings
+from voicerag.text.words import words
+from voicerag.turn import Turn
+
+if TYPE_CHECKING:
+    from voicerag.live.pipeline import Pipeline
+
+DISCLOSURE = "I'm an automated assistant."
+
+
+class Kiosk(FinishedTurns):
+    """The pipeline's observer and gate. Call `tend` several times a second."""
+
+    def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
+        super().__init__()
+        self._gate = Gate(settings)
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._idle_s = settings.kiosk.idle_s
+        self._greeting = _opening_words(settings)
+        self._greeted_at_s: float | None = None
+        self._visitor_was_told = False
+        self._owes_disclosure = False
+
+    def rephrase(self, heard: str) -> str:
+        return self._gate.rephrase(heard)
+
+    def admit(self, turn: Turn) -> bool:
+        with self._lock:
+            return self._gate.admit(turn, self._clock())
+
+    def turn(self, turn: Turn) -> None:
+        super().turn(turn)
+        with self._lock:
+            now_s = self._clock()
+            self._gate.reply_ended(now_s)
+            follows_greeting = (
+                self._greeted_at_s is not None and now_s - self._greeted_at_s < self._idle_s
+            )
+            self._visitor_was_told |= follows_greeting or _discloses(turn.reply)
+            # After the answer, so as not to delay it, and never while we wait for the visitor.
+            is_a_pause = turn.outcome in ("answered", "refused") and not turn.interrupted
+            self._owes_disclosure = is_a_pause and not self._visitor_was_told
+
+    def conversation_ended(self) -> None:
+        with self._lock:
+            self._gate.said_goodbye()
+            self._expect_new_visitor()
+
+    def tend(self, pipeline: "Pipeline", *, audio_flows: bool) -> None:
+        busy = pipeline.busy
+        with self._lock:
+            is_over = self._gate.times_out(self._clock(), busy=busy)
+            if is_over:
+                self._expect_new_visitor()
+            announcement = self._take_announcement() if audio_flows and not busy else None
+        if is_over:
+            pipeline.forget()
+        if announcement:
+            pipeline.announce(announcement)
+
+    def _take_announcement(self) -> str | None:
+        if self._greeted_at_s is None:
+            self._greeted_at_s = self._clock()
+            self._owes_disclosure = False
+            return self._greeting
+        if self._owes_disclosure:
+            self._visitor_was_told, self._owes_disclosure = True, False
+            return DISCLOSURE
+        return None
+
+    def _expect_new_visitor(self) -> None:
+        self._greeted_at_s = -float("inf")
+        self._visitor_was_told = self._owes_disclosure = False
+
+
+def _opening_words(settings: Settings) -> str:
+    hello = greeting(settings)
+    return hello if _discloses(hello) else f"{DISCLOSURE} {hello}"
+
+
+def _discloses(text: str) -> bool:
+    return "automated" in words(text)

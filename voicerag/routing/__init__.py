@@ -1,0 +1,1 @@
+"""What kind of turn this is: an emergency, small talk, a hand-over or a task."""

@@ -1,0 +1,35 @@
+"""Recognising that the caller wants a person."""
+
+import re
+
+from voicerag.routing.utterance import asks_for_facts, gist, plain
+from voicerag.settings.routing import HandoffSettings
+
+_PERSON = (
+    r"(?:(?:an?|the|your|some|real|live|actual) )*(?:person|people|human(?: being)?|operator|agent"
+    r"|representative|receptionist|reception|front desk|manager|supervisor|customer service"
+    r"|staff(?: member)?|member of staff|some(?:one|body)(?: real| else)?)"
+)
+# A further condition ("... in Spanish", "... at night") makes it a question for the documents.
+_END = r"(?: (?:please|now|right now|right away|instead|there|here|thanks))*(?:$| (?:about|not|i) )"
+_WANTS_PERSON = re.compile(
+    rf"\b(?:talk|speak|chat) (?:to|with) {_PERSON}{_END}"
+    rf"|\b(?:(?:connect|transfer|put|pass|hand) me|get)(?: through| over)? (?:to|with) {_PERSON}"
+    rf"|(?:\b(?:get me|give me|i want|i need|i would like|can i (?:get|have)) |^){_PERSON}{_END}"
+    r"|\b(?:transfer me|put me through)(?: please)?$"
+    r"|\bnot want to (?:talk|speak) (?:to|with) an? (?:machine|robot|bot|computer)"
+)
+_DECLINES = re.compile(rf"\b(?:not|no) (?:want|need) to (?:talk|speak) (?:to|with) {_PERSON}")
+_ANYONE_THERE = re.compile(r"^(?:is there|how (?:do|can) i (?:talk|speak|get))\b")
+_ANYONE_TO_TALK_TO = re.compile(rf"^is there {_PERSON} (?:there )?i can (?:talk|speak) \w+{_END}")
+
+
+def wants_person(text: str, settings: HandoffSettings) -> bool:
+    if not settings.reply:
+        return False
+    if any(f" {plain(phrase)} " in f" {plain(text)} " for phrase in settings.phrases):
+        return True
+    said = gist(text)
+    if _DECLINES.search(said) or (asks_for_facts(text) and not _ANYONE_THERE.match(said)):
+        return False
+    return bool(_WANTS_PERSON.search(said) or _ANYONE_TO_TALK_TO.match(said))

@@ -1,0 +1,73 @@
+"""Turning lists of phrases into what a turn is compared with, once, and keeping that on disk."""
+
+import hashlib
+import inspect
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load, save
+
+from voicerag.inference.interfaces import Embedder, Vectors
+from voicerag.knowledge.vectors import cached_vectors
+from voicerag.models.cache_entry import code_digest, keep_sealed, unsealed
+from voicerag.routing.phrase_classifier import Contrast, learn
+from voicerag.routing.similarity import Phrases
+from voicerag.routing.utterance import gist
+from voicerag.text.words import stem
+
+_FOLDER = "contrasts-v1"
+# Learning takes memory by the square of this.
+MOST_PHRASES_LEARNED = 4000
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    embedder: Embedder
+    cache: Path | None = None
+
+    def phrases(self, phrases: Sequence[str]) -> Phrases:
+        return Phrases(phrases, lambda: self._vectors([gist(phrase) for phrase in phrases]))
+
+    def contrast(self, groups: Sequence[Sequence[str]], others: Sequence[str]) -> Contrast:
+        """Tells the groups from each other and from `others`. A bad cache only costs time."""
+        if self.cache is None:
+            return self._learn(groups, others)
+        key = json.dumps([_rules_digest(), self.embedder.identity, groups, others])
+        entry = self.cache / _FOLDER / hashlib.sha256(key.encode()).hexdigest()
+        if stored := unsealed(entry):
+            return _unpacked(stored)
+        contrast = self._learn(groups, others)
+        keep_sealed(entry, _packed(contrast))
+        return contrast
+
+    def _learn(self, groups: Sequence[Sequence[str]], others: Sequence[str]) -> Contrast:
+        lists = [*groups, others]
+        step = -(-sum(map(len, lists)) // MOST_PHRASES_LEARNED)
+        kept = [(gist(each), at) for at, listed in enumerate(lists) for each in listed[::step]]
+        said = [phrase for phrase, _ in kept]
+        membership = np.eye(len(lists), len(groups), dtype=np.float32)[[at for _, at in kept]]
+        return learn(said, self._vectors(said), membership)
+
+    def _vectors(self, said: Sequence[str]) -> Vectors:
+        return cached_vectors(said, self.embedder, self.cache, "Learning the example phrases")
+
+
+def _packed(contrast: Contrast) -> bytes:
+    terms = np.frombuffer("\n".join(contrast.terms).encode(), np.uint8)
+    return save({**vars(contrast), "terms": terms})
+
+
+def _unpacked(stored: bytes) -> Contrast:
+    arrays = load(stored)
+    terms = arrays.pop("terms").tobytes().decode().split("\n")
+    return Contrast(terms={term: row for row, term in enumerate(terms)}, **arrays)
+
+
+@cache
+def _rules_digest() -> str:
+    rules = (Phrasebook, learn, gist, stem)
+    return code_digest(Path(inspect.getfile(inspect.unwrap(rule))) for rule in rules)

@@ -1,0 +1,160 @@
+"""Greetings, thanks and the like, which are neither questions nor requests."""
+
+import re
+from enum import StrEnum
+
+from voicerag.routing.phrasebook import Phrasebook
+from voicerag.routing.similarity import Meaning
+from voicerag.routing.utterance import plain
+
+
+class Kind(StrEnum):
+    """When a turn is of several kinds ("thanks, bye"), the first listed wins."""
+
+    GOODBYE = "goodbye"
+    REPEAT = "repeat"
+    IDENTITY = "identity"
+    ABILITIES = "abilities"
+    STOP = "stop"
+    NEVER_MIND = "never mind"
+    WAIT = "wait"
+    NO = "no"
+    YES = "yes"
+    THANKS = "thanks"
+    GREETING = "greeting"
+    OKAY = "okay"
+
+
+_PLEASE = r"(?:(?:can|could|would|will|may) you |i (?:need|want|would like) you to )?(?:please )?"
+_MACHINE = (
+    r"(?:an? )?(?:(?:real|live|actual) )*"
+    r"(?:person|human(?: being)?|robot|bot|machine|computer|recording|ai|real|automated)"
+)
+_PATTERNS = {
+    Kind.GOODBYE: r"(?:good ?)?bye(?: for now)?|good ?night|farewell|take care|until next time"
+    r"|(?:i will )?(?:see|catch|talk to) (?:you|ya)(?: later| soon| around)?"
+    r"|(?:have a (?:good|nice|great|lovely)|enjoy your) (?:day|one|night|evening|weekend)"
+    r"|that (?:is|was|will be) (?:all|everything)(?: i needed)?(?: for (?:now|today))?"
+    r"|nothing else|i am (?:all )?(?:done|finished|set)|i (?:have|need) to go"
+    r"|(?:it was )?(?:nice|good|great|lovely) "
+    r"(?:talking|speaking|to talk|to speak) (?:to|with) you",
+    Kind.REPEAT: rf"{_PLEASE}(?:say (?:that|it) (?:again|one more time|once more)|say again"
+    r"|repeat(?: that| it| yourself| the question| what you (?:just )?said)?(?: again)?)"
+    r"(?: for me)?|what did you (?:just )?(?:say|ask(?: me)?)|what was that(?: again)?"
+    r"|come again|one more time|what was the question"
+    r"|(?:i beg your )?pardon(?: me)?|i (?:did|could) not (?:quite )?(?:hear|catch|get|understand)"
+    r"(?: that| you| it| what you said)?|i missed that",
+    Kind.IDENTITY: r"(?:who|what) are you|who is this|what is your name"
+    r"|who am i (?:talking|speaking) (?:to|with)"
+    r"|(?:are you|is this|am i (?:talking|speaking) (?:to|with)) (?:really |actually )?"
+    rf"{_MACHINE}(?: or {_MACHINE})?",
+    Kind.ABILITIES: r"(?:what|how) (?:else )?can you (?:do|help)(?: for)?(?: me)?(?: with)?"
+    r"|what (?:(?:kinds?|sorts?) of \w+ )?can i ask(?: you)?(?: about)?"
+    r"|(?:can you |i need (?:some )?)?help(?: me)?|i have a question"
+    r"|(?:can|may) i ask (?:you )?(?:a question|something)",
+    Kind.STOP: rf"{_PLEASE}(?:stop(?: it| that| talking| speaking)?|(?:be )?quiet|shut up)"
+    r"|hush|shush|sh+|silence|(?:that is )?enough",
+    Kind.NEVER_MIND: r"never ?mind(?: that)?|forget (?:about )?(?:it|that)|(?:cancel|scratch) that"
+    r"|it does not matter|do not (?:bother|worry about it)|i (?:have )?changed my mind|i give up",
+    Kind.WAIT: r"(?:hold|hang) on|wait|(?:give me )?(?:one|an?) (?:moment|second|sec|minute)"
+    r"|let me (?:see|think|check|look|(?:find|get|grab) (?:it|that))",
+    Kind.NO: r"no|nope|nah|uh uh|not (?:really|quite|now|right now)"
+    r"|(?:(?:that|it) is )?(?:wrong|incorrect|not (?:right|correct|it))",
+    Kind.YES: r"yes|yeah|yep|yup|sure|uh huh|m+ ?hm+|exactly|absolutely|definitely|of course"
+    r"|(?:(?:that|it) is )?(?:all )?correct|(?:that|it) is (?:right|it|the one|fine|good)|it is"
+    r"|(?:that )?sounds (?:good|right)|go ahead|do it|please do|you got it|(?:i )?confirm(?:ed)?",
+    Kind.THANKS: r"(?:many )?(?:thanks|thank you)"
+    r"(?: (?:ever )?(?:so|very) much| a (?:lot|bunch|million)| again| anyway)?(?: for (?:that"
+    r"(?: answer| information)?|everything|helping(?: me)?(?: out)?|(?:all )?(?:your|the) \w+))?"
+    r"|cheers"
+    r"|(?:i |much )?appreciated?(?: it| that| your help)|much appreciated"
+    r"|that (?:helps|(?:is|was) (?:very |really )?helpful)",
+    Kind.GREETING: r"(?:hi|hello|hey|hiya|howdy|greetings)(?: there| again)?"
+    r"|good (?:morning|afternoon|evening|day)|how are (?:you|things)(?: doing)?(?: today)?"
+    r"|how is it going|what is up|(?:are you|is any(?:one|body)) there|can you hear me|excuse me",
+    Kind.OKAY: r"okay|all ?right|right|i see|got it|i understand|understood|h+m+|m+|ah|wow"
+    r"|(?:that is )?(?:great|perfect)|good|fine|cool|nice|good to know|(?:that )?makes sense",
+}
+_PIECES = [(kind, re.compile(rf"(?:{pattern})(?: |$)")) for kind, pattern in _PATTERNS.items()]
+_PADDING = re.compile(
+    r"(?:oh|well|so|and|then|please|just|now|actually|sir|ma'am|(?:i am )?sorry)(?: |$)"
+)
+_PUZZLED = frozenset({"what", "sorry", "i am sorry", "huh", "sorry what", "again"})
+_BACKCHANNEL = re.compile(
+    r"(?:(?:m+|h+m+|m+h+m+|uh huh|ah|aha|oh|okay|yeah|yes|yep|right|all ?right|sure|i see|got it)"
+    r"(?: |$))*"
+)
+_MORE = re.compile(
+    rf"(?:(?:yes|yeah|okay|sure|thanks|and|so) )*{_PLEASE}"
+    r"(?:go on|carry on|continue|keep going|(?:what|anything|who) else(?: is there)?"
+    r"|(?:(?:tell|give|read) me |(?:can|may) i hear |say |is there (?:any(?:thing)? )?)?(?:a bit )?"
+    r"(?:more|the rest|the others)(?: details?)?(?: about (?:that|it|this|them|those))?"
+    r"|(?:what is (?:the )?)?next(?: step| one)?|then what|what then|then|is that all)(?: please)?"
+)
+_TYPICAL = (
+    (Kind.GOODBYE, "goodbye, it was nice talking to you"),
+    (Kind.GOODBYE, "bye, see you next time"),
+    (Kind.REPEAT, "could you repeat what you said"),
+    (Kind.REPEAT, "say that once more, I did not hear you"),
+    (Kind.IDENTITY, "are you a real person or a computer"),
+    (Kind.IDENTITY, "are you an artificial intelligence"),
+    (Kind.IDENTITY, "am I talking to a bot"),
+    (Kind.ABILITIES, "what sort of questions can you answer"),
+    (Kind.ABILITIES, "what things can you help me with"),
+    (Kind.ABILITIES, "what are you capable of"),
+    (Kind.ABILITIES, "what topics do you know about"),
+    (Kind.GOODBYE, "I enjoyed our chat"),
+    (Kind.REPEAT, "ask me the question again"),
+    (Kind.THANKS, "thanks for the reply"),
+    (Kind.THANKS, "you have been a great help, thank you"),
+    (Kind.STOP, "I want you to stop talking"),
+    (Kind.THANKS, "I thank you for helping me"),
+    (Kind.THANKS, "I am grateful for the answer"),
+    (Kind.GREETING, "how are you doing today"),
+    (Kind.GREETING, "how have you been"),
+)
+_MIN_COSINE = 0.62
+
+
+def kinds_in(text: str) -> frozenset[Kind]:
+    """The kinds of small talk that make up all of `text`; none if it holds anything more."""
+    rest = plain(text)
+    if rest in _PUZZLED:
+        return frozenset({Kind.REPEAT})
+    found = set()
+    while rest:
+        matches = [(match.end(), kind) for kind, piece in _PIECES if (match := piece.match(rest))]
+        if matches:
+            end, kind = max(matches, key=lambda match: match[0])
+            found.add(kind)
+        elif padding := _PADDING.match(rest):
+            end = padding.end()
+        else:
+            return frozenset()
+        rest = rest[end:]
+    return frozenset(found or {Kind.OKAY})
+
+
+def kind_of(text: str) -> Kind | None:
+    found = kinds_in(text)
+    return next((kind for kind in Kind if kind in found), None)
+
+
+def wants_more(text: str) -> bool:
+    return bool(_MORE.fullmatch(plain(text)))
+
+
+def is_backchannel(text: str) -> bool:
+    """Whether `text` only shows that the caller is listening, as "mm-hm" does."""
+    return bool(_BACKCHANNEL.fullmatch(plain(text)))
+
+
+class LooseSmallTalk:
+    """Small talk in freer words. It is tried after a refusal, so it never costs an answer."""
+
+    def __init__(self, phrasebook: Phrasebook) -> None:
+        self.phrases = phrasebook.phrases([phrase for _, phrase in _TYPICAL])
+
+    def kind_of(self, meaning: Meaning) -> Kind | None:
+        near = self.phrases.near(meaning, _MIN_COSINE, lambda part: part == meaning.parts[0])
+        return _TYPICAL[near[0].position][0] if near else None

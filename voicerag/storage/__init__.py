@@ -1,0 +1,1 @@
+"""The journal, the requests and their delivery."""

@@ -1,0 +1,186 @@
+"""The stored turn records: written while serving, read and erased for review."""
+
+import io
+import json
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+from voicerag.audio import HEARING_RATE, Samples
+from voicerag.errors import VoiceragError
+from voicerag.settings.journal import JournalSettings
+from voicerag.storage.database import DiskFull, Schema, data_folder, open_database, purge
+from voicerag.turn import Turn
+
+log = logging.getLogger(__name__)
+
+SCHEMA = Schema(
+    name="journal",
+    tag=b"vrgJ",
+    statements=(
+        """CREATE TABLE turns (
+            conversation TEXT NOT NULL, number INTEGER NOT NULL, unix_s REAL NOT NULL,
+            day TEXT NOT NULL, record TEXT NOT NULL, PRIMARY KEY (conversation, number))""",
+        "CREATE INDEX turns_by_time ON turns (unix_s)",
+        """CREATE TABLE audio (
+            conversation TEXT NOT NULL, number INTEGER NOT NULL, unix_s REAL NOT NULL,
+            flac BLOB NOT NULL, PRIMARY KEY (conversation, number))""",
+    ),
+)
+_EXPIRE_EVERY_S = 3600
+_DAY_S = 86_400
+
+
+class Journal:
+    """Once it is open, no failure of the disk is raised: answering matters more than recording."""
+
+    def __init__(
+        self, path: Path, settings: JournalSettings, clock: Callable[[], float] = time.time
+    ) -> None:
+        self.path = path
+        self._settings = settings
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._connection: sqlite3.Connection | None = None
+        self._closed = False
+        self._failing = False
+        self._expired_at_s = -float("inf")
+        try:
+            self._connection = open_database(path, SCHEMA)
+        except DiskFull as error:
+            self._note_failure(error)
+        self.expire()
+
+    def store(self, turn: Turn) -> None:
+        """Insert the turn, or update it if it was stored before."""
+        moment = self._moment_of(turn)
+        row = (turn.conversation, turn.number, moment.timestamp(), moment.date().isoformat())
+        self.expire()
+        self._insert(
+            """INSERT INTO turns VALUES (?, ?, ?, ?, ?)
+               ON CONFLICT (conversation, number) DO UPDATE SET record = excluded.record""",
+            (*row, json.dumps(turn.as_dict())),
+        )
+
+    def store_audio(self, turn: Turn, samples: Samples) -> None:
+        """Keep what the caller said, given at HEARING_RATE, if the settings ask for it."""
+        if not self._settings.audio:
+            return
+        import soundfile
+
+        flac = io.BytesIO()
+        soundfile.write(flac, samples, HEARING_RATE, format="FLAC")
+        self._insert(
+            "INSERT OR REPLACE INTO audio VALUES (?, ?, ?, ?)",
+            (turn.conversation, turn.number, self._moment_of(turn).timestamp(), flac.getvalue()),
+        )
+
+    def expire(self) -> None:
+        """Erase what is past the retention period. Cheap to call often: it acts once an hour."""
+        now_s = self._clock()
+        if abs(now_s - self._expired_at_s) < _EXPIRE_EVERY_S:
+            return
+        self._expired_at_s = now_s
+        oldest_s = now_s - self._settings.retention_days * _DAY_S
+        with self._lock, self._forgiving():
+            if self._connection and _delete(self._connection, "unix_s < ?", oldest_s):
+                purge(self._connection)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
+    def _moment_of(self, turn: Turn) -> datetime:
+        return datetime.fromisoformat(turn.at) if turn.at else datetime.fromtimestamp(self._clock())
+
+    def _insert(self, statement: str, row: tuple[object, ...]) -> None:
+        with self._lock, self._forgiving():
+            if self._closed:
+                return
+            if self._connection and not self.path.exists():
+                # Deleted while we ran: it would go on filling a file that nobody can read.
+                self._connection.close()
+                self._connection = None
+            self._connection = self._connection or open_database(self.path, SCHEMA)
+            with self._connection:
+                self._connection.execute(statement, row)
+            if self._failing:
+                log.warning("The journal %s is being written again.", self.path)
+            self._failing = False
+
+    @contextmanager
+    def _forgiving(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error, VoiceragError) as error:
+            self._note_failure(error)
+
+    def _note_failure(self, error: Exception) -> None:
+        if not self._failing:
+            log.warning("Turns are answered but not recorded in %s: %s", self.path, error)
+        self._failing = True
+
+
+def default_journal_path() -> Path:
+    return data_folder() / "journal.sqlite"
+
+
+def open_journal(
+    path: Path | None, settings: JournalSettings, *, by_default: bool
+) -> Journal | None:
+    """The journal at `path` if one is named, else the usual one if it is wanted."""
+    if path is None and not (by_default and settings.enabled):
+        return None
+    return Journal(path or default_journal_path(), settings)
+
+
+def read_records(path: Path, since: date | None = None) -> list[dict[str, Any]]:
+    """The records as `--json` prints them, oldest first, from the start of the day `since`."""
+    with _existing(path) as connection:
+        rows = connection.execute(
+            "SELECT record FROM turns WHERE day >= ? ORDER BY unix_s, rowid",
+            ((since or date.min).isoformat(),),
+        )
+        return [json.loads(record) for (record,) in rows]
+
+
+def erase_conversation(path: Path, conversation: str) -> int:
+    """Overwrite a conversation's turns and audio in the file; how many turns there were."""
+    with _existing(path) as connection:
+        erased = _delete(connection, "conversation = ?", conversation)
+        if erased:
+            # Splitting a page can leave stale copies of rows where secure_delete does not look.
+            connection.execute("VACUUM")
+        if not purge(connection):
+            raise VoiceragError(
+                f"Another program is reading {path}, so erased text may remain in the file. "
+                "Close it and erase the conversation again."
+            )
+        return erased
+
+
+@contextmanager
+def _existing(path: Path) -> Iterator[sqlite3.Connection]:
+    with closing(open_database(path, SCHEMA, create=False)) as connection:
+        try:
+            yield connection
+        except sqlite3.Error as error:
+            raise VoiceragError(
+                f"Cannot use the journal {path}: {error}. Check the disk's free space and try "
+                "again; if the file is damaged, move it aside and a new one will be made."
+            ) from error
+
+
+def _delete(connection: sqlite3.Connection, condition: str, value: object) -> int:
+    with connection:
+        connection.execute(f"DELETE FROM audio WHERE {condition}", (value,))
+        return connection.execute(f"DELETE FROM turns WHERE {condition}", (value,)).rowcount

@@ -1,0 +1,92 @@
+"""The record of one turn of the caller."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Method = Literal["generated", "retried", "corrected", "extracted"]
+Outcome = Literal["answered", "refused", "clarify", "smalltalk", "task", "safety", "handoff"]
+TaskState = Literal["collecting", "confirming", "done", "abandoned"]
+
+
+@dataclass(frozen=True)
+class Citation:
+    source: str
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    passed: bool
+    detail: str
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One attempt by the LLM, kept for review whether or not it was spoken."""
+
+    text: str
+    checks: tuple[Check, ...]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A passage that was weighed as evidence. `confidence` is None if it was never judged."""
+
+    source: str
+    text: str
+    similarity: float
+    confidence: float | None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class TaskRecord:
+    """Where a task stands after a turn; `request` is the stored request's id once it is done."""
+
+    name: str
+    state: TaskState
+    values: dict[str, str]
+    request: str | None = None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What the LLM made of a turn that rules could not decide, and whether code overruled it."""
+
+    words: str
+    in_scope: bool
+    format_ok: bool | None
+    task: str | None
+    value: str | None
+    disagreed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    heard: str
+    query: str
+    outcome: Outcome
+    reply: str
+    spoken: str = ""
+    source: str | None = None
+    evidence: str | None = None
+    citations: tuple[Citation, ...] = ()
+    method: Method | None = None
+    checks: tuple[Check, ...] = ()
+    drafts: tuple[Draft, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+    similarity: float | None = None
+    confidence: float | None = None
+    reason: str | None = None
+    task: TaskRecord | None = None
+    analysis: Analysis | None = None
+    timings_ms: dict[str, float | None] = field(default_factory=dict)
+    interrupted: bool = False
+    conversation: str = ""
+    number: int = 0
+    at: str = ""
+
+    def as_dict(self) -> dict[str, Any]:
+        """The record that `--json` prints."""
+        return asdict(self)
