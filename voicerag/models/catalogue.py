@@ -68,7 +68,8 @@ def find_entry(role: Role, name: str) -> Entry | None:
     """None if `name` is not the name of a model for this role; it may then be a path."""
     listed = {entry.name.lower(): entry for entry in listed_entries()}
     entry = listed.get(name.lower()) or _unlisted_entry(name)
-    return entry if entry and entry.role == role.replace("checker", "judge") else None
+    # The checker is a judge put to other work.
+    return entry if entry and entry.role == ("judge" if role == "checker" else role) else None
 
 
 def _unlisted_entry(name: str) -> Entry | None:

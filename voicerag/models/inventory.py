@@ -1,6 +1,6 @@
 """Which models are chosen, which others are known, and which are on this machine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from voicerag.models.catalogue import ROLES, Entry, Role, chosen_name, find_entry, listed_entries
 from voicerag.models.local import local_model
@@ -31,7 +31,7 @@ def inventory(settings: ModelSettings) -> list[Holding]:
 def _chosen_holding(role: Role, settings: ModelSettings) -> Holding:
     name = chosen_name(role, settings)
     if entry := find_entry(role, name):
-        return _holding(entry, settings, chosen=True)
+        return replace(_holding(entry, settings, chosen=True), role=role)
     return Holding(role=role, name=name, chosen=True, ready=True, path=str(local_model(role, name)))
 
 

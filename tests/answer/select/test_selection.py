@@ -13,7 +13,7 @@ from voicerag.cli.options import ReplyMode, settings_for
 from voicerag.engine import Engine
 from voicerag.knowledge.index import build_index
 
-CASES = Path(__file__).parents[2] / "fixtures" / "cases.jsonl"
+CASES = Path(__file__).parents[3] / "fixtures" / "cases.jsonl"
 HOURS = """# Hours
 We open Monday through Friday at 8 a.m.
 
