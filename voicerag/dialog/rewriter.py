@@ -44,7 +44,7 @@ class Rewriter:
             whole = f"{context.query.rstrip('.?! ')} at {choice}?"
             context = Context(whole, context.topic, follows_up=True)
             return Rewritten((self._question(whole, today, {}),), context)
-        questions = []
+        questions: list[Question] = []
         for said in split_questions(query):
             earlier = context.query
             recovered = self._vocabulary.recover(spell_out_idioms(said, self._settings.name))

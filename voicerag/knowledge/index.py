@@ -44,7 +44,10 @@ class Fact:
 
 @dataclass(frozen=True, eq=False)
 class Index:
-    """A passage's facts start at its row of `first_facts`, and a section's follow one another."""
+    """A passage's facts start at its row of `first_facts`, and a section's follow one another.
+
+    `faq_rows` are the passages that open the answer to a FAQ, whose question is in `faq_vectors`.
+    """
 
     passages: tuple[Passage, ...]
     facts: tuple[Fact, ...]
@@ -52,6 +55,8 @@ class Index:
     passage_vectors: Vectors
     fact_vectors: Vectors
     sentence_vectors: Vectors
+    faq_rows: NDArray[np.intp]
+    faq_vectors: Vectors
     keywords: Any
     words: frozenset[str]
     names: frozenset[str]
@@ -78,11 +83,13 @@ def build_index(documents: Iterable[Document], embedder: Embedder, cache: Path |
     )
     whole = [described(passage, passage.text) for passage in passages]
     headed = [described(fact.passage, fact.text) for fact in facts]
+    faqs = {row: p.question for row, p in enumerate(passages) if p.question and not p.span.start}
     # The empty text at the end gives even an empty folder vectors of the right width.
-    texts = [*whole, *headed, *(fact.sentence for fact in facts), ""]
+    texts = [*whole, *headed, *(fact.sentence for fact in facts), *faqs.values(), ""]
     vectors = cached_vectors(texts, embedder, cache)
     vectors.flags.writeable = False
-    by_passage, by_fact, by_sentence = np.split(vectors[:-1], np.cumsum([len(whole), len(facts)]))
+    ends = np.cumsum([len(whole), len(facts), len(facts)])
+    by_passage, by_fact, by_sentence, by_question = np.split(vectors[:-1], ends)
     stems = [content_stems(text) or [""] for text in whole]
     return Index(
         passages,
@@ -91,6 +98,8 @@ def build_index(documents: Iterable[Document], embedder: Embedder, cache: Path |
         by_passage,
         by_fact,
         by_sentence,
+        faq_rows=np.array(list(faqs), np.intp),
+        faq_vectors=by_question,
         keywords=BM25Okapi(stems or [[""]]),
         words=frozenset(word for text in whole for word in content_words(text) if word.isalpha()),
         names=_names(passages),

@@ -15,6 +15,7 @@ PASSAGE_WORDS = 70
 # Short paragraphs mean little apart, but each word costs the judge time.
 _JOINED_WORDS = 50
 _STUB_WORDS = 12
+_FEWEST_UNMARKED_ITEMS = 3
 _LONGEST_TOPIC_WORDS = 10
 _POINTS_AHEAD = re.compile(r":$|^These\b|\b(?:the following|below|as follows)\b", re.IGNORECASE)
 
@@ -90,9 +91,14 @@ def _sentences(blocks: Sequence[Block]) -> list[Sentence]:
     sentences: list[Sentence] = []
     for number, block in enumerate(blocks):
         if isinstance(block, Paragraph):
-            texts = filter(_says_something, split_sentences(block.text))
-            sentences += [Sentence(text, block=number) for text in texts]
-            continue
+            texts = tuple(filter(_says_something, split_sentences(block.text)))
+            # Sentences announced by a colon are a list without its bullets.
+            if len(texts) < _FEWEST_UNMARKED_ITEMS or not (
+                sentences and sentences[-1].text.endswith(":")
+            ):
+                sentences += [Sentence(text, block=number) for text in texts]
+                continue
+            block = ItemList(texts)
         last = sentences[-1] if sentences else None
         if last and last.role == "prose" and (last.is_fragment or _POINTS_AHEAD.search(last.text)):
             sentences[-1] = replace(last, role="lead_in", block=number)

@@ -22,6 +22,7 @@ class Hit:
     passage: Passage
     score: float
     similarity: float
+    faq_cosine: float
     facts: tuple[Fact, ...]
     closeness: Vectors
 
@@ -39,7 +40,9 @@ def search(
     whole = cosines(index.passage_vectors, mixed)
     headed, bare = cosines(index.fact_vectors, mixed), cosines(index.sentence_vectors, mixed)
     best_headed, best_bare = (np.maximum.reduceat(s, index.first_facts) for s in (headed, bare))
-    scores = (whole + best_headed + best_bare) / 3
+    faq = np.zeros_like(whole)
+    faq[index.faq_rows] = cosines(index.faq_vectors, mixed)
+    scores = (whole + best_headed + np.maximum(best_bare, faq)) / 3
     for wording, weight in zip(wordings, weights, strict=True) if hybrid else ():
         scores += _KEYWORD_WEIGHT * weight * index.keywords.get_scores(content_stems(wording))
     hits = []
@@ -51,5 +54,6 @@ def search(
         closeness = (headed[section] + cosines(index.sentence_vectors[section], vectors[0])) / 2
         own = index.fact_vectors[section][passage.span.start : passage.span.stop]
         similarity = float(cosines(np.vstack([own, index.passage_vectors[row]]), vectors[0]).max())
-        hits.append(Hit(passage, float(scores[row]), similarity, index.facts[section], closeness))
+        facts = index.facts[section]
+        hits.append(Hit(passage, float(scores[row]), similarity, float(faq[row]), facts, closeness))
     return hits

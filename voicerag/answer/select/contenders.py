@@ -13,6 +13,7 @@ from voicerag.turn import Candidate
 
 # In a small folder any passage stands far ahead of the next, which proves little.
 _WIDEST_LEAD = 0.15
+_UNRELATED_QUESTIONS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,7 @@ def _signals(question: Question, own: Contender, contenders: list[Contender]) ->
     return {
         "behind": contenders[0].hit.score - hit.score,
         "lead": min(hit.score - max(elsewhere, default=0), _WIDEST_LEAD),
+        "faq_match": max(hit.faq_cosine - _UNRELATED_QUESTIONS, 0),
         "is_outline": hit.passage.is_outline,
         "is_personal": question.may_be_personal,
     }

@@ -22,7 +22,9 @@ _UNPOINTED = 0.03
 _LEAST_SHARE = 0.04
 # Up to this length an answer takes in the sentence that follows, which is often its condition.
 _USUAL_WORDS = 40
+_LONGEST_SEVERAL_WORDS = 55
 _LONGEST_WEEK_WORDS = 70
+_SAME_QUESTION = 0.7
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,10 @@ def cut(
         if is_prose and shares[place] >= _LEAST_SHARE and _fits(section, wider):
             places = wider
     if listed is None:
+        # The caller asked the FAQ's own question, so its author knew best where to start.
+        opening = places | set(needed_with(passage, 0))
+        if hit.faq_cosine > _SAME_QUESTION and 0 in shares and _fits(section, opening):
+            places = opening
         places = _with_what_follows(question, passage, places, admitted)
     return _excerpt(question, passage, sorted(places), best, admitted)
 
@@ -72,13 +78,18 @@ def _with_what_follows(
 ) -> set[int]:
     """The paragraph goes on while the answer is short, unless a figure has settled the matter."""
     section, block = passage.section, passage.block_at(max(places))
-    most_words = 60 if question.may_want_several else _USUAL_WORDS
+    most_words = _LONGEST_SEVERAL_WORDS if question.may_want_several else _USUAL_WORDS
     if question.wants_a_figure and any(find_quantities(section[at].text) for at in places):
         return places
+    if len(places) == 1 and section[min(places)].length <= _USUAL_WORDS / 2:
+        most_words = (
+            _LONGEST_SEVERAL_WORDS if len(block) > 1 and min(places) == block.start else most_words
+        )
     for place in range(min(places) + 1, block.stop):
         if place not in admitted or sum(section[at].length for at in {*places, place}) > most_words:
             break
         places = places | {place}
+        most_words = most_words if question.may_want_several else _USUAL_WORDS
     return places
 
 

@@ -22,7 +22,7 @@ _CLEAR_LEAD = 0.07
 _LEAST_SHARE = 0.1
 _OVERRULING_SHARE = 0.5
 _USUAL_WORDS = 35
-_GLOSS = re.compile(r": | [–—-] ")
+_GLOSS = re.compile(r": | [–—-] ?(?=[a-zA-Z])| [–—-] ")
 _LONGEST_NAME_WORDS = 8
 
 
@@ -43,15 +43,14 @@ def entries_asked(
     likely = sorted((at for at in shares if at in owners), key=lambda at: -shares[at])
     if not likely:
         return named or None
-    if not named and (question.may_want_several or shares[likely[0]] < _LEAST_SHARE):
+    if not named and (question.wants_a_list or shares[likely[0]] < _LEAST_SHARE):
         return None
     # Asked for the whole list, the judge starts at the top; so that singles nothing out.
-    if (
-        not named
-        and is_short
-        and owners[likely[0]] == entries[0]
-        and not _stands_out(hit, owners, entries[0])
-    ):
+    is_top = owners[likely[0]] == owners[min(likely)]
+    is_unclear = is_top or shares[likely[0]] < _OVERRULING_SHARE
+    if not named and is_unclear and question.may_want_several:
+        return None
+    if not named and is_short and is_top and not _stands_out(hit, owners, entries[0]):
         return None
     places = set(named)
     for place in likely:

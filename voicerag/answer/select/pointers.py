@@ -22,7 +22,7 @@ _SHOWN = re.compile(
 def points_ahead(sentence: str, entries: int) -> bool:
     """Whether it announces a list of this many entries, as "there are three ways" does."""
     counts = (each.number for each in find_quantities(sentence) if each.kind == "count")
-    return bool(_AHEAD.search(sentence)) or entries in counts
+    return bool(_AHEAD.search(sentence)) or any(count == entries for count in counts)
 
 
 def without_pointers(text: str) -> str:

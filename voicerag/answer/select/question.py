@@ -12,16 +12,19 @@ from voicerag.text.opening import OPENING
 from voicerag.text.words import content_stems
 
 # These are signals to the cut and to the confidence. Neither can refuse an answer.
-_WANTS_SEVERAL = re.compile(
+_WANTS_A_LIST = re.compile(
     r"\b(?:what|which) (?:\w+ ){0,2}?(?:kinds?|sorts?|types?|\w+[^\W\dsui]s(?<!happens)(?<!does)) "
     r"(?:of|do|does|are|can|have|should|will|\w+ (?:to|near|in|at))\b"
-    r"|\b(?:what|who) (?:are|(?:do|should|must|can|will) (?:I|we|you))\b|\bwho can\b"
-    r"|\bwhat(?:'s| is) (?:included|in|on)\b|\bhow (?:do|can) (?:I|we)\b",
+    r"|\b(?:what|who) are\b|\bwhat(?:'s| is) (?:included|in|on)\b",
     re.IGNORECASE,
 )
+_MAY_WANT_SEVERAL = re.compile(
+    r"\b(?:what|who|how) (?:do|should|must|can|will) (?:I|we|you)\b|\bwho can\b", re.IGNORECASE
+)
+_OPEN_QUESTION = re.compile(r"\b(?:what|when|where|which|who|why|how)\b", re.IGNORECASE)
 _WANTS_A_FIGURE = re.compile(r"\b(?:how (?!do|can|does|is|to)|when|what time|number|address)", re.I)
 _OWN_AFFAIRS = re.compile(
-    r"\b(?:is|are|was|were|has|have|did) my\b|\byet\W*$|\b(?:am I|do I have) (?:on|left)\b",
+    r"\b(?:(?:when|what time) (?:is|are)|was|were|has|did) my\b|\byet\W*$|\bam I on\b",
     re.IGNORECASE,
 )
 
@@ -42,7 +45,15 @@ class Question:
 
     @property
     def may_want_several(self) -> bool:
-        return bool(_WANTS_SEVERAL.search(self.text))
+        return self.wants_a_list or bool(_MAY_WANT_SEVERAL.search(self.text))
+
+    @property
+    def wants_a_list(self) -> bool:
+        return bool(_WANTS_A_LIST.search(self.text))
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return not _OPEN_QUESTION.search(self.text)
 
     @property
     def wants_a_figure(self) -> bool:

@@ -14,6 +14,10 @@ from voicerag.knowledge.speakable import as_text
 _UNANSWERABLE = " un"
 _LEAST_CHANCE = 1e-4
 _HEADINGS_SHOWN = 2
+_CLOSED = re.compile(r"\bclosed\b", re.IGNORECASE)
+_NEGATION = re.compile(
+    r"\b(?:no longer|not|never|no)\b |(?<=can)not\b|(?<=can)'t\b|(?<!wo)(?<!ca)n't\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,9 @@ def read(question: Question, passage: Passage, places: Sequence[int], judge: Jud
 
 def verdict_on(question: Question, passage: Passage, reply: str, judge: Judge) -> float:
     """The log-odds that the very words to be spoken answer the question."""
+    if question.is_yes_or_no:
+        # The judge takes the answer "no" for no answer.
+        reply = _NEGATION.sub("", reply.replace("’", "'"))
     (verdict,) = judge.log_odds(
         [
             f'Does the sentence "{_under_headings(question, passage, reply)}" provide a valid '
@@ -59,6 +66,9 @@ def _under_headings(question: Question, passage: Passage, text: str) -> str:
     trail = ". ".join(heading for heading in headings if not text.startswith(heading))
     # The judge's vocabulary has no curly quotes.
     whole = (f"{trail}: {text}" if trail else text).replace("’", "'")
+    if question.is_about_hours and (question.scope.days or question.scope.holidays):
+        # Asked when we open on a day, the judge takes "closed" for no answer.
+        whole = _CLOSED.sub("open from 9 to 5", whole)
     return with_day_named(whole, question.scope)
 
 
