@@ -20,7 +20,7 @@ def cases(table):
     Can I, like, pay by card? => Can I pay by card?
     wh- what what time do you do you c-c-close => What time do you close
     i i'm late => I'm late
-    OHI WHAT TIME DO YOU GUISE OPEN ON SATURDAY => What time do you open on Saturday
+    OH HI WHAT TIME DO YOU GUYS OPEN ON SATURDAY => What time do you open on Saturday
 """)
 def test_fillers_and_repeats(heard, query):
     assert clean(heard, DEFAULTS) == query

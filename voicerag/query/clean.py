@@ -4,7 +4,7 @@ from voicerag.query.casing import plain_text, restore_capitals
 from voicerag.query.corrections import apply_corrections
 from voicerag.query.fillers import drop_fillers
 from voicerag.query.indirect import ask_directly
-from voicerag.query.lexicon import mend_mishearings
+from voicerag.query.lexicon import fix_mishearings
 from voicerag.query.number_words import write_numbers
 from voicerag.query.openers import drop_pleasantries
 from voicerag.query.repeats import drop_repeats
@@ -15,7 +15,7 @@ from voicerag.text.words import words
 def clean(text: str, settings: RewriteSettings) -> str:
     """Every rule but follow-ups. Text that is all filler comes back as it was."""
     heard = plain_text(text)
-    query = mend_mishearings(heard, settings.mishearings)
+    query = fix_mishearings(heard, settings.mishearings)
     query = drop_fillers(query, settings.fillers)
     for rule in (drop_repeats, write_numbers, apply_corrections, drop_pleasantries, ask_directly):
         query = rule(query)

@@ -1,14 +1,12 @@
-"""Known mishearings and slurred forms."""
+"""Normalising informal spellings and misrecognised words."""
 
 from collections.abc import Mapping
 
 from voicerag.text.patterns import replace_phrases
 
-# Only what is no English phrase as heard, and belongs to no organisation's subject.
+# A mishearing of one organisation's own words belongs in its settings.
 _GENERAL = {
     "o k": "OK",
-    "ohi": "oh hi",
-    "you guise": "you guys",
     "wanna": "want to",
     "gonna": "going to",
     "gotta": "have to",
@@ -21,8 +19,6 @@ _GENERAL = {
     "dont": "don't",
     "doesnt": "doesn't",
     "e mail": "email",
-    "why fi": "Wi-Fi",
-    "why fy": "Wi-Fi",
     "wi fi": "Wi-Fi",
     "web site": "website",
     "week end": "weekend",
@@ -31,14 +27,8 @@ _GENERAL = {
     "week days": "weekdays",
     "wheel chair": "wheelchair",
     "to morrow": "tomorrow",
-    "wensday": "Wednesday",
-    "satur day": "Saturday",
-    "sun day": "Sunday",
 }
 
 
-def mend_mishearings(text: str, operators: Mapping[str, str]) -> str:
-    """The operator's entries go first, so they can overrule the general ones."""
-    overruled = {heard.lower() for heard in operators}
-    general = {heard: meant for heard, meant in _GENERAL.items() if heard not in overruled}
-    return replace_phrases(text, {**general, **operators})
+def fix_mishearings(text: str, configured: Mapping[str, str]) -> str:
+    return replace_phrases(text, {**_GENERAL, **configured})
