@@ -98,3 +98,22 @@ def test_a_new_index_leaves_the_old_answers_as_they_were():
     query = "What time do you open on Saturday?"
     assert "11 a.m." in talk(new, query)[0].reply
     assert "10 a.m." in talk(old, query)[0].reply
+
+
+CHRISTMAS_WEEK, CHRISTMAS = date(2026, 12, 21), "We are closed on Christmas Day."
+
+
+@pytest.mark.parametrize(
+    ("today", "day", "reply"),
+    [
+        (date(2026, 12, 19), "next Friday", CHRISTMAS),
+        (CHRISTMAS_WEEK, "on Friday", "For Friday, December 25: {closed} Otherwise: {usual}"),
+        (CHRISTMAS_WEEK, "next Friday", "For Friday, December 25: {closed} Otherwise: {usual}"),
+        (CHRISTMAS_WEEK, "on Fridays", "{usual}"),
+        (date(2026, 12, 14), "on Friday", "{usual}"),
+    ],
+)
+def test_a_weekday_meets_the_closure_on_its_date(today, day, reply):
+    turn, _ = questions(today=today).answer(f"When do you open {day}?", Memory(), Budget())
+    assert turn.reply == reply.format(closed=CHRISTMAS, usual="We open on Friday at 8 a.m.")
+    assert any(cited.evidence == CHRISTMAS for cited in turn.citations) == ("closed" in turn.reply)

@@ -1,13 +1,16 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from num2words import num2words
 
 from tests.text.strategies import tricky_text
-from voicerag.text.dates import covers, dates_in
+from voicerag.text.dates import covers, dates_in, find_dates
+from voicerag.text.days import DAY_NAMES
 
 TODAY = date(2026, 6, 15)
+any_day = st.dates(date(2000, 1, 1), date(2060, 1, 1))
 
 
 @pytest.mark.parametrize(
@@ -75,3 +78,51 @@ def test_a_written_date_reads_back(day, form):
 @given(tricky_text)
 def test_a_text_covers_the_dates_it_names(text):
     assert all(covers(text, day) for day in dates_in(text, TODAY))
+
+
+def meant(text, today=TODAY):
+    return [day for one in find_dates(text, today) for day in one.days]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "on Mondays",
+        "every Monday",
+        "on a Monday",
+        "Monday to Friday",
+        "the first Monday of the month",
+        "on the 2nd floor",
+        "on the 45th",
+        "May I come",
+    ],
+)
+def test_habits_and_look_alikes_name_no_date(text):
+    assert meant(text) == []
+
+
+@given(any_day, st.integers(0, 6), st.sampled_from(["on", "this", "this coming", "next"]))
+def test_a_weekday_may_always_mean_the_coming_one(today, weekday, word):
+    days = meant(f"open {word} {DAY_NAMES[weekday]}", today)
+    assert {day.weekday() for day in days} == {weekday}
+    assert today <= min(days) <= today + timedelta(7)
+
+
+@given(any_day, st.integers(0, 31), st.sampled_from(["ordinal", "ordinal_num"]))
+def test_a_day_of_the_month_is_the_next_one(today, ahead, form):
+    day = today + timedelta(ahead)
+    (found,) = meant(f"May I come on the {num2words(day.day, to=form)}?", today)
+    assert found.day == day.day and today <= found <= day
+    assert found == day or ahead >= 28
+
+
+@given(any_day, st.integers(0, 300))
+def test_a_date_with_its_weekday_is_one_date(today, ahead):
+    day = today + timedelta(ahead)
+    assert meant(f"on {day:%A, %B} {day.day}", today) == [day]
+
+
+@given(tricky_text)
+def test_mentions_are_in_order_and_apart(text):
+    edges = [edge for one in find_dates(text, TODAY) for edge in (one.start, one.end)]
+    assert edges == sorted(edges)

@@ -144,13 +144,19 @@ class Questions:
         worded = Worded(evidence.text, "extracted")
         if not found.must_be_read:
             worded = self._wording.word(question.text, evidence, budget)
+        citations = [Citation(evidence.source, evidence.text)]
+        if found.notice:
+            day, notice = found.notice
+            reply = f"For {day:%A, %B} {day.day}: {notice.evidence.rstrip('.')}. Otherwise: "
+            worded = replace(worded, reply=reply + worded.reply)
+            citations.append(notice)
         return replace(
             refusal,
             outcome="answered",
             reply=worded.reply,
             source=evidence.source,
             evidence=evidence.text,
-            citations=(Citation(evidence.source, evidence.text),),
+            citations=tuple(citations),
             method=worded.method,
             checks=worded.checks,
             drafts=worded.drafts,

@@ -1,7 +1,7 @@
 """From what was heard to the questions that are searched for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from voicerag.answer.select.question import Question
@@ -12,7 +12,7 @@ from voicerag.query.choices import chosen
 from voicerag.query.clean import clean
 from voicerag.query.followups import Context, Lexicon, leans_back, resolve
 from voicerag.query.idioms import spell_out_idioms
-from voicerag.query.relative_days import name_the_day
+from voicerag.query.relative_days import name_the_day, possible_days
 from voicerag.query.two_questions import split_questions
 from voicerag.query.vocabulary import Vocabulary
 from voicerag.settings import Settings
@@ -59,7 +59,8 @@ class Rewriter:
 
     def _question(self, query: str, today: date, others: dict[str, float]) -> Question:
         text, day = name_the_day(query, today)
-        return Question.of(text, self._places, day, others)
+        question = Question.of(text, self._places, day, others)
+        return replace(question, possible_days=possible_days(query, today))
 
     def _likeness(self, phrase: str, others: Sequence[str]) -> list[float]:
         vectors = self._embedder.embed([phrase, *others])

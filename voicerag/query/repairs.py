@@ -2,6 +2,7 @@
 
 import re
 
+from voicerag.text.dates import RELATIVE_DAY
 from voicerag.text.days import DAY_PHRASE
 from voicerag.text.patterns import FLAGS
 from voicerag.text.quantities import find_quantities
@@ -11,7 +12,7 @@ AUXILIARY = r"(?:is|are|am|was|were|do|does|did|can|could|will|would|should|may|
 QUESTION_START = re.compile(rf"(?:wh(?:at|en|ere|o|ich|y)|how|{AUXILIARY})\b", FLAGS)
 _LEAD_IN = re.compile(r"(?:(?:on|at|in|for|by|until|the|this|next) ){0,2}", FLAGS)
 _CLASSES = {
-    "day": re.compile(rf"{DAY_PHRASE.pattern}|\b(?:today|tomorrow|tonight|yesterday)\b", FLAGS),
+    "day": re.compile(rf"{DAY_PHRASE.pattern}|{RELATIVE_DAY.pattern}", FLAGS),
     "part of day": re.compile(r"\b(?:morning|afternoon|evening|night)s?\b", FLAGS),
     "opening": re.compile(r"\b(?:open|close)[sd]?\b", FLAGS),
 }

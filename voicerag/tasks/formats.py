@@ -3,23 +3,26 @@
 import math
 import re
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 import regex
-from dateutil import parser
 from text_to_num import alpha2digit
 
 from voicerag.dialog.lines import listed
 from voicerag.routing.utterance import is_order, is_wish, plain
 from voicerag.tasks.spelling import Run, runs_in
-from voicerag.text.days import DAY_NAMES
+from voicerag.text.dates import find_dates
 from voicerag.text.words import FUNCTION_WORDS
 
 MAX_VALUE_CHARACTERS = 64
 _MATCH_TIMEOUT_S = 0.2
 _MAX_NESTED_REPEATS = 10_000
 _CORRECTIONS = frozenset({"no", "sorry", "mean", "meant", "actually", "rather", "wait", "oops"})
+_SHORT_YEAR = re.compile(r"(\d.*?) +(3[2-9]|[04-9]\d)\.?$")
+_EITHER_ORDER = re.compile(
+    r"(?<![\d/.-])0?(1[0-2]|[1-9])(?:/|[-.](?=\d+[-.]))(?!0?\1\b)(?:1[0-2]|0?[1-9])\b"
+)
 _MARK_NAMES = {"-": "dash", "/": "slash", "+": "plus"}
 
 
@@ -121,16 +124,15 @@ class Date(Format):
 
     def _candidates(self, text: str, today: date) -> list[str]:
         written = re.sub(r"\b(19|20) (\d\d)\b(?! \d{4})", r"\1\2", _in_digits(text))
-        if re.search(r"\d", written):
-            return [day.isoformat() for day in _written_dates(written, today)]
-        said = plain(text)
-        ahead = {"day after tomorrow": 2, "tomorrow": 1, "today": 0, "yesterday": -1}
-        for weekday, name in enumerate(DAY_NAMES):
-            days = (weekday - today.weekday() - 1) % 7 + 1
-            ahead[f"last {name.lower()}"] = days - 7 or -7
-            ahead[name.lower()] = days
-        named = re.findall(rf"\b(?:{'|'.join(ahead)})\b", said)
-        return [date.fromordinal(today.toordinal() + ahead[name]).isoformat() for name in named]
+        written = re.sub(r"\b(\d\d?)([ -])(\d\d?)\2(?=\d\d)", r"\1/\3/", written)
+        written = re.sub(r"(?i)(?<=[a-z])[,-]? ?(?=\d)|(?<=\d)-(?=[a-z])|'(?=\d)", " ", written)
+        written = _SHORT_YEAR.sub(lambda m: f"{m[1]} {19 if m[2] >= '40' else 20}{m[2]}", written)
+        # A caller may put the day or the month first, so 01/02 is asked for again.
+        if _EITHER_ORDER.search(written):
+            return []
+        # "On" marks a bare "3/25" or "5 may" as a date.
+        found = find_dates(re.sub(r"^|(?<= )(?=\d\d?/)", "on ", written), today)
+        return [one.days[0].isoformat() for one in found]
 
 
 class Name(Format):
@@ -192,23 +194,3 @@ def _compile(pattern: str) -> Any:
 
 def _in_digits(text: str) -> str:
     return str(alpha2digit(text, "en", threshold=0))
-
-
-def _written_dates(text: str, today: date) -> list[date]:
-    """Nothing unless the day and month are both given, and beyond doubt which is which."""
-    # Two leap years as defaults show which parts the caller left out.
-    defaults = (datetime(2000, 1, 1), datetime(2004, 3, 3))
-    day_first = not re.search(r"\d{4}-", text)
-    try:
-        one = parser.parse(text, default=defaults[0], fuzzy=True, ignoretz=True)
-        other = parser.parse(
-            text, default=defaults[1], fuzzy=True, ignoretz=True, dayfirst=day_first
-        )
-        if (one.month, one.day) != (other.month, other.day):
-            return []
-        if one.year == other.year:
-            return [one.date()]
-        has_passed = (one.month, one.day) < (today.month, today.day)
-        return [date(today.year + has_passed, one.month, one.day)]
-    except (ValueError, ArithmeticError):
-        return []

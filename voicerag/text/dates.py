@@ -1,33 +1,73 @@
 """Which days of the calendar a text speaks of."""
 
 import re
-from calendar import monthrange
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache
+from typing import Literal
 
-from voicerag.text.holidays import find_holidays, is_federal_holiday, names_all_holidays
+from voicerag.text.days import DAY_NAMES
+from voicerag.text.holidays import Holiday, find_holidays, is_federal_holiday, names_all_holidays
+from voicerag.text.numerals import ORDINAL, ordinal_value
 from voicerag.text.patterns import FLAGS, THROUGH
 from voicerag.text.written_dates import MONTH, WrittenDate, find_written_dates, month_number
 
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?(?:the )?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day|s|rs?)?\.?,? )?(?:the )?"
 _RANGE = re.compile(rf"\.?,?(?:{THROUGH}|(?P<both> and )){_WEEKDAY}", FLAGS)
 _LIST = re.compile(rf"(?:,? (?:and|or|&) |, ){_WEEKDAY}", FLAGS)
 _BETWEEN = re.compile(rf"\bbetween {_WEEKDAY}$", FLAGS)
 _MONTHS = re.compile(rf"\b({MONTH}){THROUGH}({MONTH})(?!\.? \d)", FLAGS)
 _YEARS_TO_A_LEAP_DAY = 9
+_LEAD_IN = re.compile(rf"\b(?:(?:this|next) )?{_WEEKDAY}$", FLAGS)
+_DAY_NAME = rf"(?:{'|'.join(DAY_NAMES)})"
+RELATIVE_DAY = re.compile(
+    r"\b(?:(?P<later>(?:the )?day after )?(?P<tomorrow>tomorrow)|(?P<yesterday>yesterday)"
+    r"|today|tonight|this (?:morning|afternoon|evening)"
+    r"|(?:(?<=open )|(?<=closed ))(?:(?:right )?now|at the moment))\b",
+    FLAGS,
+)
+_WEEKDAY_MEANT = re.compile(
+    rf"\b(?:(?P<habit>(?:every|each|any|an?|the(?: next| last)?|{ORDINAL}) (?:other )?{_DAY_NAME}"
+    rf"|{_DAY_NAME}{THROUGH}{_DAY_NAME}|between {_DAY_NAME} and {_DAY_NAME})"
+    r"|(?:(?P<which>this(?: coming)?|next|last) |(?P<week>next week,? (?:on )?))?"
+    rf"(?P<name>{_DAY_NAME})(?P<week_after>,? (?:of )?next week)?)\b",
+    FLAGS,
+)
+# The words on both sides tell "on the 2nd" from "on the 2nd floor".
+_DAY_OF_MONTH = re.compile(
+    rf"(?:^|\b(?:on|for|or|about|open|closed|{_DAY_NAME},?) )the (?P<day>{ORDINAL})"
+    rf"(?=\W*$|,| (?:at|please|in the)\b| or the {ORDINAL}\W*$)",
+    FLAGS,
+)
+_ANY_MONTH = re.compile(rf"\b(?:month\b|(?!may (?:I|we)\b){MONTH})", FLAGS)
+_Named = WrittenDate | Holiday
 
 
 @dataclass(frozen=True)
-class _Named:
-    """A date, holiday or month: `on(year)` gives its first and last day, if that year has it."""
+class Mention:
+    """`days` are the dates meant, likeliest first. Only a "weekday" is in doubt: a bare "Monday"
+    may mean any Monday, and "next Friday" this week's or the one after."""
 
-    on: Callable[[int], tuple[date, date] | None]
-    year: int | None
+    kind: Literal["written", "holiday", "relative", "weekday"]
+    days: tuple[date, ...]
     start: int
     end: int
-    is_month: bool = False
+
+
+def find_dates(text: str, today: date) -> list[Mention]:
+    """Each date that a caller names, in order. "On Mondays" and "Monday to Friday" name none."""
+    found: list[Mention] = []
+    for one in (*_named(text, today), *_days_of_month(text, today), *_relative(text, today)):
+        if one.kind == "written" and (lead := _LEAD_IN.search(text, 0, one.start)):
+            one = replace(one, start=lead.start())
+        if not any(other.start < one.end and one.start < other.end for other in found):
+            found.append(one)
+    return sorted(found, key=lambda one: one.start)
+
+
+def names_dates(text: str) -> bool:
+    return bool(_periods(text)) or names_all_holidays(text)
 
 
 def covers(text: str, day: date) -> bool:
@@ -44,21 +84,55 @@ def covers(text: str, day: date) -> bool:
 
 def dates_in(text: str, today: date) -> list[date]:
     """Each date or holiday named, in order. One without a year is its next occurrence."""
+    return list(dict.fromkeys(one.days[0] for one in _named(text, today)))
+
+
+def _named(text: str, today: date) -> Iterator[Mention]:
     years = range(today.year, today.year + _YEARS_TO_A_LEAP_DAY)
-    found = []
-    for named in (end for period in _periods(text) for end in period if not end.is_month):
-        days = (first for first, _ in _occurrences(named, named, years))
-        found.append(next((day for day in days if named.year or day >= today), None))
-    return [day for day in dict.fromkeys(found) if day]
+    for named in (end for period in _periods(text) for end in period):
+        spans = _occurrences(named, named, years)
+        day = next((first for first, _ in spans if named.year or first >= today), None)
+        if day and isinstance(named, Holiday):
+            yield Mention("holiday", (day,), named.start, named.end)
+        elif day and isinstance(named, WrittenDate) and named.day:
+            yield Mention("written", (day,), named.start, named.end)
+
+
+def _days_of_month(text: str, today: date) -> Iterator[Mention]:
+    """A bare "the 20th" is the next one, unless the text speaks of some month."""
+    for match in () if _ANY_MONTH.search(text) else _DAY_OF_MONTH.finditer(text):
+        number, coming = ordinal_value(match["day"]), (today + timedelta(n) for n in range(62))
+        if day := next((day for day in coming if day.day == number), None):
+            yield Mention("written", (day,), *match.span("day"))
+
+
+def _relative(text: str, today: date) -> Iterator[Mention]:
+    for match in RELATIVE_DAY.finditer(text):
+        ahead = bool(match["later"]) + bool(match["tomorrow"]) - bool(match["yesterday"])
+        yield Mention("relative", (today + timedelta(ahead),), *match.span())
+    for match in (match for match in _WEEKDAY_MEANT.finditer(text) if not match["habit"]):
+        in_week = DAY_NAMES.index(match["name"].title()) - today.weekday()
+        ahead, which = in_week % 7, (match["which"] or "").lower()
+        if match["week"] or match["week_after"]:
+            steps = [in_week + 7]
+        elif which == "next":
+            steps = [ahead, ahead + 7] if in_week > 0 or ahead == 1 else [ahead or 7]
+        elif which:
+            steps = [ahead - 7 if which == "last" else ahead]
+        else:
+            steps = [ahead] if ahead else [7, 0]
+        is_certain = len(steps) == 1 and match[0] != match["name"]
+        days = tuple(today + timedelta(step) for step in steps)
+        yield Mention("relative" if is_certain else "weekday", days, *match.span())
 
 
 def _occurrences(opening: _Named, closing: _Named, years: range) -> Iterator[tuple[date, date]]:
     if year := opening.year or closing.year:
         years = range(year - 1, year + 2)
     for year in years:
-        if not (first := opening.on(year)) or opening.year not in (None, first[0].year):
+        if not (first := opening.span_in(year)) or opening.year not in (None, first[0].year):
             continue
-        ends = (closing.on(closing.year or year + later) for later in (0, 1))
+        ends = (closing.span_in(closing.year or year + later) for later in (0, 1))
         if closing is opening:
             yield first
             continue
@@ -69,52 +143,23 @@ def _occurrences(opening: _Named, closing: _Named, years: range) -> Iterator[tup
 
 @lru_cache(maxsize=4096)
 def _periods(text: str) -> tuple[tuple[_Named, _Named], ...]:
-    named = [_of_written(written) for written in find_written_dates(text)]
-    for holiday in find_holidays(text):
-        named.append(_Named(_one_day(holiday.on), holiday.year, holiday.start, holiday.end))
-    for months in _MONTHS.finditer(text):
-        if not any(other.start < months.end() and months.start() < other.end for other in named):
-            named += [
-                _of_written(WrittenDate(None, month_number(months[at]), None, *months.span(at)))
-                for at in (1, 2)
-            ]
+    named: list[_Named] = [*find_written_dates(text), *find_holidays(text)]
+    for run in _MONTHS.finditer(text):
+        if not any(other.start < run.end() and run.start() < other.end for other in named):
+            named += [WrittenDate(None, month_number(run[n]), None, *run.span(n)) for n in (1, 2)]
     named.sort(key=lambda one: one.start)
     periods: list[tuple[_Named, _Named]] = []
     for one in reversed(named):
-        if not periods:
-            periods.append((one, one))
-            continue
-        following, last = periods[-1]
-        joint = _RANGE.fullmatch(text, one.end, following.start)
-        if joint and (
-            not joint["both"] or _BETWEEN.search(text, max(0, one.start - 30), one.start)
-        ):
+        following, last = periods[-1] if periods else (one, one)
+        gap = one.end, following.start
+        joint = _RANGE.fullmatch(text, *gap)
+        is_between = _BETWEEN.search(text, max(0, one.start - 30), one.start)
+        if joint and (is_between or not joint["both"]):
             periods[-1] = (one, last)
             continue
-        if not one.year and _LIST.fullmatch(text, one.end, following.start):
-            one = replace(one, year=_year_before(one, following))
+        if (year := following.year) and not one.year and _LIST.fullmatch(text, *gap):
+            # In "December 31 and January 1, 2027" the first is in 2026.
+            mine, theirs = one.span_in(year), following.span_in(year)
+            one = replace(one, year=year - bool(mine and theirs and mine > theirs))
         periods.append((one, one))
     return tuple(reversed(periods))
-
-
-def _year_before(one: _Named, following: _Named) -> int | None:
-    """In "December 31 and January 1, 2027" the first is in 2026."""
-    if not following.year:
-        return None
-    mine, theirs = one.on(following.year), following.on(following.year)
-    return following.year - bool(mine and theirs and mine > theirs)
-
-
-def _one_day(rule: Callable[[int], date]) -> Callable[[int], tuple[date, date]]:
-    return lambda year: (rule(year), rule(year))
-
-
-def _of_written(written: WrittenDate) -> _Named:
-    def on(year: int) -> tuple[date, date] | None:
-        length = monthrange(year, written.month)[1]
-        first, last = (written.day, written.day) if written.day else (1, length)
-        if last > length:
-            return None
-        return date(year, written.month, first), date(year, written.month, last)
-
-    return _Named(on, written.year, written.start, written.end, is_month=written.day is None)

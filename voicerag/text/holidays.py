@@ -6,50 +6,43 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from dateutil.easter import easter
+from dateutil.relativedelta import MO, TH, relativedelta, weekday
 
 from voicerag.text.patterns import FLAGS
 
 Rule = Callable[[int], date]
-_MONDAY, _THURSDAY = 0, 3
 
 
-def _fixed(month: int, day: int) -> Rule:
-    return lambda year: date(year, month, day)
-
-
-def _first(weekday: int, month: int, from_day: int) -> Rule:
-    def rule(year: int) -> date:
-        earliest = date(year, month, from_day)
-        return earliest + timedelta((weekday - earliest.weekday()) % 7)
-
-    return rule
+def _on(month: int, day: int, first: weekday | None = None) -> Rule:
+    """That date, or the `first` such weekday from it on."""
+    return lambda year: date(year, month, day) + relativedelta(weekday=first)
 
 
 def _shifted(rule: Rule, days: int) -> Rule:
     return lambda year: rule(year) + timedelta(days)
 
 
-_THANKSGIVING = _first(_THURSDAY, 11, 22)
+_THANKSGIVING = _on(11, 22, TH)
 _FEDERAL: dict[str, Rule] = {
-    r"new year(?:['’]?s)?(?: day)?": _fixed(1, 1),
-    r"(?:martin luther king|mlk)(?:,? jr\.?)?(?:['’]s)? (?:day|birthday)": _first(_MONDAY, 1, 15),
-    r"president['’]?s?['’]? day|washington['’]?s birthday": _first(_MONDAY, 2, 15),
-    r"memorial day": _first(_MONDAY, 5, 25),
-    r"juneteenth": _fixed(6, 19),
-    r"independence day": _fixed(7, 4),
-    r"labou?r day": _first(_MONDAY, 9, 1),
-    r"(?:columbus|indigenous people['’]?s['’]?) day": _first(_MONDAY, 10, 8),
-    r"veteran['’]?s['’]? day": _fixed(11, 11),
+    r"new year(?:['’]?s)?(?: day)?": _on(1, 1),
+    r"(?:martin luther king|mlk)(?:,? jr\.?)?(?:['’]s)? (?:day|birthday)": _on(1, 15, MO),
+    r"president['’]?s?['’]? day|washington['’]?s birthday": _on(2, 15, MO),
+    r"memorial day": _on(5, 25, MO),
+    r"juneteenth": _on(6, 19),
+    r"independence day": _on(7, 4),
+    r"labou?r day": _on(9, 1, MO),
+    r"(?:columbus|indigenous people['’]?s['’]?) day": _on(10, 8, MO),
+    r"veteran['’]?s['’]? day": _on(11, 11),
     r"thanksgiving(?: day)?": _THANKSGIVING,
-    r"(?:christmas|xmas)(?: day)?": _fixed(12, 25),
+    r"(?:christmas|xmas)(?: day)?": _on(12, 25),
 }
 _HOLIDAYS: dict[str, Rule] = {
     r"good friday": _shifted(easter, -2),
     r"easter monday": _shifted(easter, 1),
     r"easter(?: sunday| day)?": easter,
     r"black friday": _shifted(_THANKSGIVING, 1),
-    r"boxing day": _fixed(12, 26),
-    r"halloween": _fixed(10, 31),
+    r"boxing day": _on(12, 26),
+    r"halloween": _on(10, 31),
     **_FEDERAL,
 }
 _HOLIDAY = re.compile(
@@ -70,6 +63,9 @@ class Holiday:
     year: int | None
     start: int
     end: int
+
+    def span_in(self, year: int) -> tuple[date, date]:
+        return self.on(year), self.on(year)
 
 
 def find_holidays(text: str) -> Iterator[Holiday]:

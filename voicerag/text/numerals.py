@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from text_to_num import text2num
+from text_to_num import alpha2digit, text2num
 
 ONES = r"(?:one|two|three|four|five|six|seven|eight|nine)\b"
 TEENS = r"(?:ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen)\b"
@@ -27,19 +27,11 @@ ORDINAL_WORDS = (
     rf"(?:(?:{TENS}[- ])?{_FIRST_NINE}|tenth|eleventh|twelfth|twentieth|thirtieth"
     r"|(?:thir|four|fif|six|seven|eigh|nine)teenth)\b"
 )
+ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)\b|{ORDINAL_WORDS})"
 YEAR_WORDS = rf"(?:(?:nineteen|twenty) (?:{TWO_DIGIT_WORDS}|oh {ONES}))"
 
 _VULGAR = {"½": "1/2", "¼": "1/4", "¾": "3/4"}
 _SCALES = {"million": 10**6, "billion": 10**9}
-_IRREGULAR = {
-    "first": "one",
-    "second": "two",
-    "third": "three",
-    "fifth": "five",
-    "eighth": "eight",
-    "ninth": "nine",
-    "twelfth": "twelve",
-}
 
 
 def number_value(text: str) -> Fraction:
@@ -57,24 +49,14 @@ def number_value(text: str) -> Fraction:
     whole, _, decimals = text.partition(" point ")
     whole = re.sub(r"\ba\b", "one", whole).replace(" and ", " ").replace("-", " ")
     thousands, _, units = whole.rpartition(" thousand")
-    value = 1000 * _words_value(thousands) + _words_value(units.strip())
+    parts = ((1000, thousands), (1, units.strip()))
+    value = sum(scale * int(text2num(part, "en")) for scale, part in parts if part)
     return value + Fraction(f"0.{digits_of(decimals)}0")
-
-
-def _words_value(words: str) -> int:
-    hundreds, _, units = words.rpartition(" hundred")
-    return sum(
-        scale * int(text2num(part, "en")) for scale, part in ((100, hundreds), (1, units)) if part
-    )
 
 
 def ordinal_value(text: str) -> int:
     """The value of "3", "3rd" or "twenty-third"."""
-    if text[0].isdigit():
-        return int(re.sub(r"\D", "", text))
-    *tens, last = re.split(r"[- ]", text.lower())
-    cardinal = _IRREGULAR.get(last) or last.replace("ieth", "y").removesuffix("th")
-    return int(number_value(" ".join([*tens, cardinal])))
+    return int(re.sub(r"\D", "", alpha2digit(text.lower(), "en", threshold=0)))
 
 
 def digits_of(text: str) -> str:

@@ -1,6 +1,6 @@
 """Every time, price, count, duration, percentage, phone number and date in a text."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from voicerag.text.amounts import find_amounts
@@ -17,11 +17,9 @@ _SPACES = str.maketrans("\n\t\r\xa0\u2009\u202f", " " * 6)
 
 def find_quantities(text: str) -> list[Quantity]:
     """Quantities in order, never overlapping. A range gives one for each end."""
-    finders: tuple[Callable[[str], Iterable[Quantity]], ...]
-    finders = (find_phones, _find_dates, find_times, find_amounts)
     found = []
     remaining = list(text.translate(_SPACES))
-    for find in finders:
+    for find in (find_phones, _find_dates, find_times, find_amounts):
         for quantity in find("".join(remaining)):
             span = slice(quantity.start, quantity.end)
             remaining[span] = _TAKEN * len(quantity.text)

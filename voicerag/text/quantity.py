@@ -33,7 +33,7 @@ class Quantity:
         if self.key == other.key:
             return True
         if self.kind == "count" and not self.unit:
-            return self.number == other.number or self.number in _years_of(other)
+            return self.number == (other.key[1] if other.kind == "date" else other.number)
         if self.kind == "time" and not self.unit and other.kind == "count":
             return not other.unit and self.number == other.number
         if self.unit == other.unit == "year":  # an age: "18 years" and "18 years old"
@@ -49,7 +49,3 @@ class Quantity:
             pairs = zip(self.key, other.key, strict=True)
             return all(part is None or part == stated for part, stated in pairs)
         return False
-
-
-def _years_of(quantity: Quantity) -> tuple[Hashable, ...]:
-    return (quantity.key[1],) if quantity.kind == "date" and quantity.key[1] else ()

@@ -9,6 +9,7 @@ from voicerag.text.numerals import ONES, digits_of, number_value
 from voicerag.text.patterns import FLAGS, THROUGH, any_of
 from voicerag.text.quantity import Quantity
 from voicerag.text.units import UNITS
+from voicerag.text.written_dates import MONTH
 
 _HOUR = rf"(?:2[0-4]|[01]?\d|{ONES}|(?:ten|eleven|twelve)\b)"
 _MINUTE_WORDS = (
@@ -35,10 +36,7 @@ _AFTER_BARE = re.compile(
     r"|today|tomorrow|this|next|instead|please|no|sorry|i|\w+days?|daily|weekends?)\b",
     FLAGS,
 )
-_COUNTED = re.compile(
-    rf" ?%|[- ](?:{any_of(UNITS)}|hundred|thousand)\b",
-    FLAGS,
-)
+_COUNTED = re.compile(rf" ?%|[- ](?:{any_of(UNITS)}|hundred|thousand)\b", FLAGS)
 _JOINT = re.compile(rf"{THROUGH}| or |(?P<both> and )", FLAGS)
 _HALF_DAY = 720
 
@@ -71,9 +69,7 @@ def find_clocks(text: str) -> list[Clock]:
         before = text[max(0, first.start - 30) : first.start]
         if not joint or (joint["both"] and not before.lower().endswith(("between ", "at "))):
             continue
-        if re.search(
-            r"(?:\d-|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w* )$", before, FLAGS
-        ):
+        if re.search(rf"(?:\d-|\b{MONTH} )$", before, FLAGS):
             continue
         if second.certain:
             clocks[at] = replace(

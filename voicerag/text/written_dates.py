@@ -1,13 +1,14 @@
 """Finding calendar dates: "March 3", "3rd of March 2026", "2026-03-03", "3/3/26"."""
 
 import re
+from calendar import monthrange
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
 from voicerag.text.numerals import (
     ONES,
-    ORDINAL_WORDS,
+    ORDINAL,
     TWO_DIGIT_WORDS,
     YEAR_WORDS,
     digits_of,
@@ -21,12 +22,12 @@ MONTH_NAMES = (
 )
 _NUMBER_OF = {name[:3].lower(): number for number, name in enumerate(MONTH_NAMES, 1)}
 MONTH = rf"(?:{'|'.join(MONTH_NAMES)}|sept|{'|'.join(_NUMBER_OF)})\b"
-_ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)\b|{ORDINAL_WORDS})"
 _NOT_A_DAY = (
     r"(?![:.,/]?\d|%| ?[ap]\.?m\b| (?:percent|dollars|(?:minute|hour|day|week|month|year)s?)\b)"
 )
-_DAY = rf"(?:{_ORDINAL}|(?:\d\d?\b|{TWO_DIGIT_WORDS}|{ONES}){_NOT_A_DAY})"
+_DAY = rf"(?:{ORDINAL}|(?:\d\d?\b|{TWO_DIGIT_WORDS}|{ONES}){_NOT_A_DAY})"
 _YEAR = rf"(?:(?:19|20)\d\d\b|{YEAR_WORDS})"
+_AND_YEAR = rf"(?:\.?(?:, ?| (?:of )?)(?P<year>{_YEAR}))?"
 _AND = rf"(?:{THROUGH}|,? (?:and|or|&) |, )"
 _FORMS = [
     re.compile(form, FLAGS)
@@ -34,11 +35,10 @@ _FORMS = [
         r"(?<![\w/-])(?P<year>(?:19|20)\d\d)([-/])(?P<month>\d\d?)\2(?P<day>\d\d?)(?![\d/])",
         r"(?<![\w/.])(?P<month>\d\d?)(?:/|([-.])(?=\d\d?\2\d{4}))(?P<day>\d\d?)[-/.]"
         r"(?P<year>(?:19|20)\d\d|(?<=/)\d\d)(?![\d/])",
-        rf"(?<![\w:$.])(?P<day>{_DAY})(?: of)? (?P<month>{MONTH})(?!\.? \d\d?\b(?![:.]\d"
-        rf"| ?[ap]\.?m))"
-        rf"(?:\.?,? (?P<year>{_YEAR}))?",
+        rf"(?<![\w:$.])(?P<day>{_DAY})(?: of| day of)? (?P<month>{MONTH})(?!\.? \d\d?\b(?![:.]\d"
+        rf"| ?[ap]\.?m)){_AND_YEAR}",
         rf"\b(?P<month>{MONTH})\.?,? (?P<year>{_YEAR})(?P<day>)",
-        rf"\b(?P<month>{MONTH})\.? (?:the )?(?P<day>{_DAY})(?:,? (?P<year>{_YEAR}))?",
+        rf"\b(?P<month>{MONTH})\.? (?:the )?(?P<day>{_DAY}){_AND_YEAR}",
         r"(?<![\w/.])(?P<month>\d\d?)/(?P<day>\d\d?)(?![\w/])(?P<year>)",
     )
 ]
@@ -53,7 +53,7 @@ _DATE_CUE = re.compile(
     r"(?:\b(?:on|from|until|through|by|closed|due|starting|\w+day),? |\d/\d\d?(?: ?[-–] ?| \w+ ))$",
     FLAGS,
 )
-_LEAP_YEAR = 2000
+_LEAP = 2000
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,14 @@ class WrittenDate:
     day: int | None
     start: int
     end: int
+
+    def span_in(self, year: int) -> tuple[date, date] | None:
+        """The first and last day meant, if that year has them."""
+        try:
+            first = date(year, self.month, 1 if self.day is None else self.day)
+        except ValueError:
+            return None
+        return first, first.replace(day=self.day or monthrange(year, self.month)[1])
 
 
 def month_number(name: str) -> int:
@@ -75,7 +83,7 @@ def find_written_dates(text: str) -> list[WrittenDate]:
     found: list[WrittenDate] = []
 
     def claim(written: WrittenDate) -> bool:
-        if any(taken[written.start : written.end]) or not _exists(written):
+        if 1 in taken[written.start : written.end] or not written.span_in(written.year or _LEAP):
             return False
         taken[written.start : written.end] = b"\1" * (written.end - written.start)
         found.append(written)
@@ -116,7 +124,9 @@ def _is_verb(match: re.Match[str]) -> bool:
     before = match.string[max(0, match.start() - 12) : match.start()]
     if match.start("day") < match.start("month"):
         return not re.search(r"\b(?:on|the) $", before)
-    return bool(re.search(r"\b(?:i|you|we|they|he|she|it|who|\w+[^'\s]s) $", before, FLAGS))
+    return bool(
+        re.search(r"\b(?:i|you|we|they|he|she|it|who|(?!yes|was)\w+[^'\s]s) $", before, FLAGS)
+    )
 
 
 def _year(written: str | None) -> int | None:
@@ -145,11 +155,3 @@ def _sharing_month(text: str, written: WrittenDate) -> Iterator[WrittenDate]:
                 return
             written = replace(written, day=day, start=match.start(), end=match.end("day"))
             yield written
-
-
-def _exists(written: WrittenDate) -> bool:
-    try:
-        date(written.year or _LEAP_YEAR, written.month, 1 if written.day is None else written.day)
-    except ValueError:
-        return False
-    return True

@@ -85,3 +85,11 @@ def test_work_on_the_pool_does_not_close_the_sauna():
 def test_a_range_holds_on_every_day_in_it_and_no_other(offset):
     found = closure("We are closed December 24 to 26.", FRIDAY + timedelta(offset))
     assert bool(found) == (abs(offset) <= 1)
+
+
+def test_an_index_is_searched_for_notices_once(monkeypatch):
+    index = index_of(notices=f"{SITES}We are closed on December 25.")
+    asked = Scope.of_text("Are you open?", index.places)
+    assert not closure_on(FRIDAY + timedelta(7), asked, index)
+    monkeypatch.delattr("voicerag.answer.select.closures._is_notice")
+    assert closure_on(FRIDAY, asked, index)

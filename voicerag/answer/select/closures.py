@@ -2,17 +2,18 @@
 
 import re
 from datetime import date, timedelta
+from weakref import WeakKeyDictionary
 
 from voicerag.answer.select.scope import Scope
 from voicerag.knowledge.index import Fact, Index
 from voicerag.knowledge.places import SITE
-from voicerag.text.dates import covers, dates_in
-from voicerag.text.days import DAY_NAMES, days_in
+from voicerag.text.dates import covers, dates_in, find_dates, names_dates
+from voicerag.text.days import days_in
 from voicerag.text.holidays import find_holidays, names_all_holidays
 from voicerag.text.opening import CLOSED, OPENING
+from voicerag.text.patterns import splice
 from voicerag.text.quantities import find_quantities
 from voicerag.text.words import content_stems
-from voicerag.text.written_dates import MONTH
 
 _I = re.IGNORECASE
 _NO_CHANGE = re.compile(
@@ -21,24 +22,22 @@ _NO_CHANGE = re.compile(
     r"|^(?!.*\bclos).*\bopen as (?:usual|normal)\b",
     _I,
 )
-_WEEKDAY_OF_A_DATE = re.compile(
-    rf"\b(?:{'|'.join(name[:3] for name in DAY_NAMES)})(?:[a-z]*day|\.)?,? "
-    rf"(?=(?:the )?(?:\d\d?\w* (?:of )?)?{MONTH}|\d\d?/\d)",
-    _I,
-)
 _SUBJECT = re.compile(r"\b(?:the|our) ((?:\w+ ){1,3}?)(?:is|are|will|closes?|opens?)\b", _I)
 _WHOLE_SITE = re.compile(rf"\b(?:{SITE}|building|hall)(?:e?s)?\b", _I)
 _LONGEST_BREAK = timedelta(days=120)
+# An index never changes, so its dated notices are found once and dropped with it.
+_NOTICES: WeakKeyDictionary[Index, list[Fact]] = WeakKeyDictionary()
 
 
 def closure_on(day: date, asked: Scope, index: Index, about: str = "") -> Fact | None:
     """The sentence that sets other hours for this date, at the place asked about.
 
-    `about` is the question with its ordinary answer. Given it, work on the pool does not close
-    the gym.
+    `about` is the question and its usual answer. It keeps work on the pool from closing the gym.
     """
+    if index not in _NOTICES:
+        _NOTICES[index] = list(filter(_is_notice, index.facts))
     found = []
-    for fact in index.facts:
+    for fact in _NOTICES[index]:
         if not _sets_hours_on(day, fact) or (about and _is_about_another_part(fact, about)):
             continue
         places = Scope.of_fact(fact, index.places).places
@@ -53,26 +52,27 @@ def _dated_text(fact: Fact) -> str:
     return f"{fact.passage.headings[-1]}: {fact.sentence}"
 
 
-def _speaks_of_hours(fact: Fact) -> bool:
-    heading, sentence = fact.passage.headings[-1], fact.sentence
-    if CLOSED.search(heading) or OPENING.search(re.sub(r"\d+ (?:\w+ )?hours", "", sentence)):
-        return True
-    return bool(OPENING.search(heading)) and any(
-        q.kind == "time" for q in find_quantities(sentence)
+def _is_notice(fact: Fact) -> bool:
+    """Whether a sentence gives hours, or a closure, for some date."""
+    heading, sentence, dated = fact.passage.headings[-1], fact.sentence, _dated_text(fact)
+    is_about_hours = (
+        CLOSED.search(heading)
+        or OPENING.search(re.sub(r"\d+ (?:\w+ )?hours", "", sentence))
+        or (OPENING.search(heading) and any(q.kind == "time" for q in find_quantities(sentence)))
     )
+    return bool(is_about_hours and not _NO_CHANGE.search(sentence) and names_dates(dated))
 
 
 def _sets_hours_on(day: date, fact: Fact) -> bool:
     text = _dated_text(fact)
-    if not _speaks_of_hours(fact) or _NO_CHANGE.search(fact.sentence):
-        return False
     if _is_before_reopening(day, fact.sentence):
         return True
     # Under "Summer hours, June to August", only a timetable takes its dates from the heading.
     if not (covers(fact.sentence, day) or (days_in(fact.sentence) and covers(text, day))):
         return False
-    # Seasonal hours hold only on the weekdays that they name.
-    weekdays = days_in(_WEEKDAY_OF_A_DATE.sub("", fact.sentence))
+    # Seasonal hours hold only on the weekdays that they name. That of a date does not count.
+    dates = (one for one in find_dates(fact.sentence, day) if one.kind == "written")
+    weekdays = days_in(splice(fact.sentence, ((one.start, one.end, "") for one in dates)))
     return not weekdays or day.weekday() in weekdays or not _is_period(text, day)
 
 

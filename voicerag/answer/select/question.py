@@ -35,6 +35,7 @@ class Question:
     day: date | None
     scope: Scope
     stems: frozenset[str]
+    possible_days: tuple[date, ...] = ()
 
     @property
     def is_about_hours(self) -> bool:

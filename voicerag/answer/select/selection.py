@@ -1,6 +1,7 @@
 """Choosing the evidence, or refusing, or asking back."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 
 from voicerag.answer.records import Evidence
 from voicerag.answer.select.ambiguity import places_to_choose_from
@@ -14,7 +15,7 @@ from voicerag.inference.interfaces import Embedder, Judge
 from voicerag.knowledge.index import Fact, Index
 from voicerag.knowledge.search import Hit, search
 from voicerag.settings import Settings
-from voicerag.turn import Candidate
+from voicerag.turn import Candidate, Citation
 
 MOST_JUDGED = 5
 # A passage this far behind the nearest one hardly ever wins.
@@ -32,6 +33,7 @@ class Selection:
     """Evidence, or options to ask back about, or neither and the reason.
 
     `rest` is what may be said next, a part at a time; it is offered if `is_unfinished`.
+    `notice` sets other hours on a date that the caller may have meant.
     """
 
     similarity: float | None = None
@@ -43,6 +45,7 @@ class Selection:
     must_be_read: bool = False
     options: tuple[str, ...] = ()
     reason: str | None = None
+    notice: tuple[date, Citation] | None = None
 
 
 @dataclass(frozen=True)
@@ -105,10 +108,14 @@ class Selector:
         found = replace(found, confidence=round(best.confidence or 0, 3))
         if (best.confidence or 0) < self.settings.retrieval.min_confidence:
             return replace(found, reason="no passage answers the question surely enough")
-        if day and Scope.of_fact(best.fact, index.places).days:
-            about = f"{question.text} {best.fact.text}"
-            if closure := closure_on(day, question.scope, index, about):
+        days = (day,) if day else question.possible_days
+        for each in days if Scope.of_fact(best.fact, index.places).days else ():
+            closure = closure_on(each, question.scope, index, f"{question.text} {best.fact.text}")
+            if closure and day:
                 return _closed(found, closure, question)
+            if closure and not found.notice and closure.sentence not in excerpt.text:
+                notice = Citation(closure.passage.source, closure.text)
+                found = replace(found, notice=(each, notice))
         if options := places_to_choose_from(question, best, ranked, index.places):
             return replace(found, options=options, reason="several passages answer differently")
         passage = best.hit.passage
@@ -117,7 +124,7 @@ class Selector:
             evidence=Evidence(excerpt.text, passage.source, passage.headings, excerpt.is_row),
             rest=excerpt.rest,
             is_unfinished=excerpt.is_unfinished,
-            must_be_read=excerpt.is_list,
+            must_be_read=excerpt.is_list or bool(found.notice),
         )
 
 
