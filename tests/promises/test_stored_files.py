@@ -1,0 +1,105 @@
+"""What users stored with a release opens whole. A new format adds files to `stored/`."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+
+def rows(path, table):
+    with closing(sqlite3.connect(path)) as database:
+        return database.execute(f"SELECT * FROM {table} ORDER BY rowid").fetchall()
+
+
+def test_settings_still_choose_the_models(records, kb):
+    models = records("models", "--kb", kb)
+    chosen = {model["role"]: model["name"] for model in models if model["chosen"]}
+    assert (chosen["recogniser"], chosen["voice"]) == ("whisper-base", "en_US-john-medium")
+
+
+def test_a_cache_and_a_model_path_still_start_at_the_settings_file(records, tmp_path, monkeypatch):
+    monkeypatch.delenv("VOICERAG_CACHE", raising=False)
+    (tmp_path / "own.gguf").touch()
+    (tmp_path / "other.toml").write_text('[models]\ncache = "weights"\nllm = "own.gguf"\n')
+    paths = [model["path"] for model in records("models", "--config", tmp_path / "other.toml")]
+    assert str(tmp_path / "own.gguf") in paths
+    assert any(path.startswith(str(tmp_path / "weights")) for path in paths)
+
+
+def test_every_request_is_listed_as_it_was_left(records, kb):
+    listed = records("requests", "--kb", kb)
+    assert [(r["id"], r["values"], r["delivery"], r["attempts"], r["error"]) for r in listed] == [
+        ("r1", {"booking": "QK101"}, "stored", 0, None),
+        ("r2", {"booking": "QK102"}, "pending", 2, "exit status 1"),
+        ("r3", {"booking": "QK103"}, "delivered", 1, None),
+        ("r4", {"booking": "QK104"}, "stored", 0, None),
+    ]
+
+
+def test_the_default_request_store_is_where_it_was(records, kb, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    (tmp_path / "voicerag").mkdir()
+    (kb / "requests.db").rename(tmp_path / "voicerag" / "requests.db")
+    assert len(records("requests")) == 4
+
+
+def test_only_the_pending_request_is_delivered(records, kb):
+    stored = json.loads(rows(kb / "requests.db", "requests")[1][2])
+    assert records("requests", "--kb", kb, "--deliver")[1]["delivery"] == "delivered"
+    assert stored.items() <= json.loads((kb / "delivered.jsonl").read_text()).items()
+
+
+def test_erasing_a_request_leaves_the_rest(run, records, kb):
+    run("requests", "--kb", kb, "--erase", "r1")
+    assert [request["id"] for request in records("requests", "--kb", kb)] == ["r2", "r3", "r4"]
+
+
+def test_erasing_a_conversation_leaves_the_rest(records, journal):
+    turns, audio = rows(journal, "turns"), rows(journal, "audio")
+    (erased,) = records("review", "--journal", journal, "--erase", "b" * 32)
+    assert {"type": "erased", "conversation": "b" * 32, "turns": 1}.items() <= erased.items()
+    assert (rows(journal, "turns"), rows(journal, "audio")) == (turns[:2], audio)
+
+
+@pytest.mark.real
+def test_every_turn_is_reviewed(records, journal, tmp_path):
+    html, csv, cases = (tmp_path / name for name in ("r.html", "r.csv", "cases.jsonl"))
+    outputs = ("--html", html, "--csv", csv, "--cases", cases)
+    found = {row["type"]: row for row in records("review", "--journal", journal, *outputs)}
+    assert (found["total"]["turns"], found["total"]["delay_p50_ms"]) == (3, 640)
+    assert found["unanswered"]["question"] == "Do you sell bait?"
+    assert found["failed_check"]["first_draft"] == "It costs $80."
+    assert all("Do you sell bait?" in path.read_text("utf-8") for path in (html, csv, cases))
+
+
+@pytest.mark.real
+def test_old_settings_take_effect_and_old_stores_take_new_rows(records, kb, journal):
+    turns, audio = rows(journal, "turns"), rows(journal, "audio")
+    said = [
+        "How much is a kay yak, innit?",
+        "Who won the world cup?",
+        "cancel my hire",
+        "QK555",
+        "yes",
+        "get me the skipper",
+        "someone is drowning",
+    ]
+    price, refusal, asked, _, done, handoff, safety = records(
+        "ask", "--kb", kb, "--journal", journal, typed="\n".join(said)
+    )
+    assert price["query"] == "How much is a kayak?"
+    assert "$18" in price["reply"] and "kye ack" in price["spoken"]
+    assert "555-0177" in refusal["reply"]
+    assert "What is your booking code?" in asked["reply"]
+    assert "Please ring the bell." in handoff["reply"] and "Call 911 now." in safety["reply"]
+    assert price["at"][-6:] in ("-05:00", "-06:00")
+
+    *old, new = records("requests", "--kb", kb)
+    assert (len(old), new["id"], new["values"]) == (
+        4,
+        done["task"]["request"],
+        {"booking": "QK555"},
+    )
+    assert (rows(journal, "turns")[:3], rows(journal, "audio")) == (turns, audio)
+    assert len(rows(journal, "turns")) == 3 + len(said)
