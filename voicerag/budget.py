@@ -3,11 +3,19 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
+
+_cancelled: ContextVar[Callable[[], bool]] = ContextVar("cancelled", default=lambda: False)
 
 
 class Cancelled(Exception):
     """The reply is no longer wanted, as when the caller goes on speaking."""
+
+
+def turn_is_cancelled() -> bool:
+    """Of the budget whose stage this thread is in, so that no model call needs one passed."""
+    return _cancelled.get()()
 
 
 @dataclass
@@ -32,9 +40,10 @@ class Budget:
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
         self.raise_if_cancelled()
-        started_s = self.clock()
+        started_s, outer = self.clock(), _cancelled.set(self.cancelled)
         try:
             yield
         finally:
+            _cancelled.reset(outer)
             spent_ms = (self.clock() - started_s) * 1000
             self.timings_ms[name] = round(self.timings_ms.get(name, 0) + spent_ms, 1)

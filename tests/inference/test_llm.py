@@ -136,7 +136,7 @@ def test_an_opening_outside_the_grammar_raises(model):
         complete(model, QUIZ, CITY, opening="Oslo")
 
 
-def test_a_damaged_file_is_the_users_to_mend(tmp_path):
+def test_a_damaged_file_is_the_users_to_fix(tmp_path):
     (tmp_path / "cut.gguf").write_bytes(b"GGUF")
     with pytest.raises(VoiceragError, match="cannot load"):
-        llm.load_llm(ModelSettings(llm=str(tmp_path / "cut.gguf")))
+        complete(llm.load_llm(ModelSettings(llm=str(tmp_path / "cut.gguf"))), QUIZ, CITY)

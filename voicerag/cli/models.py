@@ -11,7 +11,7 @@ from voicerag.cli.options import Config, Json, Kb, folder_or_sample, settings_fo
 from voicerag.cli.printing import print_json
 
 if TYPE_CHECKING:
-    from voicerag.models.inventory import Holding
+    from voicerag.models.inventory import ModelStatus
 
 Fetch = Annotated[
     bool, typer.Option("--fetch", help="Download and convert the chosen models that are missing.")
@@ -28,25 +28,25 @@ def run(kb: Kb = None, config: Config = None, fetch: Fetch = False, as_json: Jso
     if missing:
         print(_describe_missing(missing, fetch), file=sys.stderr)
     if fetch:
-        for holding in missing:
-            model_path(holding.role, settings)
+        for status in missing:
+            model_path(status.role, settings)
     if as_json:
-        for holding in inventory(settings):
-            print_json(asdict(holding))
+        for status in inventory(settings):
+            print_json(asdict(status))
     else:
         _print_table(inventory(settings), cache_folder(settings))
 
 
-def _describe_missing(missing: list["Holding"], fetch: bool) -> str:
-    download_mb = sum(holding.download_mb or 0 for holding in missing)
-    stored_mb = sum(holding.stored_mb or 0 for holding in missing)
+def _describe_missing(missing: list["ModelStatus"], fetch: bool) -> str:
+    download_mb = sum(status.download_mb or 0 for status in missing)
+    stored_mb = sum(status.stored_mb or 0 for status in missing)
     sizes = f" ({download_mb:,} MB to download, {stored_mb:,} MB to keep)"
-    known = all(holding.download_mb for holding in missing)
-    names = ", ".join(holding.name for holding in missing) + (sizes if known else "")
+    known = all(status.download_mb for status in missing)
+    names = ", ".join(status.name for status in missing) + (sizes if known else "")
     return f"Fetching {names}." if fetch else f"Missing: {names}. Pass --fetch to get them now."
 
 
-def _print_table(holdings: list["Holding"], cache: Path) -> None:
+def _print_table(statuses: list["ModelStatus"], cache: Path) -> None:
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
@@ -54,14 +54,14 @@ def _print_table(holdings: list["Holding"], cache: Path) -> None:
     sizes = (Column(title, justify="right") for title in ("fetch MB", "keep MB"))
     model = Column("model", overflow="fold")
     table = Table("role", model, "ready", *sizes, "licence", box=None, pad_edge=False)
-    for holding in holdings:
+    for status in statuses:
         cells = (
-            holding.role,
-            holding.name + (" *" if holding.chosen else ""),
-            "yes" if holding.ready else "no",
-            holding.download_mb,
-            holding.stored_mb,
-            holding.licence,
+            status.role,
+            status.name + (" *" if status.chosen else ""),
+            "yes" if status.ready else "no",
+            status.download_mb,
+            status.stored_mb,
+            status.licence,
         )
         table.add_row(*(Text(str(cell or "")) for cell in cells))
     Console().print(table)

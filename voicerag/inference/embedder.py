@@ -7,6 +7,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from voicerag.inference.interfaces import Embedder, Vectors
+from voicerag.inference.model_queue import ModelQueue
 from voicerag.inference.runtimes import encodable, loaded_once, onnx_session
 from voicerag.models.store import model_path
 from voicerag.settings.models import ModelSettings
@@ -19,6 +20,8 @@ class OnnxEmbedder:
         weights = next(folder.glob("*.onnx"))
         self.identity = f"{folder.name}/{weights.name}/mean-{MAX_TOKENS}"
         self._session = onnx_session(weights, threads)
+        # Two slots, so that a turn does not wait while changed documents are indexed.
+        self._queue = ModelQueue("embedder", slots=2)
         self._input_names = [each.name for each in self._session.get_inputs()]
         self._dimensions = self._session.get_outputs()[0].shape[-1]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -31,7 +34,8 @@ class OnnxEmbedder:
         # vector would depend on its neighbours. It also leaves no padding to mask out of the mean.
         vectors = np.empty((len(texts), self._dimensions), np.float32)
         for row, text in enumerate(texts):
-            mean = self._token_vectors(text).mean(axis=0)
+            with self._queue.slot():
+                mean = self._token_vectors(text).mean(axis=0)
             vectors[row] = mean / np.linalg.norm(mean)
         return vectors
 

@@ -1,13 +1,16 @@
 """The first token of Flan-T5's answer: one encoder pass and one decoder step a prompt."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from voicerag.inference.interfaces import Judge
+from voicerag.inference.model_queue import ModelQueue
 from voicerag.inference.runtimes import encodable, loaded_once, prepare_runtimes
 from voicerag.models.store import model_path
 from voicerag.settings.models import ModelSettings
@@ -18,17 +21,22 @@ _LIKELIEST_TOKENS = 20
 
 
 class T5Judge:
-    def __init__(self, folder: Path, threads: int) -> None:
-        prepare_runtimes()
-        import ctranslate2
+    """The weights load on first use: a question far from every document needs no judge."""
 
-        self._model = ctranslate2.Translator(
-            str(folder), compute_type="int8", intra_threads=threads
-        )
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._folder, self._threads = folder, threads
+        self._queue = ModelQueue(f"model {folder.name.partition('@')[0]}")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         added = self._tokenizer.get_added_tokens_decoder().values()
         self._special = {token.content for token in added}
         self._yes, self._no = map(self._tokenizer.token_to_id, ("▁yes", "▁no"))
+
+    @cached_property
+    def _model(self) -> Any:
+        prepare_runtimes()
+        from ctranslate2 import Translator
+
+        return Translator(str(self._folder), compute_type="int8", intra_threads=self._threads)
 
     def log_odds(self, prompts: Sequence[str]) -> list[float]:
         return [float(row[self._yes] - row[self._no]) for row in self._logits(prompts)]
@@ -44,14 +52,15 @@ class T5Judge:
         }
 
     def _logits(self, prompts: Sequence[str]) -> list[NDArray[np.float64]]:
-        results = self._model.translate_batch(
-            [self.tokens(prompt) for prompt in prompts],
-            max_batch_size=_BATCH_TOKENS,
-            batch_type="tokens",
-            beam_size=1,
-            max_decoding_length=1,
-            return_logits_vocab=True,
-        )
+        with self._queue.slot():
+            results = self._model.translate_batch(
+                [self.tokens(prompt) for prompt in prompts],
+                max_batch_size=_BATCH_TOKENS,
+                batch_type="tokens",
+                beam_size=1,
+                max_decoding_length=1,
+                return_logits_vocab=True,
+            )
         return [np.array(result.logits[0][0], np.float64) for result in results]
 
     def tokens(self, prompt: str) -> list[str]:

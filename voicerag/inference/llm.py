@@ -1,14 +1,17 @@
 """Greedy generation under a grammar, on llama.cpp."""
 
-import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
 from pathlib import Path
 
+from voicerag.budget import Cancelled
 from voicerag.inference.interfaces import LanguageModel, Message
 from voicerag.inference.llama.context import Context
 from voicerag.inference.llama.grammar import Grammar, parsed_grammar
-from voicerag.inference.llama.vocabulary import Tokens
+from voicerag.inference.llama.vocabulary import Tokens, Vocabulary
 from voicerag.inference.lookup import guess_next
+from voicerag.inference.model_queue import ModelQueue
 from voicerag.inference.runtimes import loaded_once
 from voicerag.models.store import cache_folder, model_path
 from voicerag.settings.models import ModelSettings
@@ -17,10 +20,19 @@ CONTEXT_TOKENS = 1024
 
 
 class GgufModel:
+    """The weights load on first use, since most replies are read as they stand."""
+
     def __init__(self, path: Path, threads: int, cache: Path) -> None:
-        self._context = Context(path, threads, CONTEXT_TOKENS, cache)
-        self._vocabulary = self._context.vocabulary
-        self._lock = threading.Lock()
+        self._load = partial(Context, path, threads, CONTEXT_TOKENS, cache)
+        self._queue = ModelQueue("LLM")
+
+    @cached_property
+    def _context(self) -> Context:
+        return self._load()
+
+    @property
+    def _vocabulary(self) -> Vocabulary:
+        return self._context.vocabulary
 
     def complete(
         self,
@@ -32,14 +44,17 @@ class GgufModel:
         opening: str = "",
     ) -> str | None:
         """`max_tokens` counts what follows `opening`. A malformed grammar raises ValueError."""
-        with self._lock, parsed_grammar(self._vocabulary, grammar) as rules:
+        with (
+            suppress(Cancelled),
+            self._queue.slot(should_stop),
+            parsed_grammar(self._vocabulary, grammar) as rules,
+        ):
             opened = self._open(opening, rules)
             runs = self._vocabulary.chat(messages)
             runs[-1] += opened
-            written = self._write(runs, rules, max_tokens, should_stop)
-        if written is None:
-            return None
-        return self._vocabulary.spelling([*opened, *written]).decode(errors="replace")
+            if (written := self._write(runs, rules, max_tokens, should_stop)) is not None:
+                return self._vocabulary.spelling([*opened, *written]).decode(errors="replace")
+        return None
 
     def _open(self, opening: str, rules: Grammar) -> Tokens:
         tokens = self._vocabulary.tokens(opening)

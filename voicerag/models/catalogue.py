@@ -11,24 +11,8 @@ from voicerag.errors import VoiceragError
 from voicerag.settings.models import ModelSettings
 
 Role = Literal["recogniser", "embedder", "judge", "checker", "llm", "voice"]
-Kind = Literal["whisper", "vosk", "onnx-embedder", "t5", "smollm", "gguf", "piper"]
 
 ROLES: tuple[Role, ...] = get_args(Role)
-_ROLE_OF_KIND: dict[Kind, Role] = {
-    "whisper": "recogniser",
-    "vosk": "recogniser",
-    "onnx-embedder": "embedder",
-    "t5": "judge",
-    "smollm": "llm",
-    "gguf": "llm",
-    "piper": "voice",
-}
-_CHECKPOINT = ("model.safetensors", "config.json", "tokenizer.json")
-_USUAL_FILES: dict[Kind, tuple[str, ...]] = {
-    "t5": _CHECKPOINT,
-    "smollm": (*_CHECKPOINT, "tokenizer_config.json"),
-    "whisper": (*_CHECKPOINT, "generation_config.json", "preprocessor_config.json"),
-}
 _PIPER_NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 _WHISPER_NAME = re.compile(r"whisper-(?:tiny|base|small|medium)(?:\.en)?")
 _VOSK_NAME = re.compile(r"vosk-model-[\w.-]+")
@@ -40,7 +24,8 @@ class Entry:
     """Sizes and licence are None for a model that the catalogue does not list."""
 
     name: str
-    kind: Kind
+    kind: str
+    role: Role
     repository: str = ""
     revision: str = "main"
     files: tuple[str, ...] = ()
@@ -49,10 +34,6 @@ class Entry:
     licence: str | None = None
     # Raised when a model is converted in a new way, so that it alone is made again.
     conversion: int = 1
-
-    @property
-    def role(self) -> Role:
-        return _ROLE_OF_KIND[self.kind]
 
 
 def listed_entries() -> list[Entry]:
@@ -68,7 +49,7 @@ def find_entry(role: Role, name: str) -> Entry | None:
     """None if `name` is not the name of a model for this role; it may then be a path."""
     listed = {entry.name.lower(): entry for entry in listed_entries()}
     entry = listed.get(name.lower()) or _unlisted_entry(name)
-    # The checker is a judge put to other work.
+    # The checker is the same kind of model as the judge.
     return entry if entry and entry.role == ("judge" if role == "checker" else role) else None
 
 
@@ -84,12 +65,13 @@ def _unlisted_entry(name: str) -> Entry | None:
     return None
 
 
-def _entry(name: str, kind: Kind, files: tuple[str, ...] = (), **fields: Any) -> Entry:
+def _entry(name: str, kind: str, **fields: Any) -> Entry:
+    fields = {"files": (), **_catalogue()["kinds"][kind], **fields}
     if match := _PIPER_NAME.fullmatch(name):
         locale, language, speaker, quality = match.groups()
         weights = f"{language}/{locale}/{speaker}/{quality}/{name}.onnx"
-        files = (weights, f"{weights}.json")
-    return Entry(name=name, kind=kind, files=tuple(files or _USUAL_FILES.get(kind, ())), **fields)
+        fields["files"] = (weights, f"{weights}.json")
+    return Entry(name=name, kind=kind, files=tuple(fields.pop("files")), **fields)
 
 
 @cache

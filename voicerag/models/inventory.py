@@ -9,7 +9,7 @@ from voicerag.settings.models import ModelSettings
 
 
 @dataclass(frozen=True, kw_only=True)
-class Holding:
+class ModelStatus:
     role: Role
     name: str
     chosen: bool
@@ -20,24 +20,26 @@ class Holding:
     path: str
 
 
-def inventory(settings: ModelSettings) -> list[Holding]:
+def inventory(settings: ModelSettings) -> list[ModelStatus]:
     """The chosen models, then the rest of the catalogue."""
-    chosen = [_chosen_holding(role, settings) for role in ROLES]
-    names = {holding.name for holding in chosen}
+    chosen = [_chosen_status(role, settings) for role in ROLES]
+    names = {status.name for status in chosen}
     others = (entry for entry in listed_entries() if entry.name not in names)
-    return chosen + [_holding(entry, settings, chosen=False) for entry in others]
+    return chosen + [_status(entry, settings, chosen=False) for entry in others]
 
 
-def _chosen_holding(role: Role, settings: ModelSettings) -> Holding:
+def _chosen_status(role: Role, settings: ModelSettings) -> ModelStatus:
     name = chosen_name(role, settings)
     if entry := find_entry(role, name):
-        return replace(_holding(entry, settings, chosen=True), role=role)
-    return Holding(role=role, name=name, chosen=True, ready=True, path=str(local_model(role, name)))
+        return replace(_status(entry, settings, chosen=True), role=role)
+    return ModelStatus(
+        role=role, name=name, chosen=True, ready=True, path=str(local_model(role, name))
+    )
 
 
-def _holding(entry: Entry, settings: ModelSettings, *, chosen: bool) -> Holding:
+def _status(entry: Entry, settings: ModelSettings, *, chosen: bool) -> ModelStatus:
     folder = entry_folder(entry, settings)
-    return Holding(
+    return ModelStatus(
         role=entry.role,
         name=entry.name,
         chosen=chosen,

@@ -15,7 +15,7 @@ from voicerag.models.local import expanded, local_model
 from voicerag.settings.models import ModelSettings
 
 _MANIFEST = "manifest.json"
-_VERSION = 1  # Raise it when a conversion changes, so that cached models are made again.
+_VERSION = 1
 _ELSEWHERE = "or choose another folder with VOICERAG_CACHE or `cache` under [models]"
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from voicerag.audio import SPEAKING_RATE, Samples
+from voicerag.inference.model_queue import ModelQueue
 from voicerag.inference.runtimes import loaded_once, prepare_runtimes
 from voicerag.models.store import model_path
 from voicerag.settings.models import ModelSettings
@@ -85,4 +86,5 @@ def _voice_at(path: Path, threads: int) -> Voice:
     prepare_runtimes()
     from voicerag.speech.piper import Piper
 
-    return Voice(Piper(path, threads).synthesise)
+    # Two slots, so that a reply's opening does not wait for speech that is being made ahead.
+    return Voice(ModelQueue("voice", slots=2).slot()(Piper(path, threads).synthesise))

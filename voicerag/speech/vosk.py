@@ -9,6 +9,7 @@ import vosk
 
 from voicerag.audio import HEARING_RATE, Samples
 from voicerag.errors import VoiceragError
+from voicerag.inference.model_queue import ModelQueue
 from voicerag.speech.pcm import to_pcm
 
 
@@ -22,17 +23,20 @@ class Vosk:
                 f"The Vosk model in {folder} cannot be loaded. Unpack it again, whole."
             ) from error
         self._worker = ThreadPoolExecutor(1, "vosk")
+        self._queue = ModelQueue("recogniser")
 
     def stream(self, *, partials: bool = True) -> "VoskStream":
-        return VoskStream(self._model, self._worker, partials)
+        return VoskStream(self._model, self._worker, self._queue, partials)
 
 
 class VoskStream:
     """Only `worker`, a single thread, touches the decoder, so it sees the audio in order."""
 
-    def __init__(self, model: vosk.Model, worker: Executor, partials: bool) -> None:
+    def __init__(
+        self, model: vosk.Model, worker: Executor, queue: ModelQueue, partials: bool
+    ) -> None:
         self._model = model
-        self._worker = worker
+        self._worker, self._queue = worker, queue
         self._partials = partials
         self._closed = False
         self._settled = ""
@@ -45,7 +49,8 @@ class VoskStream:
         return self._partial
 
     def transcript(self) -> str:
-        return self._worker.submit(self._finish).result()
+        with self._queue.slot():
+            return self._worker.submit(self._finish).result()
 
     def close(self) -> None:
         self._closed = True

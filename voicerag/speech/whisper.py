@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 
 from voicerag.audio import HEARING_RATE, Samples
 from voicerag.errors import VoiceragError
+from voicerag.inference.model_queue import ModelQueue
 from voicerag.speech.activity import holds_speech
 from voicerag.speech.invented_text import Segment, spoken_words, within_audio, without_loop
 from voicerag.speech.log_mel import FRAMES_PER_S, log_mel
@@ -60,10 +61,12 @@ class Whisper:
         # Timestamps stay on: without them a short window often sends the model into a loop.
         task = ["<|en|>", "<|transcribe|>"] if generation.get("is_multilingual") else []
         self._prompt = ["<|startoftranscript|>", *task]
+        self._queue = ModelQueue("recogniser", slots=2)
         self._background = ThreadPoolExecutor(1, "partials")
 
     def stream(self, *, partials: bool = True) -> RereadingStream:
-        return RereadingStream(self._transcribe, self._background if partials else None)
+        transcribe = self._queue.slot()(self._transcribe)
+        return RereadingStream(transcribe, self._background if partials else None)
 
     def read_full_window(self, samples: Samples) -> str:
         """As Whisper is usually run, and several times slower; for comparison."""

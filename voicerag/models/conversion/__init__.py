@@ -2,17 +2,17 @@
 
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from voicerag.models.catalogue import Entry
 
-_CONVERTED_KINDS = ("t5", "whisper", "smollm", "vosk")
-
 
 def convert(entry: Entry, source: Path, target: Path) -> None:
-    if entry.kind in _CONVERTED_KINDS:
+    """By the module that is named after the kind; a kind without one is kept as published."""
+    if find_spec(module := f"{__name__}.{entry.kind}"):
         print(f"Preparing {entry.name}", file=sys.stderr, flush=True)
-        import_module(f"{__name__}.{entry.kind}").convert(source, target)
+        import_module(module).convert(source, target)
     else:
         for name in entry.files:
             (source / name).rename(target / Path(name).name)
