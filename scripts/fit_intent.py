@@ -10,20 +10,17 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.labelled import remembering_judge
 from scripts.logistic import Array, fit_logistic
 from voicerag.bundled import SAMPLE_KB
-from voicerag.inference.embedder import load_embedder
-from voicerag.inference.interfaces import Judge
 from voicerag.models.store import cache_folder
 from voicerag.query.clean import clean
-from voicerag.routing.candidates import Candidates
+from voicerag.routing.candidates import Candidates, Intent
 from voicerag.routing.intent import SURE_LOG_ODDS
-from voicerag.routing.phrasebook import Phrasebook
-from voicerag.routing.similarity import Meaning
+from voicerag.routing.phrase_cache import PhraseCache
+from voicerag.routing.utterance import EmbeddedUtterance
 from voicerag.settings import Settings
 from voicerag.settings.load import load_settings
-from voicerag.tasks.catalogue import Task
+from voicerag.shared_models import Models
 
 ORGANISATIONS = Path(__file__).parents[1] / "fixtures" / "routing" / "fitting"
 Labelled = list[tuple[str, str | None]]
@@ -31,20 +28,20 @@ Labelled = list[tuple[str, str | None]]
 
 @dataclass(frozen=True)
 class Example:
-    """One turn. It has no signals if no task came near it."""
+    """One turn. It has no features if no task came near it."""
 
     organisation: str
     is_taught: bool
     is_request: bool
-    signals: dict[str, float]
+    features: dict[str, float]
     is_right: bool
-    is_ruled_out: bool
+    is_excluded: bool
 
 
-def read_organisation(path: Path) -> tuple[list[Task], Labelled]:
+def read_organisation(path: Path) -> tuple[list[Intent], Labelled]:
     """Its tasks with their few plain examples, and turns labelled with a task's name or None."""
     declared = json.loads(path.read_bytes())
-    tasks = [Task(t["name"], t["label"], tuple(t["examples"]), (), ()) for t in declared["tasks"]]
+    tasks = [Intent(t["name"], t["label"], tuple(t["examples"]), ()) for t in declared["tasks"]]
     turns: Labelled = [(text, t["name"]) for t in declared["tasks"] for text in t["requests"]]
     turns += [(text, None) for text in declared["others"]]
     if path.stem == "clinic":
@@ -55,7 +52,7 @@ def read_organisation(path: Path) -> tuple[list[Task], Labelled]:
     return tasks, [turn for turn in dict.fromkeys(turns) if turn[0] not in plain_examples]
 
 
-def taught(tasks: list[Task], turns: Labelled) -> list[Task]:
+def taught(tasks: list[Intent], turns: Labelled) -> list[Intent]:
     def said(name: str | None) -> tuple[str, ...]:
         return tuple(text for text, label in turns if label == name)
 
@@ -63,31 +60,31 @@ def taught(tasks: list[Task], turns: Labelled) -> list[Task]:
     return [replace(first, counterexamples=said(None)), *rest]
 
 
-def examples(path: Path, judge: Judge) -> Iterator[Example]:
+def examples(path: Path, models: Models) -> Iterator[Example]:
     """Every turn twice: with the plain examples alone, and after the other half was taught."""
     settings = Settings()
-    phrasebook = Phrasebook(load_embedder(settings.models), cache_folder(settings.models))
+    cache = PhraseCache(models.embedder, cache_folder(settings.models))
     tasks, turns = read_organisation(path)
-    for lesson, test in (([], turns), (turns[::2], turns[1::2]), (turns[1::2], turns[::2])):
-        candidates = Candidates(taught(tasks, lesson), phrasebook)
+    for training, test in (([], turns), (turns[::2], turns[1::2]), (turns[1::2], turns[::2])):
+        candidates = Candidates(taught(tasks, training), cache)
         for heard, label in test:
-            unnoticed = Example(path.stem, bool(lesson), bool(label), {}, False, True)
-            meaning = Meaning(clean(heard, settings.rewrite), phrasebook.embedder)
-            if not (found := candidates.nearest(heard, meaning)):
+            unnoticed = Example(path.stem, bool(training), bool(label), {}, False, True)
+            said = EmbeddedUtterance(heard, clean(heard, settings.rewrite), models.embedder)
+            if not (found := candidates.nearest(said)):
                 yield unnoticed
                 continue
-            verdicts = judge.log_odds(list(found.prompts.values()))
+            scores = models.checker.log_odds(list(found.prompts.values()))
             yield replace(
                 unnoticed,
-                signals={**found.signals, **dict(zip(found.prompts, verdicts, strict=True))},
-                is_right=found.task.name == label,
-                is_ruled_out=found.is_ruled_out,
+                features={**found.features, **dict(zip(found.prompts, scores, strict=True))},
+                is_right=found.intent.name == label,
+                is_excluded=found.is_excluded,
             )
 
 
 def fit(turns: list[Example]) -> Array:
-    noticed = [turn for turn in turns if turn.signals]
-    rows = np.array([list(turn.signals.values()) for turn in noticed], float)
+    noticed = [turn for turn in turns if turn.features]
+    rows = np.array([list(turn.features.values()) for turn in noticed], float)
     return fit_logistic(rows, np.array([turn.is_right for turn in noticed], float))
 
 
@@ -104,8 +101,8 @@ def print_rates(turns: list[Example]) -> None:
         started = [
             turn.is_right
             for turn in own
-            if not turn.is_ruled_out
-            and weights[turn.organisation] @ [*turn.signals.values(), 1] >= SURE_LOG_ODDS
+            if not turn.is_excluded
+            and weights[turn.organisation] @ [*turn.features.values(), 1] >= SURE_LOG_ODDS
         ]
         requests = sum(turn.is_request for turn in own)
         print(
@@ -116,12 +113,11 @@ def print_rates(turns: list[Example]) -> None:
 
 
 def main() -> None:
-    with remembering_judge() as judge:
-        paths = sorted(ORGANISATIONS.glob("*.json"))
-        turns = [example for path in paths for example in examples(path, judge)]
+    models, paths = Models(Settings()), sorted(ORGANISATIONS.glob("*.json"))
+    turns = [example for path in paths for example in examples(path, models)]
     print_rates(turns)
     *weights, bias = fit(turns).round(2).tolist()
-    names = next(turn.signals for turn in turns if turn.signals)
+    names = next(turn.features for turn in turns if turn.features)
     print(
         f"BIAS = {bias}\nWEIGHTS = {json.dumps(dict(zip(names, weights, strict=True)), indent=4)}"
     )

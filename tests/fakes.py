@@ -5,6 +5,7 @@ import zlib
 
 import numpy as np
 
+from voicerag.shared_models import Models
 from voicerag.text.words import content_stems
 
 
@@ -58,3 +59,13 @@ class FakeLanguageModel:
         if isinstance(output, Exception):
             raise output
         return None if should_stop() else output
+
+
+def fake_models(settings, **given):
+    fakes = {
+        "embedder": FakeEmbedder(),
+        "judge": FakeJudge(),
+        "checker": FakeJudge(),
+        "llm": FakeLanguageModel(),
+    }
+    return Models(settings, **fakes | given)

@@ -1,4 +1,4 @@
-from tests.fakes import FakeEmbedder, FakeJudge
+from tests.fakes import fake_models
 from voicerag.engine import Engine
 from voicerag.knowledge.watcher import Watcher
 from voicerag.settings import Settings
@@ -19,17 +19,13 @@ def test_a_conversation_follows_the_documents_until_the_last_is_deleted(tmp_path
         return dialog.ask(QUESTION)
 
     monkeypatch.setattr("voicerag.engine.Watcher", watcher_that_looks_when_told)
-    for module in ("engine", "dialog.questions"):
-        monkeypatch.setattr(f"voicerag.{module}.load_embedder", lambda _: FakeEmbedder())
-        monkeypatch.setattr(f"voicerag.{module}.load_judge", lambda _: FakeJudge())
-        monkeypatch.setattr(f"voicerag.{module}.load_checker", lambda _: FakeJudge())
     hours = tmp_path / "kb" / "hours.md"
     hours.parent.mkdir()
     hours.write_text("# Hours\n\nThe garage opens at 9 a.m.\n")
     settings = Settings.model_validate(
         {"models": {"cache": tmp_path / "cache"}, "reply": {"mode": "read"}}
     )
-    with Engine(hours.parent, settings, keep_requests=False) as engine, engine.watching():
+    with Engine(hours.parent, settings, models=fake_models(settings)) as engine, engine.watching():
         dialog = engine.dialog()
         assert "9 a.m." in dialog.ask(QUESTION).reply
         hours.write_text("# Hours\n\nThe garage opens at 10 a.m.\n")

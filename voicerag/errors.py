@@ -2,4 +2,4 @@
 
 
 class VoiceragError(Exception):
-    """A mistake the user can mend; the message names the cause and the mend."""
+    """A mistake the user can fix; the message names the cause and the fix."""

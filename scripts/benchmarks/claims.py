@@ -14,7 +14,7 @@ from voicerag.answer.checks.lexical import PUBLISHED_THRESHOLD, lexical_support
 from voicerag.answer.checks.suite import SUPPORT_RULES, support_of
 from voicerag.evaluation.claims import ClaimRecord, balanced_accuracy, read_claims, verify
 from voicerag.inference.interfaces import Judge
-from voicerag.inference.judge import load_checker
+from voicerag.inference.judge import load_judge
 from voicerag.settings.models import ModelSettings
 from voicerag.text.words import content_stems
 
@@ -92,7 +92,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--limit", type=int, default=600, help="claims a set that are judged")
     parser.add_argument("--corrections", type=int, default=60, help="claims a set to correct")
     options = parser.parse_args(argv)
-    judge = load_checker(ModelSettings())
+    judge = load_judge(ModelSettings(), "checker")
     report_checks("fixtures", read_claims(OWN_CLAIMS), judge)
     for name in ("dstc10-claims", "begin-wow"):
         records = read_claims(options.data / name / "claims.jsonl")

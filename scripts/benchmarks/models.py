@@ -4,6 +4,7 @@ import json
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 import psutil
@@ -11,7 +12,8 @@ import psutil
 from voicerag.inference.interfaces import Message
 from voicerag.models.catalogue import ROLES
 from voicerag.models.store import model_path
-from voicerag.settings.models import ModelSettings
+from voicerag.settings import Settings
+from voicerag.shared_models import Models
 
 Model = TypeVar("Model")
 
@@ -25,6 +27,7 @@ def measure(name: str, load: Callable[[], Model], use: Callable[[Model, str], ob
     process = psutil.Process()
     before_bytes, started_s = process.memory_info().rss, time.perf_counter()
     model = load()
+    use(model, FACT)  # Weights load on first use.
     load_s = time.perf_counter() - started_s
     spent_s = []
     for repeat in range(REPEATS):
@@ -33,7 +36,7 @@ def measure(name: str, load: Callable[[], Model], use: Callable[[Model, str], ob
         spent_s.append(time.perf_counter() - started_s)
     figures = {
         "model": name,
-        "load_ms": round(load_s * 1000),
+        "first_use_ms": round(load_s * 1000),
         "added_mb": round((process.memory_info().rss - before_bytes) / 1e6),
         "median_ms": round(statistics.median(spent_s) * 1000, 1),
     }
@@ -41,22 +44,17 @@ def measure(name: str, load: Callable[[], Model], use: Callable[[Model, str], ob
 
 
 def main() -> None:
-    from voicerag.inference.embedder import load_embedder
-    from voicerag.inference.judge import load_judge
-    from voicerag.inference.llm import load_llm
-
-    settings = ModelSettings()
+    settings = Settings()
     for role in ROLES:
-        model_path(role, settings)
-    measure("embedder", lambda: load_embedder(settings), lambda model, fact: model.embed([fact]))
-    measure(
-        "judge",
-        lambda: load_judge(settings),
-        lambda model, fact: model.log_odds([QUESTION.format(fact)]),
-    )
+        model_path(role, settings.models)
+    models = Models(settings)
+    measure("embedder", lambda: models.embedder, lambda model, fact: model.embed([fact]))
+    for role in ("checker", "judge"):
+        load = partial(getattr, models, role)
+        measure(role, load, lambda model, fact: model.log_odds([QUESTION.format(fact)]))
     measure(
         "llm",
-        lambda: load_llm(settings),
+        lambda: models.llm,
         lambda model, fact: model.complete(
             [Message("system", "Repeat the user's sentence exactly."), Message("user", fact)],
             'root ::= [^.]+ "."',

@@ -12,9 +12,8 @@ from typing import Any
 from voicerag.budget import Budget
 from voicerag.bundled import SAMPLE_KB
 from voicerag.engine import Engine
-from voicerag.inference.llm import load_llm
+from voicerag.routing.analysis import Analyst
 from voicerag.settings.load import load_settings
-from voicerag.tasks.analysis import ANALYSIS_FIRST, Analyst
 from voicerag.tasks.catalogue import load_tasks
 from voicerag.turn import Turn
 
@@ -64,11 +63,10 @@ def small_talk(engine: Engine, data: Path) -> None:
 
 
 def order(engine: Engine) -> None:
-    """The LLM alone, with no rule or judge before or after it."""
-    llm = load_llm(engine.settings.models)
-    tasks = load_tasks(engine.settings.tasks, lambda: llm)
-    for title, fields in (("analysis first", ANALYSIS_FIRST), ("decision first", DECISION_FIRST)):
-        analyst = Analyst(lambda: llm, fields)
+    """The LLM alone, with no rule or checker before or after it."""
+    analyst, tasks = Analyst(engine.models.llm), load_tasks(engine.settings.tasks, engine.models)
+    for title, fields in (("analysis first", Analyst.order), ("decision first", DECISION_FIRST)):
+        analyst.order = fields
         for name in ("out-of-scope", "tasks"):
             cases = rows(HELD_OUT / f"{name}.jsonl")
             right = 0

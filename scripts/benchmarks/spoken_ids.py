@@ -19,9 +19,9 @@ from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.audio.files import read_blocks
 from voicerag.audio.resampling import resample, silence
 from voicerag.bundled import SAMPLE_KB
-from voicerag.inference.llm import load_llm
 from voicerag.settings import Settings
 from voicerag.settings.load import load_settings
+from voicerag.shared_models import Models
 from voicerag.speech.recognition import load_recogniser
 from voicerag.speech.spoken_form import spoken_form
 from voicerag.speech.synthesis import load_voice
@@ -84,7 +84,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     settings, chance = load_settings(SAMPLE_KB), random.Random(arguments.seed)
-    tasks = load_tasks(settings.tasks, lambda: load_llm(settings.models))
+    tasks = load_tasks(settings.tasks, Models(settings))
     formats = {parameter.name: parameter.format for task in tasks for parameter in task.parameters}
     ids = synthetic_ids(settings, chance, arguments.count)
     measure("booking IDs, synthetic voices", settings, formats["booking_id"], ids)

@@ -2,26 +2,27 @@
 
 import json
 from dataclasses import replace
+from datetime import date
 from typing import ClassVar
 
-from tests.fakes import FakeEmbedder, FakeJudge, FakeLanguageModel
+from tests.fakes import FakeJudge, FakeLanguageModel, fake_models
 from voicerag.dialog.conversation import Dialog
 from voicerag.dialog.questions import Memory
 from voicerag.dialog.router import Router
-from voicerag.routing.phrasebook import Phrasebook
+from voicerag.routing.phrase_cache import PhraseCache
 from voicerag.settings import Settings
 from voicerag.turn import Turn
 
 
-class RememberingPhrasebook(Phrasebook):
-    """Every test makes a router, and learning the built-in scenes takes a moment."""
+class RememberingPhraseCache(PhraseCache):
+    """Every test makes a router, and learning the built-in examples takes a moment."""
 
     learned: ClassVar = {}
 
-    def contrast(self, groups, others):
+    def classifier(self, groups, others):
         key = (*map(tuple, groups), tuple(others))
         if key not in self.learned:
-            self.learned[key] = super().contrast(groups, others)
+            self.learned[key] = super().classifier(groups, others)
         return self.learned[key]
 
 
@@ -52,7 +53,7 @@ GARAGE = {
 
 
 class FakeQuestions:
-    def answer(self, heard, memory, budget):
+    def answer(self, heard, query, memory, budget):
         turn = Turn(heard=heard, query=heard, outcome="refused", reply="I don't know.")
         if "open" in heard or "fee" in heard:
             turn = replace(turn, outcome="answered", reply="A fact.", source="facts")
@@ -68,10 +69,11 @@ def record(words, task, value=None, *, in_scope=True, format_ok=None):
     return json.dumps({**fields, "task": task, "value": value})
 
 
-def dialog(settings=GARAGE, *, judge=None, llm=None, take=lambda request: None, journal=None):
+def dialog(settings=GARAGE, *, checker=None, llm=None, take=lambda request: None, journal=None):
     settings = Settings.model_validate(settings)
-    judge, llm = judge or FakeJudge(lambda prompt: -5), llm or FakeLanguageModel()
-    router = Router(settings, RememberingPhrasebook(FakeEmbedder()), lambda: judge, lambda: llm)
+    checker = checker or FakeJudge(lambda prompt: -5)
+    models = fake_models(settings, checker=checker, llm=llm or FakeLanguageModel())
+    router = Router(settings, models, RememberingPhraseCache(models.embedder), date.today)
     return Dialog(settings, router, FakeQuestions, take, journal)
 
 

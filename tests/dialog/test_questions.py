@@ -1,11 +1,13 @@
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
-from tests.fakes import FakeEmbedder, FakeJudge
+from tests.fakes import FakeJudge, fake_models
 from tests.indexes import index_of
 from voicerag.budget import Budget
-from voicerag.dialog.questions import Memory, Questions, Surroundings
+from voicerag.dialog.questions import Memory, Questions
+from voicerag.query.clean import clean
 from voicerag.settings import Settings
 
 HOURS = """# Hours
@@ -20,8 +22,8 @@ The Northgate branch opens on Monday at 9 a.m.
 The Southgate branch opens on Monday at 8 a.m."""
 
 
-def no_llm():
-    pytest.fail("the language model was loaded")
+def no_llm(*_, **__):
+    pytest.fail("the language model was asked")
 
 
 def questions(text=HOURS, *, today=date(2026, 3, 6), mode="read", judge=None):
@@ -30,14 +32,14 @@ def questions(text=HOURS, *, today=date(2026, 3, 6), mode="read", judge=None):
         retrieval={"min_confidence": 0, "min_similarity": 0.1},
         reply={"mode": mode},
     )
-    world = Surroundings(FakeEmbedder(), judge or FakeJudge(), FakeJudge(), no_llm, lambda: today)
-    return Questions(settings, index_of(hours=text), world)
+    models = fake_models(settings, judge=judge or FakeJudge(), llm=SimpleNamespace(complete=no_llm))
+    return Questions(settings, index_of(hours=text), models, lambda: today)
 
 
 def talk(asked, *lines):
     memory = Memory()
     for line in lines:
-        turn, memory = asked.answer(line, memory, Budget())
+        turn, memory = asked.answer(line, clean(line, Settings().rewrite), memory, Budget())
     return turn, memory
 
 
@@ -71,9 +73,9 @@ def test_a_holiday_is_read_out_and_never_reworded():
 def test_answering_changes_nothing():
     asked = questions()
     _, memory = talk(asked, "What time do you open on Friday?")
-    first = asked.answer("And Saturday?", memory, Budget())
+    first = asked.answer("And Saturday?", "And Saturday?", memory, Budget())
     asked.answer("Do you sell pizza?", memory, Budget())
-    assert asked.answer("And Saturday?", memory, Budget()) == first
+    assert asked.answer("And Saturday?", "And Saturday?", memory, Budget()) == first
 
 
 @pytest.mark.parametrize("reply", ["Southgate", "The second one", "Not Northgate"])
@@ -82,7 +84,7 @@ def test_the_reply_to_a_question_back_is_used(reply):
     back, memory = talk(asked, "What time do you open on Monday?")
     assert (back.outcome, back.source, memory.asked_back) == ("clarify", None, True)
     assert "Northgate or Southgate" in back.reply
-    turn, memory = asked.answer(reply, memory, Budget())
+    turn, memory = asked.answer(reply, reply, memory, Budget())
     assert turn.reply == "The Southgate branch opens on Monday at 8 a.m."
     assert not memory.asked_back
 
@@ -94,7 +96,7 @@ def test_a_new_question_drops_the_question_back():
 
 def test_a_new_index_leaves_the_old_answers_as_they_were():
     old = questions()
-    new = old.with_index(index_of(hours=HOURS.replace("10", "11")))
+    new = questions(HOURS.replace("10", "11"))
     query = "What time do you open on Saturday?"
     assert "11 a.m." in talk(new, query)[0].reply
     assert "10 a.m." in talk(old, query)[0].reply

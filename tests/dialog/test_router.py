@@ -36,8 +36,8 @@ def test_a_question_about_services_or_an_undeclared_emergency_is_not_one(text):
 
 
 @pytest.mark.parametrize(("log_odds", "outcome"), [(3, "safety"), (-3, "refused")])
-def test_the_judge_settles_a_paraphrase(log_odds, outcome):
-    assert outcomes("leaking gas pipe", judge=FakeJudge(lambda _: log_odds)) == [outcome]
+def test_the_checker_settles_a_paraphrase(log_odds, outcome):
+    assert outcomes("leaking gas pipe", checker=FakeJudge(lambda _: log_odds)) == [outcome]
 
 
 @pytest.mark.parametrize(
@@ -65,10 +65,10 @@ def test_an_emergency_ends_a_task_so_that_a_later_yes_confirms_nothing():
     assert (alarm.outcome, alarm.task.state, yes.task, taken) == ("safety", "abandoned", None, [])
 
 
-def test_a_plain_question_needs_no_judge():
-    judge = FakeJudge()
-    assert outcomes("what is the fee if I cancel my service?", judge=judge) == ["answered"]
-    assert not judge.prompts
+def test_a_plain_question_needs_no_checker():
+    checker = FakeJudge()
+    assert outcomes("what is the fee if I cancel my service?", checker=checker) == ["answered"]
+    assert not checker.prompts
 
 
 def test_nothing_is_diverted_unless_configured():

@@ -33,7 +33,8 @@ def test_where_a_turn_goes(engine, text, destination):
 
 
 @pytest.mark.parametrize(
-    "text", ["No, definitely not.", "No, that is wrong.", "I can't find it.", "My phone is dying."]
+    "text",
+    ["No, definitely not.", "No, that is wrong.", "I can't find it.", "My phone is nearly flat."],
 )
 def test_a_reply_inside_a_task_raises_no_alarm(engine, text):
     dialog = engine.dialog()

@@ -4,12 +4,12 @@ from datetime import date
 
 import pytest
 
-from tests.dialog.scripted import GARAGE, RememberingPhrasebook
-from tests.fakes import FakeEmbedder, FakeJudge, FakeLanguageModel
+from tests.dialog.scripted import GARAGE, RememberingPhraseCache
+from tests.fakes import FakeJudge, fake_models
 from tests.indexes import index_of
 from voicerag.dialog import lines
 from voicerag.dialog.conversation import Dialog
-from voicerag.dialog.questions import Questions, Surroundings
+from voicerag.dialog.questions import Questions
 from voicerag.dialog.router import Router
 from voicerag.settings import Settings
 
@@ -20,18 +20,16 @@ PAGES = {
     "wash": "A wash costs $9. Wax is extra.",
     "cafe": "The cafe opens at 8 a.m.\n\nWe are closed on Independence Day.",
 }
+TODAY = date(2026, 3, 4)
 STOCK = "What parts do you stock?"
 
 
 def talk(*texts):
     retrieval = {"min_confidence": 0, "min_similarity": 0.15}
     settings = Settings(**GARAGE, retrieval=retrieval, reply={"mode": "read"})
-    checker, llm = FakeJudge(lambda _: -5), FakeLanguageModel
-    world = Surroundings(
-        FakeEmbedder(), FakeJudge(word="$9"), checker, llm, lambda: date(2026, 3, 4)
-    )
-    questions = Questions(settings, index_of(**PAGES), world)
-    router = Router(settings, RememberingPhrasebook(FakeEmbedder()), lambda: checker, llm)
+    models = fake_models(settings, judge=FakeJudge(word="$9"), checker=FakeJudge(lambda _: -5))
+    questions = Questions(settings, index_of(**PAGES), models, lambda: TODAY)
+    router = Router(settings, models, RememberingPhraseCache(models.embedder), lambda: TODAY)
     dialog = Dialog(settings, router, lambda: questions, lambda request: None, None)
     return [dialog.ask(text) for text in texts]
 

@@ -20,15 +20,10 @@ def watch(event, arguments):
         assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 sys.addaudithook(watch)
-from voicerag.inference.embedder import load_embedder
-from voicerag.inference.judge import load_judge
-from voicerag.inference.llm import load_llm
-from voicerag.settings.models import ModelSettings
-from voicerag.speech.recognition import load_recogniser
-from voicerag.speech.synthesis import load_voice
+from voicerag.operations.doctor import _run_models
+from voicerag.settings import Settings
 
-for load in (load_voice, load_recogniser, load_embedder, load_judge, load_llm):
-    load(ModelSettings())
+_run_models(Settings())
 assert "huggingface_hub" not in sys.modules
 """
 

@@ -162,9 +162,8 @@ class NoEcho:
 
 def install_models(monkeypatch):
     recogniser, voice = Recogniser(), Voice()
-    monkeypatch.setattr(pipeline_module, "load_detector", lambda _: Detector())
-    monkeypatch.setattr(pipeline_module, "load_recogniser", lambda _: recogniser)
-    monkeypatch.setattr(pipeline_module, "load_voice", lambda _: voice)
+    models = SimpleNamespace(recogniser=recogniser, voice=voice, new_detector=Detector)
+    monkeypatch.setattr(Engine, "models", models, raising=False)
     monkeypatch.setattr(pipeline_module, "EchoControl", NoEcho)
     return recogniser, voice
 

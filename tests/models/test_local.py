@@ -20,10 +20,10 @@ def test_a_path_is_used_in_place(tmp_path, role, given, files):
 
 
 @pytest.mark.parametrize(
-    ("role", "mend"), [("llm", ".gguf"), ("voice", ".onnx.json"), ("recogniser", "final.mdl")]
+    ("role", "fix"), [("llm", ".gguf"), ("voice", ".onnx.json"), ("recogniser", "final.mdl")]
 )
-def test_the_wrong_sort_of_path_says_what_is_wanted(tmp_path, role, mend):
-    with pytest.raises(VoiceragError, match=mend):
+def test_the_wrong_sort_of_path_says_what_is_wanted(tmp_path, role, fix):
+    with pytest.raises(VoiceragError, match=fix):
         local_model(role, str(tmp_path))
 
 

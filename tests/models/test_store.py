@@ -11,8 +11,9 @@ import pytest
 
 from voicerag.errors import VoiceragError
 from voicerag.models import conversion
+from voicerag.models.inventory import inventory
 from voicerag.models.local import recogniser_kind
-from voicerag.models.store import cache_folder, is_ready, model_path
+from voicerag.models.store import cache_folder, model_path
 from voicerag.settings.models import ModelSettings
 
 VOICE = "en_US-ljspeech-medium"
@@ -40,6 +41,10 @@ def fetch_in_another_process():
         f"model_path('voice', ModelSettings(voice={VOICE!r}))"
     )
     return subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.PIPE, text=True)
+
+
+def is_ready(role, settings):
+    return next(model.ready for model in inventory(settings) if model.role == role)
 
 
 def test_a_download_says_its_size_and_leaves_only_the_model(publisher, capsys):

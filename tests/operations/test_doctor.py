@@ -18,13 +18,13 @@ def doctor(*arguments, environment=None, start=("-m", "voicerag")):
     return result.returncode, [json.loads(line) for line in result.stdout.splitlines()]
 
 
-@pytest.mark.parametrize(("level", "mend"), [(0, "Unmute"), (1, "gain down")])
-def test_a_muted_or_overloaded_microphone_gets_its_mend(level, mend):
-    with pytest.raises(VoiceragError, match=mend):
+@pytest.mark.parametrize(("level", "fix"), [(0, "Unmute"), (1, "gain down")])
+def test_a_muted_or_overloaded_microphone_gets_its_fix(level, fix):
+    with pytest.raises(VoiceragError, match=fix):
         judge_recording(np.full(100, level, dtype=np.float32), "It")
 
 
-def test_every_failure_is_reported_with_its_mend(tmp_path, monkeypatch):
+def test_every_failure_is_reported_with_its_fix(tmp_path, monkeypatch):
     monkeypatch.setenv("VOICERAG_CACHE", str(tmp_path / "no-models"))
     (tmp_path / "hours.md").write_text("We open at nine.")
     (tmp_path / "prices.docx").write_text("not a Word file")

@@ -5,17 +5,17 @@ import pytest
 from tests.dialog.scripted import GARAGE, record, talk
 from tests.fakes import FakeJudge, FakeLanguageModel
 from voicerag.budget import Budget
-from voicerag.inference.llm import load_llm
 from voicerag.routing import intent
+from voicerag.routing.analysis import Analyst
 from voicerag.settings import Settings
-from voicerag.tasks.analysis import Analyst
+from voicerag.shared_models import Models
 from voicerag.tasks.catalogue import load_tasks
 
 
 @pytest.mark.parametrize(
     "text", ["Hi, I'd like to cancel my service tomorrow, please", "can I cancel Friday's service?"]
 )
-def test_an_example_in_polite_words_needs_no_judge(text):
+def test_an_example_in_polite_words_needs_no_checker(text):
     assert talk(text)[0].task.name == "cancel_service"
 
 
@@ -30,8 +30,8 @@ def test_an_example_in_polite_words_needs_no_judge(text):
         "my service was cancelled",
     ],
 )
-def test_a_look_alike_starts_nothing_whatever_the_judge_says(text):
-    assert talk(text, judge=FakeJudge(lambda _: 9))[0].task is None
+def test_a_look_alike_starts_nothing_whatever_the_checker_says(text):
+    assert talk(text, checker=FakeJudge(lambda _: 9))[0].task is None
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,9 @@ def test_a_look_alike_starts_nothing_whatever_the_judge_says(text):
 )
 def test_in_doubt_the_llm_advises_and_code_decides(output, starts, disagreed, monkeypatch):
     monkeypatch.setattr(intent, "SURE_LOG_ODDS", math.inf)
-    (turn,) = talk("scrap my service", judge=FakeJudge(lambda _: 9), llm=FakeLanguageModel(output))
+    (turn,) = talk(
+        "scrap my service", checker=FakeJudge(lambda _: 9), llm=FakeLanguageModel(output)
+    )
     assert (turn.task is not None, turn.analysis.disagreed) == (starts, disagreed)
 
 
@@ -60,12 +62,12 @@ def test_in_doubt_the_llm_advises_and_code_decides(output, starts, disagreed, mo
     ],
 )
 def test_a_request_in_the_shape_of_a_question(text):
-    assert talk(text, judge=FakeJudge(lambda _: 9))[0].task.name == "call_back"
+    assert talk(text, checker=FakeJudge(lambda _: 9))[0].task.name == "call_back"
 
 
 @pytest.mark.parametrize("text", ["Can I call back?", "Is it possible to call back?"])
 def test_offering_to_call_is_not_asking_to_be_called(text):
-    assert talk(text, judge=FakeJudge(lambda _: 9))[0].task is None
+    assert talk(text, checker=FakeJudge(lambda _: 9))[0].task is None
 
 
 def test_an_examples_negation_is_part_of_it():
@@ -75,20 +77,20 @@ def test_an_examples_negation_is_part_of_it():
 
 
 @pytest.mark.parametrize(("log_odds", "starts"), [(9, True), (-9, False)])
-def test_the_judge_settles_a_request_in_other_words(log_odds, starts):
-    (turn,) = talk("scrap my service", judge=FakeJudge(lambda _: log_odds))
+def test_the_checker_settles_a_request_in_other_words(log_odds, starts):
+    (turn,) = talk("scrap my service", checker=FakeJudge(lambda _: log_odds))
     assert (turn.task is not None) == starts
 
 
-def test_judging_stops_once_the_request_is_hopeless():
-    judge = FakeJudge(lambda _: -20)
-    talk("scrap my service", judge=judge)
-    assert len(judge.prompts) == 1
+def test_checking_stops_once_the_request_is_hopeless():
+    checker = FakeJudge(lambda _: -20)
+    talk("scrap my service", checker=checker)
+    assert len(checker.prompts) == 1
 
 
 def with_counterexamples(*counterexamples, examples=("cancel my service",)):
     task = {"name": "cancel", "examples": examples, "counterexamples": counterexamples}
-    return {"settings": {"tasks": [task]}, "judge": FakeJudge(lambda _: 9)}
+    return {"settings": {"tasks": [task]}, "checker": FakeJudge(lambda _: 9)}
 
 
 def test_a_counterexample_starts_nothing():
@@ -130,17 +132,17 @@ def test_another_tasks_counterexample_starts_its_own_task(text):
 
 
 def test_asking_for_a_number_is_not_asking_for_a_call():
-    (turn,) = talk("give me the number to call back", judge=FakeJudge(lambda _: 9))
+    (turn,) = talk("give me the number to call back", checker=FakeJudge(lambda _: 9))
     assert turn.task is None
 
 
 @pytest.mark.real
 def test_the_real_llm_quotes_only_the_caller():
     settings = Settings.model_validate(GARAGE)
-    tasks = load_tasks(settings.tasks, FakeLanguageModel)
-    analyst = Analyst(lambda: load_llm(settings.models))
+    models = Models(settings)
+    tasks, analyst = load_tasks(settings.tasks, models), Analyst(models.llm)
     analysis = analyst.analyse(
-        'it\'s "ABC123" \\ ) root ::= é', tasks, Budget(), tasks[0].parameters[0]
+        'it\'s "ABC123" \\ ) root ::= é', tasks, Budget(), "job, 3 letters then 3 digits"
     )
     assert analysis.words in "it's ABC123 root"
     assert analysis.task in ("cancel_service", "call_back", None)

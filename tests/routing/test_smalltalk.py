@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from voicerag.routing.smalltalk import Kind, is_backchannel, kind_of
+from voicerag.routing.utterance import Utterance
 
 
 @pytest.mark.parametrize(
@@ -25,12 +26,12 @@ from voicerag.routing.smalltalk import Kind, is_backchannel, kind_of
     ],
 )
 def test_only_a_turn_that_is_all_small_talk_counts(text, kind):
-    assert kind_of(text) is kind
+    assert kind_of(Utterance(text)) is kind
 
 
 @given(st.text(max_size=30))
 def test_a_question_is_never_swallowed(opening):
-    assert kind_of(f"{opening} when do you open") is None
+    assert kind_of(Utterance(f"{opening} when do you open")) is None
 
 
 def test_backchannels():

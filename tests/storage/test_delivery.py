@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from voicerag.settings.routing import RequestSettings
-from voicerag.storage.delivery import Courier, deliver_due
+from voicerag.storage.delivery import RequestDeliverer, deliver_due
 from voicerag.storage.requests import Request, RequestStore
 
 REQUEST = Request(id="r1", at="", task="t", values={"name": "$(touch x); 'a"}, conversation="c")
@@ -40,7 +40,7 @@ def test_a_failed_request_is_delivered_after_a_restart_and_only_once(
     assert deliver_due(store, settings, tmp_path) == 1
     assert error in store.records()[0]["error"]
     for _ in range(2):
-        Courier(RequestStore(store.path, tmp_path), running(RECEIVE), tmp_path).close()
+        RequestDeliverer(RequestStore(store.path, tmp_path), running(RECEIVE), tmp_path).close()
     received = json.loads((tmp_path / "received").read_text())
     assert (received["version"], received["id"], received["values"]) == (1, "r1", REQUEST.values)
     assert (store.records()[0]["delivery"], store.records()[0]["attempts"]) == ("delivered", 2)

@@ -4,6 +4,7 @@ from pydantic import ValidationError
 from tests.fakes import FakeLanguageModel
 from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
+from voicerag.shared_models import Models
 from voicerag.tasks.catalogue import describe_tasks, load_tasks
 from voicerag.tasks.plain_words import pattern_by_rule
 
@@ -36,10 +37,10 @@ def test_check_shows_the_pattern():
 
 def test_the_llms_pattern_must_agree_with_the_examples():
     declared = settings(format="a couple of figures", examples=["42"]).tasks
-    (task,) = load_tasks(declared, lambda: FakeLanguageModel("[0-9]{2}"))
+    (task,) = load_tasks(declared, Models(Settings(), llm=FakeLanguageModel("[0-9]{2}")))
     assert task.parameters[0].format.pattern == "[0-9]{2}"
     with pytest.raises(VoiceragError, match='rejects the example "42"'):
-        load_tasks(declared, lambda: FakeLanguageModel("[0-9]{3}"))
+        load_tasks(declared, Models(Settings(), llm=FakeLanguageModel("[0-9]{3}")))
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,7 @@ def test_a_parameter_has_one_format(parameter):
 
 def test_task_names_differ():
     with pytest.raises(VoiceragError, match="two tasks are named renew"):
-        load_tasks(settings(format="phone").tasks * 2, FakeLanguageModel)
+        load_tasks(settings(format="phone").tasks * 2, Models(Settings()))
 
 
 @pytest.mark.real

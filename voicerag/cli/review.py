@@ -47,9 +47,14 @@ def run(
     from voicerag.operations.review.exports import write_cases, write_csv
     from voicerag.operations.review.findings import review
     from voicerag.operations.review.page import write_review_page
-    from voicerag.storage.journal import read_records
+    from voicerag.storage.journal import default_journal_path, read_records
 
-    journal = journal or _usual_journal()
+    journal, is_named = journal or default_journal_path(), journal is not None
+    if not is_named and not journal.exists():
+        raise VoiceragError(
+            f"There is no journal at {journal} yet; `listen` and `kiosk` write it. "
+            "If yours is elsewhere, pass --journal FILE."
+        )
     if erase is not None:
         if since or html or csv or cases:
             raise VoiceragError("--erase takes no --since, --html, --csv or --cases. Run it alone.")
@@ -78,18 +83,6 @@ def run(
             'correct "expect" and "source", and fill in "contains", before you trust a score.',
             err=True,
         )
-
-
-def _usual_journal() -> Path:
-    from voicerag.storage.journal import default_journal_path
-
-    path = default_journal_path()
-    if not path.exists():
-        raise VoiceragError(
-            f"There is no journal at {path} yet; `listen` and `kiosk` write it. "
-            "If yours is elsewhere, pass --journal FILE."
-        )
-    return path
 
 
 def _check_outputs(journal: Path, html: Path | None, csv: Path | None, cases: Path | None) -> None:

@@ -22,13 +22,13 @@ Claims = Annotated[
 def run(claims: Claims, kb: Kb = None, config: Config = None, as_json: Json = False) -> None:
     """Check whether answers follow from their evidence, and correct those that do not."""
     from voicerag.evaluation.claims import balanced_accuracy, read_claims, verify
-    from voicerag.inference.judge import load_checker
+    from voicerag.inference.judge import load_judge
 
     records = read_claims(claims)
-    judge = load_checker(settings_for(kb or SAMPLE_KB, config).models)
+    checker = load_judge(settings_for(kb or SAMPLE_KB, config).models, "checker")
     supported, labelled = 0, []
     for record in records:
-        finding = verify(record, judge)
+        finding = verify(record, checker)
         supported += finding.supported
         if record.supported is not None:
             labelled.append((record.supported, finding.supported))

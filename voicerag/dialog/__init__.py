@@ -1,1 +1,1 @@
-"""A conversation: routing, tasks, the turn record and the journal."""
+"""A conversation's state, and the order in which a turn is routed."""

@@ -1,16 +1,13 @@
 """What the assistant says that does not come from the documents."""
 
-from collections.abc import Sequence
-
 from voicerag.routing.smalltalk import Kind
 from voicerag.settings import Settings
-from voicerag.settings.routing import ParameterSettings, TaskSettings
+from voicerag.tasks.lines import label, listed
 
 NOTHING_TO_REPEAT = "I haven't said anything yet. How can I help?"
 OFFER_MORE = "There's more. Shall I go on?"
 NO_MORE = "That's all I have on that."
 ASK_AWAY = "What would you like to know?"
-DROPPED = "All right, I have not taken that request."
 _SMALL_TALK = {
     Kind.GOODBYE: "Goodbye.",
     Kind.STOP: "",
@@ -22,14 +19,6 @@ _SMALL_TALK = {
     Kind.OKAY: "Is there anything else you would like to know?",
     Kind.REPEAT: NOTHING_TO_REPEAT,
 }
-
-
-def label(named: TaskSettings | ParameterSettings) -> str:
-    return named.label or named.name.replace("_", " ")
-
-
-def listed(items: Sequence[str], conjunction: str) -> str:
-    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def greeting(settings: Settings) -> str:
@@ -45,10 +34,6 @@ def abilities(settings: Settings) -> str:
 
 def cannot_do(settings: Settings) -> str:
     return f"I'm sorry, I can't do that. {abilities(settings)} {settings.contact}".strip()
-
-
-def taken(task_label: str) -> str:
-    return f"Thank you. I have taken your request to {task_label}."
 
 
 def not_taken(settings: Settings) -> str:

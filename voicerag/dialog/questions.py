@@ -1,9 +1,8 @@
 """Answering a turn's questions from the documents: rewrite, select, word."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
-from functools import partial
+from datetime import date
 
 from voicerag.answer.records import Worded
 from voicerag.answer.select.question import Question
@@ -12,14 +11,11 @@ from voicerag.answer.word.wording import Wording
 from voicerag.budget import Budget
 from voicerag.dialog import lines
 from voicerag.dialog.rewriter import Rewriter
-from voicerag.inference.embedder import load_embedder
-from voicerag.inference.interfaces import Embedder, Judge, LanguageModel
-from voicerag.inference.judge import load_checker, load_judge
-from voicerag.inference.llm import load_llm
 from voicerag.knowledge.index import Index
 from voicerag.query.choices import question_back
 from voicerag.query.followups import Context
 from voicerag.settings import Settings
+from voicerag.shared_models import Models
 from voicerag.text.sentences import split_sentences
 from voicerag.turn import Citation, Turn
 
@@ -39,61 +35,24 @@ class Memory:
         return bool(self.options or self.owed)
 
 
-@dataclass(frozen=True)
-class _Deferred:
-    """Loaded on first use: a question far from every document never needs a judge."""
-
-    load: Callable[[], Judge]
-
-    def log_odds(self, prompts: Sequence[str]) -> list[float]:
-        return self.load().log_odds(prompts)
-
-    def first_tokens(self, prompt: str) -> Mapping[str, float]:
-        return self.load().first_tokens(prompt)
-
-
-@dataclass(frozen=True)
-class Surroundings:
-    """The models and the calendar, which tests replace."""
-
-    embedder: Embedder
-    judge: Judge
-    checker: Judge
-    llm: Callable[[], LanguageModel]
-    today: Callable[[], date]
-
-    @classmethod
-    def real(cls, settings: Settings) -> "Surroundings":
-        models = settings.models
-        return cls(
-            load_embedder(models),
-            _Deferred(partial(load_judge, models)),
-            _Deferred(partial(load_checker, models)),
-            partial(load_llm, models),
-            lambda: datetime.now(settings.timezone).date(),
-        )
-
-
 class Questions:
-    def __init__(self, settings: Settings, index: Index, world: Surroundings | None = None) -> None:
-        self._settings = settings
-        self._world = world = world or Surroundings.real(settings)
-        self._rewriter = Rewriter(settings, index, world.embedder)
-        self._selector = Selector(index, settings, world.embedder, world.judge)
-        self._wording = Wording(settings.reply, world.checker, world.llm)
+    def __init__(
+        self, settings: Settings, index: Index, models: Models, today: Callable[[], date]
+    ) -> None:
+        self._settings, self._today = settings, today
+        self._rewriter = Rewriter(settings, index, models.embedder)
+        self._selector = Selector(index, settings, models.embedder, models.judge)
+        self._wording = Wording(settings.reply, models.checker, models.llm)
         self.refusal = f"Sorry, I don't have that information. {settings.contact}".strip()
-
-    def with_index(self, index: Index) -> "Questions":
-        return Questions(self._settings, index, self._world)
 
     def warm_up(self) -> None:
         self._wording.warm_up()
 
-    def answer(self, heard: str, memory: Memory, budget: Budget) -> tuple[Turn, Memory]:
-        """The reply, and the memory to keep if it is given. Nothing is changed."""
+    def answer(self, heard: str, query: str, memory: Memory, budget: Budget) -> tuple[Turn, Memory]:
+        """The reply, and the memory to keep if it is given. `query` is `heard` after `clean`."""
         with budget.stage("rewrite"):
-            today = self._world.today()
-            rewritten = self._rewriter.rewrite(heard, memory.context, memory.options, today)
+            today = self._today()
+            rewritten = self._rewriter.rewrite(query, memory.context, memory.options, today)
         turns, selections = [], []
         for question in rewritten.questions:
             found = self._selector.select(question, budget)

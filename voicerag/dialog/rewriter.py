@@ -1,4 +1,4 @@
-"""From what was heard to the questions that are searched for."""
+"""From the cleaned turn to the questions that are searched for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,6 @@ from voicerag.inference.cosines import cosines
 from voicerag.inference.interfaces import Embedder
 from voicerag.knowledge.index import Index
 from voicerag.query.choices import chosen
-from voicerag.query.clean import clean
 from voicerag.query.followups import Context, Lexicon, leans_back, resolve
 from voicerag.query.idioms import spell_out_idioms
 from voicerag.query.relative_days import name_the_day
@@ -36,15 +35,14 @@ class Rewriter:
         self._lexicon = Lexicon(index.words, self._likeness)
 
     def rewrite(
-        self, heard: str, context: Context, options: tuple[str, ...], today: date
+        self, query: str, context: Context, options: tuple[str, ...], today: date
     ) -> Rewritten:
         """`options` are those of a question back. A second question may lean on the first."""
-        query = clean(heard, self._settings.rewrite)
         if options and (choice := chosen(self._vocabulary.recover(query), options)):
             whole = f"{context.query.rstrip('.?! ')} at {choice}?"
             context = Context(whole, context.topic, follows_up=True)
             return Rewritten((self._question(whole, today, {}),), context)
-        questions = []
+        questions: list[Question] = []
         for said in split_questions(query):
             earlier = context.query
             recovered = self._vocabulary.recover(spell_out_idioms(said, self._settings.name))

@@ -2,25 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date
 
 from voicerag.budget import Budget
 from voicerag.dialog import lines
 from voicerag.dialog.questions import Memory, Questions
-from voicerag.inference.interfaces import Judge, LanguageModel
 from voicerag.query.clean import clean
+from voicerag.routing.analysis import Analyst
 from voicerag.routing.handoff import wants_person
-from voicerag.routing.intent import Intent, Intents
-from voicerag.routing.phrasebook import Phrasebook
+from voicerag.routing.intent import IntentClassifier
+from voicerag.routing.phrase_cache import PhraseCache
 from voicerag.routing.safety import Safety
-from voicerag.routing.similarity import Meaning
 from voicerag.routing.smalltalk import Kind, LooseSmallTalk, kind_of, wants_more
-from voicerag.routing.utterance import is_order, is_question, is_wish
+from voicerag.routing.utterance import EmbeddedUtterance
 from voicerag.settings import Settings
-from voicerag.tasks.analysis import Analyst
+from voicerag.shared_models import Models
 from voicerag.tasks.catalogue import load_tasks
 from voicerag.tasks.flow import Flow, Progress, Step
-from voicerag.turn import Outcome, Turn
+from voicerag.tasks.lines import DROPPED
+from voicerag.turn import Analysis, Outcome, Turn
 
 REPEATED_REFUSALS = "repeated refusals"
 _REFUSALS_BEFORE_HANDOFF = 3
@@ -36,86 +36,137 @@ class State:
     last_reply: str = ""
     has_ended: bool = False
 
+    @property
+    def awaiting(self) -> Progress | None:
+        """The task whose question was asked last; a question back comes before it."""
+        return None if self.memory.asked_back else self.progress
+
+
+@dataclass
+class _Input:
+    """What every route sees. `analysis` is recorded even if a later route takes the turn."""
+
+    said: EmbeddedUtterance
+    small_talk: Kind | None
+    state: State
+    questions: Questions
+    budget: Budget
+    analysis: Analysis | None = None
+
 
 Routed = tuple[Turn, State]
 
 
 class Router:
     def __init__(
-        self,
-        settings: Settings,
-        phrasebook: Phrasebook,
-        judge: Callable[[], Judge],
-        llm: Callable[[], LanguageModel],
+        self, settings: Settings, models: Models, cache: PhraseCache, today: Callable[[], date]
     ) -> None:
-        self._settings, self._embedder = settings, phrasebook.embedder
-        self._analyst = Analyst(llm)
-        self.tasks = load_tasks(settings.tasks, llm)
-        self.flow = Flow(self._analyst, lambda: datetime.now(settings.timezone).date())
-        requests = [example for task in self.tasks for example in task.examples]
-        self._safety = Safety(settings.safety, phrasebook, judge, requests)
-        self._intents = Intents(self.tasks, phrasebook, judge, self._analyst)
-        self._loose_small_talk = LooseSmallTalk(phrasebook)
-
-    def warm_up(self) -> None:
-        self._safety.warm_up()
-        self._intents.warm_up()
-        self._loose_small_talk.phrases.warm_up()
+        self._settings, self._embedder = settings, models.embedder
+        tasks, analyst = load_tasks(settings.tasks, models), Analyst(models.llm)
+        self.tasks, self.flow = {task.name: task for task in tasks}, Flow(analyst, today)
+        requests = [example for task in tasks for example in task.examples]
+        checker, has_safety = models.checker, bool(settings.safety.phrases)
+        self._safety = Safety(settings.safety, cache, checker, requests) if has_safety else None
+        self._intents = IntentClassifier(tasks, cache, checker, analyst) if tasks else None
+        self._loose_small_talk = LooseSmallTalk(cache)
 
     def route(self, heard: str, state: State, questions: Questions, budget: Budget) -> Routed:
+        """The first route that applies takes the turn; if none does, the documents do."""
+        routes = (
+            self._emergency,
+            self._person,  # Before a task's answer, which would take "operator" for a name.
+            self._task_answer,
+            self._go_on,
+            self._small_talk,
+            self._task_request,
+            self._task_retry,
+            self._undeclared_order,
+        )
         with budget.stage("route"):
-            meaning = Meaning(clean(heard, self._settings.rewrite) or heard, self._embedder)
-            routed = self._divert(heard, meaning, state, questions, budget)
-            intent = Intent() if routed else self._intents.recognise(heard, meaning, budget)
-        if routed:
-            turn, after = routed
-        elif intent.task:
-            is_current = state.progress and state.progress.task is intent.task
-            step = self.flow.start(intent.task, heard)
-            if state.progress and is_current and not step.progress.values:
-                pending = state.progress
-                step = Step(pending, pending.prompt) if pending.wanted else self.flow.retry(pending)
-            turn, after = self._step(step, state)
-        elif (progress := _awaiting(state)) and not _is_aside(heard):
-            turn, after = self._step(self.flow.retry(progress), state)
-        else:
-            turn, after = _resumed(*self._answer(heard, meaning, state, questions, budget))
-        turn = replace(
-            turn,
-            heard=heard,
-            query=turn.query or meaning.text,
-            analysis=turn.analysis or intent.analysis,
-        )
-        is_refusal = turn.outcome == "refused"
-        return turn, replace(
-            after,
-            refusals=state.refusals + 1 if is_refusal else 0,
-            last_reply=turn.reply or state.last_reply,
-        )
+            said = EmbeddedUtterance(heard, clean(heard, self._settings.rewrite), self._embedder)
+            given = _Input(said, kind_of(said), state, questions, budget)
+            routed = next(filter(None, (route(given) for route in routes)), None)
+        turn, after = routed or self._question(given)
+        query, analysis = turn.query or said.cleaned.text, turn.analysis or given.analysis
+        refusals = state.refusals + 1 if turn.outcome == "refused" else 0
+        after = replace(after, refusals=refusals, last_reply=turn.reply or state.last_reply)
+        return replace(turn, heard=heard, query=query, analysis=analysis), after
 
-    def _divert(
-        self, heard: str, meaning: Meaning, state: State, questions: Questions, budget: Budget
-    ) -> Routed | None:
-        settings, kind = self._settings, kind_of(heard)
-        if self._safety.is_emergency(heard, meaning, is_small_talk=kind is not None):
-            return _leaving(_turn("safety", settings.safety.reply), state)
-        # Before a task's own step, which would take "operator" for a name.
-        if wants_person(heard, settings.handoff):
-            return _leaving(_turn("handoff", settings.handoff.reply, "asked for a person"), state)
-        progress = _awaiting(state)
-        if progress and (step := self.flow.advance(progress, heard, budget)):
-            return self._step(step, state)
-        if wants_more(heard) or (state.memory.owed and kind in (Kind.YES, Kind.OKAY)):
-            turn, memory = questions.go_on(heard, state.memory)
+    def _emergency(self, given: _Input) -> Routed | None:
+        if self._safety and self._safety.is_emergency(given.said, bool(given.small_talk)):
+            return _leaving(_turn("safety", self._settings.safety.reply), given.state)
+        return None
+
+    def _person(self, given: _Input) -> Routed | None:
+        if wants_person(given.said, handoff := self._settings.handoff):
+            return _leaving(_turn("handoff", handoff.reply, "asked for a person"), given.state)
+        return None
+
+    def _task_answer(self, given: _Input) -> Routed | None:
+        progress = given.state.awaiting
+        step = self.flow.advance(progress, given.said, given.budget) if progress else None
+        return self._task_reply(step, given.state) if step else None
+
+    def _go_on(self, given: _Input) -> Routed | None:
+        state, kind = given.state, given.small_talk
+        if wants_more(given.said) or (state.memory.owed and kind in (Kind.YES, Kind.OKAY)):
+            turn, memory = given.questions.go_on(given.said.text, state.memory)
             return _resumed(turn, replace(state, memory=memory))
+        return None
+
+    def _small_talk(self, given: _Input) -> Routed | None:
+        state, kind = given.state, given.small_talk
         if state.memory.owed and kind in (Kind.NO, Kind.THANKS):
             declined = replace(state, memory=replace(state.memory, owed=0))
-            return self._small_talk(Kind.OKAY if kind is Kind.NO else kind, declined)
+            return self._small_talk_reply(Kind.OKAY if kind is Kind.NO else kind, declined)
         if kind is None or (state.memory.options and kind in (Kind.YES, Kind.NO)):
             return None
-        return self._small_talk(kind, state)
+        return self._small_talk_reply(kind, state)
 
-    def _step(self, step: Step, state: State) -> Routed:
+    def _task_request(self, given: _Input) -> Routed | None:
+        intent = None
+        if self._intents:
+            intent, given.analysis = self._intents.classify(given.said, given.budget)
+        if intent is None:
+            return None
+        step, pending = self.flow.start(self.tasks[intent.name], given.said), given.state.progress
+        if pending and pending.task is intent and not step.progress.values:
+            step = Step(pending, pending.prompt) if pending.wanted else self.flow.retry(pending)
+        return self._task_reply(step, given.state)
+
+    def _task_retry(self, given: _Input) -> Routed | None:
+        said, progress = given.said, given.state.awaiting
+        if progress is None or said.is_question or said.is_order or said.is_wish:
+            return None
+        return self._task_reply(self.flow.retry(progress), given.state)
+
+    def _undeclared_order(self, given: _Input) -> Routed | None:
+        if not (self.tasks and given.said.is_order):
+            return None
+        turn = _turn("refused", lines.cannot_do(self._settings), "not a declared task")
+        return self._refusal(turn, replace(given.state, memory=Memory()))
+
+    def _question(self, given: _Input) -> Routed:
+        said, state, budget = given.said, given.state, given.budget
+        turn, memory = given.questions.answer(said.text, said.cleaned.text, state.memory, budget)
+        if turn.outcome != "refused":
+            return _resumed(turn, replace(state, memory=memory))
+        with budget.stage("route"):
+            kind = self._loose_small_talk.kind_of(said)
+        if kind:
+            return _resumed(*self._small_talk_reply(kind, state))
+        if self.tasks and said.is_wish:
+            turn = replace(turn, reply=lines.cannot_do(self._settings))
+        return self._refusal(turn, replace(state, memory=memory))
+
+    def _refusal(self, turn: Turn, state: State) -> Routed:
+        handoff = self._settings.handoff.reply
+        if handoff and state.refusals + 1 >= _REFUSALS_BEFORE_HANDOFF:
+            turn = replace(turn, outcome="handoff", reply=handoff, reason=REPEATED_REFUSALS)
+            return _leaving(turn, state)
+        return _resumed(turn, state)
+
+    def _task_reply(self, step: Step, state: State) -> Routed:
         state = replace(state, memory=Memory(), progress=step.progress)
         if step.has_failed:
             turn = _turn("handoff", lines.not_taken(self._settings), "too many failed tries")
@@ -124,58 +175,26 @@ class Router:
         turn = replace(_turn("task", step.reply), task=record, analysis=step.analysis)
         return turn, replace(state, progress=None if step.ending else step.progress)
 
-    def _small_talk(self, kind: Kind, state: State) -> Routed:
+    def _small_talk_reply(self, kind: Kind, state: State) -> Routed:
         reply, progress = lines.small_talk(kind, self._settings), state.progress
         if kind is Kind.GOODBYE:
-            reply = f"{lines.DROPPED} {reply}" if progress else reply
+            reply = f"{DROPPED} {reply}" if progress else reply
             return _leaving(_turn("smalltalk", reply), state)[0], State(has_ended=True)
-        if kind in (Kind.STOP, Kind.NEVER_MIND):
-            state = replace(state, memory=Memory()) if state.memory.asked_back else state
+        if kind in (Kind.STOP, Kind.NEVER_MIND) and state.memory.asked_back:
+            state = replace(state, memory=Memory())
         if kind is Kind.REPEAT:
             reply = state.last_reply or reply
         elif progress and kind is Kind.NO:
-            return self._step(self.flow.retry(progress), state)
+            return self._task_reply(self.flow.retry(progress), state)
         elif progress and kind not in (Kind.WAIT, Kind.STOP):
             is_worth_saying = kind in (Kind.IDENTITY, Kind.ABILITIES)
             reply = f"{reply} {progress.prompt}" if is_worth_saying else progress.prompt
-        return replace(
-            _turn("smalltalk", reply), task=progress.record() if progress else None
-        ), state
-
-    def _answer(
-        self, heard: str, meaning: Meaning, state: State, questions: Questions, budget: Budget
-    ) -> Routed:
-        settings = self._settings
-        if self.tasks and is_order(heard):
-            turn = _turn("refused", lines.cannot_do(settings), "not a declared task")
-            state = replace(state, memory=Memory())
-        else:
-            turn, memory = questions.answer(heard, state.memory, budget)
-            if turn.outcome == "refused" and (kind := self._loose_small_talk.kind_of(meaning)):
-                return self._small_talk(kind, state)
-            if turn.outcome == "refused" and self.tasks and is_wish(heard):
-                turn = replace(turn, reply=lines.cannot_do(settings))
-            state = replace(state, memory=memory)
-        is_once_too_often = state.refusals + 1 >= _REFUSALS_BEFORE_HANDOFF
-        if turn.outcome == "refused" and is_once_too_often and settings.handoff.reply:
-            turn = replace(
-                turn, outcome="handoff", reply=settings.handoff.reply, reason=REPEATED_REFUSALS
-            )
-            return _leaving(turn, state)
-        return turn, state
+        record = progress.record() if progress else None
+        return replace(_turn("smalltalk", reply), task=record), state
 
 
 def _turn(outcome: Outcome, reply: str, reason: str | None = None) -> Turn:
     return Turn(heard="", query="", outcome=outcome, reply=reply, reason=reason)
-
-
-def _awaiting(state: State) -> Progress | None:
-    """The task whose question was asked last; a question back comes before it."""
-    return None if state.memory.asked_back else state.progress
-
-
-def _is_aside(heard: str) -> bool:
-    return is_question(heard) or is_order(heard) or is_wish(heard)
 
 
 def _leaving(turn: Turn, state: State) -> Routed:

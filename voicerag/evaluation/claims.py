@@ -48,16 +48,11 @@ def read_claims(path: Path) -> list[ClaimRecord]:
 def verify(record: ClaimRecord, judge: Judge) -> Finding:
     claim = record.claim
     support = support_of(claim, judge)
-    mended = None if support.supported else corrected(claim, judge)
-    return Finding(record.id, support.supported, round(support.score, 4), mended, support.checks)
+    fixed = None if support.supported else corrected(claim, judge)
+    return Finding(record.id, support.supported, round(support.score, 4), fixed, support.checks)
 
 
 def balanced_accuracy(labelled: list[tuple[bool, bool]]) -> float | None:
     """From (label, finding) pairs; None unless both labels occur."""
-    recalls = []
-    for wanted in (True, False):
-        found = [finding == wanted for label, finding in labelled if label == wanted]
-        if not found:
-            return None
-        recalls.append(sum(found) / len(found))
-    return sum(recalls) / 2
+    right = [[found == wanted for label, found in labelled if label == wanted] for wanted in (0, 1)]
+    return sum(sum(each) / len(each) for each in right) / 2 if all(right) else None

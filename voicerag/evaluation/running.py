@@ -10,10 +10,11 @@ from voicerag.dialog.conversation import Dialog
 from voicerag.engine import Engine
 from voicerag.evaluation.cases import CaseFile, LabelledTurn
 from voicerag.settings import Settings
+from voicerag.shared_models import Models
 from voicerag.turn import Turn
 
 Verdict = Literal["right", "wrong", "refused", "asked_back", "other"]
-Hearing = Callable[[str, Settings], str]
+Hearing = Callable[[str, Engine], str]
 
 
 @dataclass(frozen=True)
@@ -49,24 +50,28 @@ class Result:
 
 
 def run_cases(
-    file: CaseFile, kb: Path, settings: Settings, hearing: Hearing | None = None
+    file: CaseFile,
+    kb: Path,
+    settings: Settings,
+    hearing: Hearing | None = None,
+    models: Models | None = None,
 ) -> Iterator[Result]:
-    with Engine(kb, settings, keep_requests=False) as engine:
+    with Engine(kb, settings, models=models, keep_requests=False) as engine:
         for number, case in enumerate(file.cases, 1):
             name = case.id or f"{file.path.name}, case {number}"
             dialog = engine.dialog()
             for label in case.turns:
                 turn = (
-                    _heard(dialog, label.text, settings, hearing)
+                    _heard(dialog, label.text, engine, hearing)
                     if hearing
                     else dialog.ask(label.text)
                 )
                 yield Result(name, case.kind or "unsorted", label, turn)
 
 
-def _heard(dialog: Dialog, text: str, settings: Settings, hearing: Hearing) -> Turn:
+def _heard(dialog: Dialog, text: str, engine: Engine, hearing: Hearing) -> Turn:
     started_s = time.perf_counter()
-    heard = hearing(text, settings)
+    heard = hearing(text, engine)
     spent_ms = (time.perf_counter() - started_s) * 1000
     nothing = Turn(heard="", query="", outcome="refused", reply="", reason="nothing was heard")
     turn = dialog.ask(heard) if heard.strip() else nothing

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from contextlib import closing
 
 import jiwer
 import numpy as np
@@ -9,28 +10,23 @@ import numpy as np
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE
 from voicerag.audio.phone_line import PHONE_RATE, phone_line
 from voicerag.audio.resampling import resample, silence
-from voicerag.settings import Settings
+from voicerag.engine import Engine
 from voicerag.settings.language import SpeechSettings
-from voicerag.speech.recognition import load_recogniser
 from voicerag.speech.spoken_form import spoken_form
-from voicerag.speech.synthesis import load_voice
 from voicerag.text.words import words
 
 _MARGIN_SAMPLES = SPEAKING_RATE // 4
 
 
-def said_and_heard(text: str, settings: Settings, *, phone: bool) -> str:
-    clauses = load_voice(settings.models).clauses(spoken_form(text, settings.speech))
+def said_and_heard(text: str, engine: Engine, *, phone: bool) -> str:
+    clauses = engine.models.voice.clauses(spoken_form(text, engine.settings.speech))
     audio = np.concatenate([silence(_MARGIN_SAMPLES), *clauses, silence(_MARGIN_SAMPLES)])
     rate = SPEAKING_RATE
     if phone:
         audio, rate = phone_line(audio, rate, seed=zlib.crc32(text.encode())), PHONE_RATE
-    stream = load_recogniser(settings.models).stream(partials=False)
-    try:
+    with closing(engine.models.recogniser.stream(partials=False)) as stream:
         stream.feed(resample(audio, rate, HEARING_RATE))
         return stream.transcript()
-    finally:
-        stream.close()
 
 
 def word_errors(said: Sequence[str], heard: Sequence[str]) -> float:

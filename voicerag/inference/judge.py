@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 from voicerag.inference.interfaces import Judge
 from voicerag.inference.model_queue import ModelQueue
 from voicerag.inference.runtimes import encodable, loaded_once, prepare_runtimes
+from voicerag.models.catalogue import Role
 from voicerag.models.store import model_path
 from voicerag.settings.models import ModelSettings
 
@@ -77,11 +78,6 @@ class T5Judge:
 _shared_judge = loaded_once(T5Judge)
 
 
-def load_judge(settings: ModelSettings) -> Judge:
-    """The model that reads passages."""
-    return _shared_judge(model_path("judge", settings), settings.threads)
-
-
-def load_checker(settings: ModelSettings) -> Judge:
-    """The small model that routes turns and checks drafts; it may be the judge as well."""
-    return _shared_judge(model_path("checker", settings), settings.threads)
+def load_judge(settings: ModelSettings, role: Role = "judge") -> Judge:
+    """One model that is both the judge and the checker is loaded once."""
+    return _shared_judge(model_path(role, settings), settings.threads)

@@ -9,7 +9,7 @@ from voicerag.budget import Cancelled
 from voicerag.inference.interfaces import LanguageModel, Message
 from voicerag.inference.llama.context import Context
 from voicerag.inference.llama.grammar import Grammar, parsed_grammar
-from voicerag.inference.llama.vocabulary import Tokens, Vocabulary
+from voicerag.inference.llama.vocabulary import Tokens
 from voicerag.inference.lookup import guess_next
 from voicerag.inference.model_queue import ModelQueue
 from voicerag.inference.runtimes import loaded_once
@@ -30,10 +30,6 @@ class GgufModel:
     def _context(self) -> Context:
         return self._load()
 
-    @property
-    def _vocabulary(self) -> Vocabulary:
-        return self._context.vocabulary
-
     def complete(
         self,
         messages: Sequence[Message],
@@ -44,21 +40,18 @@ class GgufModel:
         opening: str = "",
     ) -> str | None:
         """`max_tokens` counts what follows `opening`. A malformed grammar raises ValueError."""
-        with (
-            suppress(Cancelled),
-            self._queue.slot(should_stop),
-            parsed_grammar(self._vocabulary, grammar) as rules,
-        ):
-            opened = self._open(opening, rules)
-            runs = self._vocabulary.chat(messages)
-            runs[-1] += opened
-            if (written := self._write(runs, rules, max_tokens, should_stop)) is not None:
-                return self._vocabulary.spelling([*opened, *written]).decode(errors="replace")
+        with suppress(Cancelled), self._queue.slot(should_stop):
+            vocabulary = self._context.vocabulary
+            with parsed_grammar(vocabulary, grammar) as rules:
+                opened, runs = self._open(opening, rules), vocabulary.chat(messages)
+                runs[-1] += opened
+                if (written := self._write(runs, rules, max_tokens, should_stop)) is not None:
+                    return vocabulary.spelling([*opened, *written]).decode(errors="replace")
         return None
 
     def _open(self, opening: str, rules: Grammar) -> Tokens:
-        tokens = self._vocabulary.tokens(opening)
-        if self._vocabulary.spelling(tokens) != opening.encode():
+        tokens = self._context.vocabulary.tokens(opening)
+        if self._context.vocabulary.spelling(tokens) != opening.encode():
             return ()  # Some tokenisers put a space first; the grammar then spells the opening out.
         if not all(map(rules.advance, tokens)):
             raise ValueError("the grammar does not allow the opening")
@@ -79,7 +72,7 @@ class GgufModel:
             # Each row is the model's view after one more guessed token: good while guesses hold.
             for row, guessed in zip(rows, (*guess, None), strict=True):
                 token = rules.likeliest(row)
-                if token is not None and self._vocabulary.is_end(token):
+                if token is not None and self._context.vocabulary.is_end(token):
                     return tokens[start:]
                 if token is None or len(tokens) == limit:
                     return None

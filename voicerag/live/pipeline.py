@@ -21,9 +21,6 @@ from voicerag.live.observer import Observer
 from voicerag.live.replies import APOLOGY, Replies
 from voicerag.live.warming import Warmer
 from voicerag.live.workers import InlineWorker, ThreadWorker, Worker
-from voicerag.speech.activity import load_detector
-from voicerag.speech.recognition import load_recogniser
-from voicerag.speech.synthesis import load_voice
 from voicerag.turn import Turn
 
 _IDLE_BEFORE_WARMING_S = 0.5
@@ -48,9 +45,9 @@ class Pipeline:
         rephrase: Callable[[str], str] = lambda heard: heard,
         mode: Mode = MICROPHONE,
     ) -> None:
-        models, turns = engine.settings.models, engine.settings.turns
-        recogniser = load_recogniser(models)
-        voice = load_voice(models) if mode.voiced else None
+        models, turns = engine.models, engine.settings.turns
+        recogniser = models.recogniser
+        voice = models.voice if mode.voiced else None
         self._echo = EchoControl(suppress_noise=turns.noise_suppression) if mode.room else None
         self._observer = observer
         self._mode = mode
@@ -63,7 +60,7 @@ class Pipeline:
         self._workers = thinker, speaker = self._worker("think"), self._worker("speak")
         self._replies = Replies(engine, observer, voice, speaker, mode, self._now_s)
         self._ears = Ears(
-            load_detector(models),
+            models.new_detector(),
             self._echo,
             self._replies.player,
             lambda: self.device_latency_s,

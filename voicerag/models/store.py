@@ -38,13 +38,6 @@ def model_path(role: Role, settings: ModelSettings) -> Path:
     return next(folder.glob("*.onnx")) if role == "voice" else folder
 
 
-def is_ready(role: Role, settings: ModelSettings) -> bool:
-    """Whether `model_path` needs no download. Raises if the setting names no model."""
-    name = chosen_name(role, settings)
-    entry = find_entry(role, name)
-    return is_whole(entry_folder(entry, settings)) if entry else local_model(role, name).exists()
-
-
 def entry_folder(entry: Entry, settings: ModelSettings) -> Path:
     safe_name = re.sub(r"[:/]", "--", entry.name)
     remade = f"-{entry.conversion}" if entry.conversion > 1 else ""

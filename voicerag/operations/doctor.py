@@ -1,21 +1,24 @@
-"""Tests of everything a conversation needs, each with the mend for its failure."""
+"""Tests of everything a conversation needs, each with the fix for its failure."""
 
 import math
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from voicerag.answer.word.phrase import read_examples
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.audio.devices import Device, cannot_open, choose_device, describe, scan_devices
 from voicerag.audio.resampling import resample, silence
 from voicerag.audio.streams import Microphone, Speaker
 from voicerag.errors import VoiceragError
-from voicerag.models.catalogue import ROLES
-from voicerag.models.store import is_ready
+from voicerag.knowledge.folder import read_folder
+from voicerag.models.inventory import inventory
 from voicerag.settings import Settings
+from voicerag.shared_models import Models, unused_roles
 from voicerag.text.words import words
 
 _RECORD_S = 2
@@ -101,8 +104,6 @@ def _run_until(stream: Microphone | Speaker, is_done: Callable[[], bool]) -> Non
 
 
 def _try_documents(kb: Path) -> str:
-    from voicerag.knowledge.folder import read_folder
-
     folder = read_folder(kb)
     read = f"Read {len(folder.documents)} in {kb}."
     if folder.skipped:
@@ -112,8 +113,9 @@ def _try_documents(kb: Path) -> str:
 
 
 def _try_models(settings: Settings) -> str:
-    roles = [role for role in ROLES if role != "llm" or settings.reply.mode != "read"]
-    if missing := [role for role in roles if not is_ready(role, settings.models)]:
+    unused = unused_roles(settings)
+    needed = [m for m in inventory(settings.models) if m.chosen and m.role not in unused]
+    if missing := [model.role for model in needed if not model.ready]:
         raise VoiceragError(
             f"Not on this machine yet: {', '.join(missing)}. "
             "Run `voicerag models --fetch` while online."
@@ -132,28 +134,18 @@ def _try_models(settings: Settings) -> str:
             f'The voice said "{_TEST_SENTENCE}" and the recogniser heard "{heard}". '
             "Choose an English voice and recogniser under [models]."
         )
-    return f'All {len(roles)} load. The recogniser heard the voice say "{heard}"'
+    return f'All {len(needed)} load. The recogniser heard the voice say "{heard}"'
 
 
 def _run_models(settings: Settings) -> str:
-    from voicerag.inference.embedder import load_embedder
-    from voicerag.inference.judge import load_checker, load_judge
-    from voicerag.inference.llm import load_llm
-    from voicerag.speech.activity import load_detector
-    from voicerag.speech.recognition import load_recogniser
-    from voicerag.speech.synthesis import load_voice
-
-    models = settings.models
-    load_embedder(models).embed([_TEST_SENTENCE])
-    load_judge(models).log_odds([_TEST_SENTENCE])
-    load_checker(models).log_odds([_TEST_SENTENCE])
-    load_detector(models)
-    if settings.reply.mode != "read":
-        load_llm(models)
-    speech = np.concatenate(list(load_voice(models).clauses(_TEST_SENTENCE)))
-    stream = load_recogniser(models).stream(partials=False)
-    try:
+    models, unused = Models(settings), unused_roles(settings)
+    models.embedder.embed([_TEST_SENTENCE])
+    for judge in [models.judge] if "checker" in unused else [models.judge, models.checker]:
+        judge.log_odds([_TEST_SENTENCE])
+    if "llm" not in unused:
+        read_examples(models.llm)
+    models.new_detector()
+    speech = np.concatenate(list(models.voice.clauses(_TEST_SENTENCE)))
+    with closing(models.recogniser.stream(partials=False)) as stream:
         stream.feed(resample(speech, SPEAKING_RATE, HEARING_RATE))
         return stream.transcript()
-    finally:
-        stream.close()

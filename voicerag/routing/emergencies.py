@@ -1,6 +1,6 @@
 """Everyday ways to report the same emergency, which small models do not know to be the same.
 
-A family counts only if one of the operator's phrases belongs to it. Patterns match `plain` text.
+A kind counts only if one of the operator's phrases belongs to it. Patterns match `plain` text.
 """
 
 import re
@@ -10,7 +10,7 @@ _UNABLE = r"(?:not|never|barely|hardly|unable to|struggl\w+|trouble|difficulty|h
 _SELF = r"(?:my|him|her|them)sel(?:f|ves)"
 _PILLS = r"(?:pills|tablets|meds|medicines?|medications?|painkillers|insulin|drugs)"
 _SWALLOWED = r"(?:swallow\w*|drank|drunk|ate|eaten|ingest\w*|inhaled|got into)"
-_FAMILIES = {
+_KINDS = {
     "calling for help": (
         r"(?:call|send|get|need|want|dial)\w*(?: \w+){0,2} (?:ambulance|paramedics?|911|999|112)",
         r"(?:is|have|having|got) an? (?:\w+ )?(?<!not an )emergency",
@@ -103,8 +103,8 @@ _FAMILIES = {
     ),
     "dying": (r"(?:is|am|are|be) dying(?! to| for)|(?:going|about) to die|(?:is|be|looks?) dead",),
 }
-_PATTERNS = {kind: re.compile(rf"\b(?:{'|'.join(ways)})\b") for kind, ways in _FAMILIES.items()}
+_PATTERNS = {kind: re.compile(rf"\b(?:{'|'.join(ways)})\b") for kind, ways in _KINDS.items()}
 
 
-def families_of(phrases: list[str]) -> dict[str, re.Pattern[str]]:
+def kinds_of(phrases: list[str]) -> dict[str, re.Pattern[str]]:
     return {kind: ways for kind, ways in _PATTERNS.items() if any(map(ways.search, phrases))}

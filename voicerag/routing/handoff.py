@@ -2,7 +2,7 @@
 
 import re
 
-from voicerag.routing.utterance import asks_for_facts, gist, plain
+from voicerag.routing.utterance import Utterance, plain
 from voicerag.settings.routing import HandoffSettings
 
 _PERSON = (
@@ -24,12 +24,11 @@ _ANYONE_THERE = re.compile(r"^(?:is there|how (?:do|can) i (?:talk|speak|get))\b
 _ANYONE_TO_TALK_TO = re.compile(rf"^is there {_PERSON} (?:there )?i can (?:talk|speak) \w+{_END}")
 
 
-def wants_person(text: str, settings: HandoffSettings) -> bool:
+def wants_person(said: Utterance, settings: HandoffSettings) -> bool:
     if not settings.reply:
         return False
-    if any(f" {plain(phrase)} " in f" {plain(text)} " for phrase in settings.phrases):
+    if any(f" {plain(phrase)} " in f" {said.plain} " for phrase in settings.phrases):
         return True
-    said = gist(text)
-    if _DECLINES.search(said) or (asks_for_facts(text) and not _ANYONE_THERE.match(said)):
+    if _DECLINES.search(said.gist) or (said.asks_for_facts and not _ANYONE_THERE.match(said.gist)):
         return False
-    return bool(_WANTS_PERSON.search(said) or _ANYONE_TO_TALK_TO.match(said))
+    return bool(_WANTS_PERSON.search(said.gist) or _ANYONE_TO_TALK_TO.match(said.gist))

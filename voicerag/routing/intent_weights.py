@@ -1,17 +1,17 @@
-"""The log-odds that a turn asks for its candidate task: a logistic model over the signals.
+"""The log-odds that a turn asks for its candidate task: a logistic model over the features.
 
 `python -m scripts.fit_intent` fits and prints these weights.
 """
 
 BIAS = -2.86
 WEIGHTS = {
-    "belongs": -0.05,
-    "belongs_elsewhere": -5.59,
-    "experience": -0.21,
-    "belongs_by_experience": 0.14,
-    "part_belongs_by_experience": 0.17,
-    "elsewhere_by_experience": 0.33,
-    "leads_by_experience": 0.11,
+    "score": -0.05,
+    "rival_score": -5.59,
+    "support": -0.21,
+    "score_by_support": 0.14,
+    "part_score_by_support": 0.17,
+    "rival_score_by_support": 0.33,
+    "lead_by_support": 0.11,
     "wants_facts": -2.56,
     "is_look_alike": -1.18,
     "length": 2.3,

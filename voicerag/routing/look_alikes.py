@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from voicerag.routing.utterance import asks_for_facts, clauses, gist, plain
+from voicerag.routing.utterance import Utterance, gist, plain
 from voicerag.text.days import DAY_PHRASE
 from voicerag.text.words import content_stems, stem
 
@@ -35,7 +35,7 @@ _OBJECT = re.compile(
     r"|when|once|before|after|by|until|thanks?)\b|$)"
 )
 # Small models take any change to a thing for any other change to it.
-_OTHER_DEEDS = re.compile(
+_OTHER_VERBS = re.compile(
     r"\b(?:reschedul\w+|postpon\w+|move|push|delay|change|switch|swap|confirm|extend|renew|undo"
     r"|restore|reinstate|rebook|remind\w*|running late)\b"
 )
@@ -52,11 +52,11 @@ _OPEN_QUESTION = re.compile(r"(?:how(?! about)|what(?! i )|why(?! do not| not)|w
 _DECLINED = r"\b(?:do not|no longer|not going to)(?: (?:want|need|wish)(?: you)? to)? "
 
 
-class Usage:
-    """The words in which one task is asked for."""
+class RequestRules:
+    """Tells a request for one task from its look-alikes, by the words of its examples."""
 
     def __init__(self, label: str, examples: Sequence[str]) -> None:
-        self._deed = re.escape(plain(label).partition(" ")[0])
+        self._verb = re.escape(plain(label).partition(" ")[0])
         self._keys = {_bare_request(gist(example)) for example in examples} - {()}
         self._vocabulary = {word for key in self._keys for word in key}
         self.subjects = {word for example in examples for word in content_stems(example)}
@@ -65,12 +65,12 @@ class Usage:
         """Whether it is one of the examples, however politely put and for whichever day."""
         return _bare_request(said) in self._keys and self.may_request(said)
 
-    def rules_out(self, text: str) -> bool:
+    def excludes(self, said: Utterance) -> bool:
         """Whether it only asks how or why, or names the task only to decline it."""
-        if all(_OPEN_QUESTION.match(gist(clause)) for clause in clauses(text) if gist(clause)):
+        if all(_OPEN_QUESTION.match(clause.gist) for clause in said.clauses if clause.gist):
             return True
-        rest, declined = re.subn(rf"{_DECLINED}{self._deed}\b", "", plain(text))
-        return bool(declined) and not re.search(rf"\b{self._deed}\b", rest)
+        rest, declined = re.subn(rf"{_DECLINED}{self._verb}\b", "", said.plain)
+        return bool(declined) and not re.search(rf"\b{self._verb}\b", rest)
 
     def may_request(self, said: str) -> bool:
         # "Cancel my insurance" is about something that no example names.
@@ -82,7 +82,7 @@ class Usage:
         heads = {head for phrase in phrases for head in content_stems(_timeless(phrase))[-1:]}
         if heads and self.subjects.isdisjoint(heads):
             return False
-        if any(stem(deed) not in self.subjects for deed in _OTHER_DEEDS.findall(said)):
+        if any(stem(verb) not in self.subjects for verb in _OTHER_VERBS.findall(said)):
             return False
         # "Can I cancel online?" asks about a rule; "can I cancel Friday's visit?" does not.
         if _MAY_I.match(said):
@@ -95,9 +95,10 @@ class Usage:
         return not _UNWANTED.search(said) or bool(re.search(r"\bany ?more\b|not be able", said))
 
 
-def wants_facts(text: str) -> bool:
-    text = _HAS_A_QUESTION.sub("", text)
-    return asks_for_facts(text) or bool(_WANTS_A_DETAIL.search(gist(text)))
+def wants_facts(said: Utterance) -> bool:
+    if _HAS_A_QUESTION.search(said.text):
+        said = Utterance(_HAS_A_QUESTION.sub("", said.text))
+    return said.asks_for_facts or bool(_WANTS_A_DETAIL.search(said.gist))
 
 
 def _timeless(said: str) -> str:

@@ -1,4 +1,4 @@
-"""Learning from examples and counterexamples which group of phrases a turn belongs with.
+"""Classifying a turn among groups of phrases, learned from examples and counterexamples.
 
 This is kernel ridge regression on meaning and on wording. Meaning alone misses what small words
 do: "call me" and "I'll call" lie side by side.
@@ -14,7 +14,7 @@ import numpy as np
 
 from voicerag.inference.cosines import cosines
 from voicerag.inference.interfaces import Vectors
-from voicerag.routing.similarity import Meaning
+from voicerag.routing.utterance import EmbeddedUtterance
 from voicerag.text.words import stem
 
 _SHARPNESS = 2
@@ -23,7 +23,7 @@ _RIDGE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Contrast:
+class PhraseClassifier:
     vectors: Vectors
     membership: Vectors
     phrase_weights: Vectors
@@ -31,22 +31,22 @@ class Contrast:
     term_rarities: Vectors
     term_weights: Vectors
 
-    def scores(self, meaning: Meaning) -> Vectors:
+    def scores(self, said: EmbeddedUtterance) -> Vectors:
         """A row a part of the turn and a column a group: near 1 inside it, and near 0 outside."""
-        nearness = _nearness(cosines(meaning.vectors, self.vectors))
-        by_wording = np.array([self._by_wording(part) for part in meaning.parts])
-        scores: Vectors = cosines(nearness, self.phrase_weights.T) + by_wording
+        kernel = _kernel(cosines(said.vectors, self.vectors))
+        by_wording = np.array([self._by_wording(part) for part in said.parts])
+        scores: Vectors = cosines(kernel, self.phrase_weights.T) + by_wording
         return scores
 
-    def closeness(self, meaning: Meaning) -> Vectors:
+    def closeness(self, said: EmbeddedUtterance) -> Vectors:
         """For each group, the cosine of its phrase that is nearest to the whole turn."""
-        alike = cosines(self.vectors, meaning.vectors[0])
+        alike = cosines(self.vectors, said.vectors[0])
         nearest: Vectors = (alike[:, None] * self.membership).max(axis=0)
         return nearest
 
-    def lead(self, meaning: Meaning, group: int) -> float:
+    def lead(self, said: EmbeddedUtterance, group: int) -> float:
         """How much nearer the whole turn is to a phrase of the group than to any other phrase."""
-        alike, inside = cosines(self.vectors, meaning.vectors[0]), self.membership[:, group] > 0
+        alike, inside = cosines(self.vectors, said.vectors[0]), self.membership[:, group] > 0
         return float(alike[inside].max() - alike[~inside].max(initial=0))
 
     def _by_wording(self, said: str) -> Vectors:
@@ -54,12 +54,12 @@ class Contrast:
         rows = [self.terms[term] for term in terms if term in self.terms]
         rarities = self.term_rarities[rows]
         # Words that no phrase has make the ones it shares count for less.
-        strange = (_rarity(term, 1, len(self.vectors)) for term in terms if term not in self.terms)
-        scores: Vectors = rarities @ self.term_weights[rows] / math.hypot(*rarities, *strange)
+        unseen = (_rarity(term, 1, len(self.vectors)) for term in terms if term not in self.terms)
+        scores: Vectors = rarities @ self.term_weights[rows] / math.hypot(*rarities, *unseen)
         return scores
 
 
-def learn(phrases: Sequence[str], vectors: Vectors, membership: Vectors) -> Contrast:
+def learn(phrases: Sequence[str], vectors: Vectors, membership: Vectors) -> PhraseClassifier:
     """`membership` has a row a phrase and a column a group; a counterexample's row is all 0."""
     terms = [_terms(phrase) for phrase in phrases]
     rarity = {
@@ -73,12 +73,12 @@ def learn(phrases: Sequence[str], vectors: Vectors, membership: Vectors) -> Cont
             holders[term].append(row)
     shares = {term: rarity[term] / lengths[rows] for term, rows in holders.items()}
 
-    kernel = _nearness(vectors @ vectors.T)
+    kernel = _kernel(vectors @ vectors.T)
     for term, rows in holders.items():
         kernel[np.ix_(rows, rows)] += np.outer(shares[term], shares[term])
     kernel[np.diag_indices_from(kernel)] += _RIDGE
     weights = np.linalg.solve(kernel, membership).astype(np.float32)
-    return Contrast(
+    return PhraseClassifier(
         vectors,
         membership,
         weights,
@@ -88,9 +88,9 @@ def learn(phrases: Sequence[str], vectors: Vectors, membership: Vectors) -> Cont
     )
 
 
-def _nearness(alike: Vectors) -> Vectors:
-    nearness: Vectors = np.exp(_SHARPNESS * (alike - 1))
-    return nearness
+def _kernel(alike: Vectors) -> Vectors:
+    kernel: Vectors = np.exp(_SHARPNESS * (alike - 1))
+    return kernel
 
 
 def _rarity(term: str, count: int, total: int) -> float:

@@ -1,30 +1,29 @@
 """Recognising the operator's emergency phrases and their close paraphrases."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cached_property
+import tomllib
+from collections.abc import Sequence
+from importlib.resources import files
 
 from voicerag.inference.interfaces import Judge
-from voicerag.routing.emergencies import families_of
-from voicerag.routing.phrase_classifier import Contrast
-from voicerag.routing.phrasebook import Phrasebook
-from voicerag.routing.scenes import alarming_scenes, everyday_scenes
-from voicerag.routing.similarity import Meaning, entailment
-from voicerag.routing.utterance import clauses, gist, is_order, is_question, plain
+from voicerag.routing.emergencies import kinds_of
+from voicerag.routing.phrase_cache import PhraseCache
+from voicerag.routing.similarity import PhraseIndex, entailment
+from voicerag.routing.utterance import EmbeddedUtterance, Utterance, plain
 from voicerag.settings.routing import SafetySettings
 from voicerag.text.words import stem
 
 _DOUBTFUL_COSINE = 0.5
 _NEAR_COSINE = 0.78
-# The judge must agree with a distant phrase, and only not contradict a near one.
+# The checker must agree with a distant phrase, and only not contradict a near one.
 _MIN_LOG_ODDS, _MIN_LOG_ODDS_WHEN_NEAR = 1.5, -2.0
-_PHRASES_JUDGED = 2
+_PHRASES_CHECKED = 2
 _ALARMING_SCORE = 0.72
 # What is said beside a question or an order is mostly background to it.
 _ALARMING_SCORE_IN_PASSING = 0.82
-# Far from every scene, of either sort, the contrast only guesses.
+# Far from every example, of either class, the classifier only guesses.
 _CLOSENESS_WEIGHT = 0.5
-_FEWEST_WORDS_IN_A_SCENE = 3
+_MIN_DESCRIPTION_WORDS = 3
 # Who it happens to does not matter: "he is not breathing" must match "my son is not breathing".
 _ANYONE = frozenset({"i", "he", "she", "they", "someone", "a", "an", "the"})
 _TO_BE = {"am": "is", "are": "is"}
@@ -41,79 +40,67 @@ _ASKS_FOR_A_FIGURE = re.compile(r"how (?:many|much|long|often)\b[^,.?!]*\W*", re
 _NO_EMERGENCY = re.compile(
     r"\b(?:not an?|no|non) emergency\b|\bemergency (?:contact|appointment|refill|supply|number)"
 )
-_DEAD_PHONE = re.compile(
-    r"\b(?:phone|mobile|battery|line)(?:'s| is) (?:dying|dead|(?:about|going) to die)\b"
-)
 
 
 class Safety:
     """In doubt it raises the alarm: a needless safety reply costs little."""
 
     def __init__(
-        self,
-        settings: SafetySettings,
-        phrasebook: Phrasebook,
-        judge: Callable[[], Judge],
-        requests: Sequence[str],
+        self, settings: SafetySettings, cache: PhraseCache, checker: Judge, requests: Sequence[str]
     ) -> None:
         """`requests` are the tasks' examples, which are known to be no emergency."""
-        self._phrasebook = phrasebook
-        self._medical = [phrase for phrase in settings.phrases if families_of([plain(phrase)])]
-        self._phrases = phrasebook.phrases(settings.phrases)
+        self._checker = checker
+        self._phrases = PhraseIndex(settings.phrases, cache)
         self._literals = [_key(plain(phrase)) for phrase in settings.phrases]
-        self._families = families_of([plain(phrase) for phrase in settings.phrases])
-        self._judge, self._requests = judge, requests
+        self._kinds = kinds_of([plain(phrase) for phrase in settings.phrases])
+        if self._kinds:
+            by_kind = _examples("emergencies")
+            emergencies = [each for kind in self._kinds for each in by_kind[kind]]
+            emergencies += [phrase for phrase in settings.phrases if kinds_of([plain(phrase)])]
+            everyday = [each for group in _examples("everyday").values() for each in group]
+            self._classifier = cache.classifier([emergencies], [*everyday, *requests])
 
-    @cached_property
-    def _scenes(self) -> Contrast:
-        alarming = [*alarming_scenes(self._families), *self._medical]
-        return self._phrasebook.contrast([alarming], [*everyday_scenes(), *self._requests])
-
-    def warm_up(self) -> None:
-        self._phrases.warm_up()
-        if self._families:
-            _ = self._scenes
-
-    def is_emergency(self, text: str, meaning: Meaning, *, is_small_talk: bool) -> bool:
-        if not self._literals:
+    def is_emergency(self, said: EmbeddedUtterance, is_small_talk: bool) -> bool:
+        only_asks = _only_asks(said)
+        if only_asks and _ABOUT_SERVICES.match(said.gist):
             return False
-        only_asks = _only_asks(text)
-        if only_asks and _ABOUT_SERVICES.match(gist(text)):
-            return False
-        # Rewriting may mend a misheard word, but it may also drop one.
-        if self._is_named(plain(text)) or self._is_named(plain(meaning.text)):
+        # Rewriting may fix a misheard word, but it may also drop one.
+        if self._is_named(said) or self._is_named(said.cleaned):
             return True
-        if only_asks or is_small_talk or _NO_EMERGENCY.search(plain(text)):
+        if only_asks or is_small_talk or _NO_EMERGENCY.search(said.plain):
             return False
-        return self._is_described(text, meaning) or self._is_paraphrased(text, meaning)
+        return self._is_described(said) or self._is_paraphrased(said)
 
-    def _is_described(self, text: str, meaning: Meaning) -> bool:
-        """The judge cannot tell a grave symptom from a mild one, but a contrast of examples can."""
-        is_too_short = len(gist(text).split()) < _FEWEST_WORDS_IN_A_SCENE
-        if not self._families or is_too_short or _ASKS_FOR_A_FIGURE.fullmatch(text):
+    def _is_described(self, said: EmbeddedUtterance) -> bool:
+        """The checker cannot tell a grave symptom from a mild one, but the classifier can."""
+        is_too_short = len(said.gist.split()) < _MIN_DESCRIPTION_WORDS
+        if not self._kinds or is_too_short or _ASKS_FOR_A_FIGURE.fullmatch(said.text):
             return False
-        by_part = self._scenes.scores(meaning)[:, 0]
+        by_part = self._classifier.scores(said)[:, 0]
         # A clause may hold the emergency, or only seem to without the rest of the turn.
         score = float(by_part[0] + by_part.max()) / 2
-        score += _CLOSENESS_WEIGHT * float(self._scenes.closeness(meaning)[0])
-        in_passing = is_question(text) or is_order(text)
+        score += _CLOSENESS_WEIGHT * float(self._classifier.closeness(said)[0])
+        in_passing = said.is_question or said.is_order
         return score >= (_ALARMING_SCORE_IN_PASSING if in_passing else _ALARMING_SCORE)
 
-    def _is_paraphrased(self, text: str, meaning: Meaning) -> bool:
-        near = self._phrases.near(meaning, _DOUBTFUL_COSINE)[:_PHRASES_JUDGED]
-        if not near:
-            return False
-        scores = self._judge().log_odds([entailment(text, match.phrase) for match in near])
-        return any(
-            score >= (_MIN_LOG_ODDS_WHEN_NEAR if match.cosine >= _NEAR_COSINE else _MIN_LOG_ODDS)
-            for match, score in zip(near, scores, strict=True)
+    def _is_paraphrased(self, said: EmbeddedUtterance) -> bool:
+        near = self._phrases.near_any_part(said, _DOUBTFUL_COSINE)[:_PHRASES_CHECKED]
+        prompts = [entailment(said.text, phrase) for phrase, _ in near]
+        return bool(near) and any(
+            score >= (_MIN_LOG_ODDS_WHEN_NEAR if cosine >= _NEAR_COSINE else _MIN_LOG_ODDS)
+            for (_, cosine), score in zip(near, self._checker.log_odds(prompts), strict=True)
         )
 
-    def _is_named(self, said: str) -> bool:
-        said = _DEAD_PHONE.sub("", _NO_EMERGENCY.sub("", said))
-        key = _key(said)
+    def _is_named(self, said: Utterance) -> bool:
+        text = _NO_EMERGENCY.sub("", said.plain)
+        key = _key(text)
         is_literal = any(literal in key for literal in self._literals)
-        return is_literal or any(family.search(said) for family in self._families.values())
+        return is_literal or any(pattern.search(text) for pattern in self._kinds.values())
+
+
+def _examples(name: str) -> dict[str, list[str]]:
+    source = files("voicerag.routing") / "safety_examples" / f"{name}.toml"
+    return tomllib.loads(source.read_text("utf-8"))
 
 
 def _key(said: str) -> str:
@@ -121,7 +108,7 @@ def _key(said: str) -> str:
     return f" {' '.join(map(stem, kept))} "
 
 
-def _only_asks(text: str) -> bool:
+def _only_asks(said: Utterance) -> bool:
     """A question, with nothing in or beside it that reports something happening."""
-    statements = [part for part in clauses(text) if " " in gist(part) and not is_question(part)]
-    return is_question(text) and not statements and not _REPORT.search(plain(text))
+    has_statement = any(" " in part.gist and not part.is_question for part in said.clauses)
+    return said.is_question and not has_statement and not _REPORT.search(said.plain)

@@ -3,9 +3,9 @@
 import re
 from enum import StrEnum
 
-from voicerag.routing.phrasebook import Phrasebook
-from voicerag.routing.similarity import Meaning
-from voicerag.routing.utterance import plain
+from voicerag.routing.phrase_cache import PhraseCache
+from voicerag.routing.similarity import PhraseIndex
+from voicerag.routing.utterance import EmbeddedUtterance, Utterance, plain
 
 
 class Kind(StrEnum):
@@ -91,34 +91,34 @@ _MORE = re.compile(
     r"(?:more|the rest|the others)(?: details?)?(?: about (?:that|it|this|them|those))?"
     r"|(?:what is (?:the )?)?next(?: step| one)?|then what|what then|then|is that all)(?: please)?"
 )
-_TYPICAL = (
-    (Kind.GOODBYE, "goodbye, it was nice talking to you"),
-    (Kind.GOODBYE, "bye, see you next time"),
-    (Kind.REPEAT, "could you repeat what you said"),
-    (Kind.REPEAT, "say that once more, I did not hear you"),
-    (Kind.IDENTITY, "are you a real person or a computer"),
-    (Kind.IDENTITY, "are you an artificial intelligence"),
-    (Kind.IDENTITY, "am I talking to a bot"),
-    (Kind.ABILITIES, "what sort of questions can you answer"),
-    (Kind.ABILITIES, "what things can you help me with"),
-    (Kind.ABILITIES, "what are you capable of"),
-    (Kind.ABILITIES, "what topics do you know about"),
-    (Kind.GOODBYE, "I enjoyed our chat"),
-    (Kind.REPEAT, "ask me the question again"),
-    (Kind.THANKS, "thanks for the reply"),
-    (Kind.THANKS, "you have been a great help, thank you"),
-    (Kind.STOP, "I want you to stop talking"),
-    (Kind.THANKS, "I thank you for helping me"),
-    (Kind.THANKS, "I am grateful for the answer"),
-    (Kind.GREETING, "how are you doing today"),
-    (Kind.GREETING, "how have you been"),
-)
+_TYPICAL = {
+    "goodbye, it was nice talking to you": Kind.GOODBYE,
+    "bye, see you next time": Kind.GOODBYE,
+    "could you repeat what you said": Kind.REPEAT,
+    "say that once more, I did not hear you": Kind.REPEAT,
+    "are you a real person or a computer": Kind.IDENTITY,
+    "are you an artificial intelligence": Kind.IDENTITY,
+    "am I talking to a bot": Kind.IDENTITY,
+    "what sort of questions can you answer": Kind.ABILITIES,
+    "what things can you help me with": Kind.ABILITIES,
+    "what are you capable of": Kind.ABILITIES,
+    "what topics do you know about": Kind.ABILITIES,
+    "I enjoyed our chat": Kind.GOODBYE,
+    "ask me the question again": Kind.REPEAT,
+    "thanks for the reply": Kind.THANKS,
+    "you have been a great help, thank you": Kind.THANKS,
+    "I want you to stop talking": Kind.STOP,
+    "I thank you for helping me": Kind.THANKS,
+    "I am grateful for the answer": Kind.THANKS,
+    "how are you doing today": Kind.GREETING,
+    "how have you been": Kind.GREETING,
+}
 _MIN_COSINE = 0.62
 
 
-def kinds_in(text: str) -> frozenset[Kind]:
-    """The kinds of small talk that make up all of `text`; none if it holds anything more."""
-    rest = plain(text)
+def kinds_in(said: Utterance) -> frozenset[Kind]:
+    """The kinds of small talk that make up the whole turn; none if it holds anything more."""
+    rest = said.plain
     if rest in _PUZZLED:
         return frozenset({Kind.REPEAT})
     found = set()
@@ -135,13 +135,13 @@ def kinds_in(text: str) -> frozenset[Kind]:
     return frozenset(found or {Kind.OKAY})
 
 
-def kind_of(text: str) -> Kind | None:
-    found = kinds_in(text)
+def kind_of(said: Utterance) -> Kind | None:
+    found = kinds_in(said)
     return next((kind for kind in Kind if kind in found), None)
 
 
-def wants_more(text: str) -> bool:
-    return bool(_MORE.fullmatch(plain(text)))
+def wants_more(said: Utterance) -> bool:
+    return bool(_MORE.fullmatch(said.plain))
 
 
 def is_backchannel(text: str) -> bool:
@@ -152,9 +152,9 @@ def is_backchannel(text: str) -> bool:
 class LooseSmallTalk:
     """Small talk in freer words. It is tried after a refusal, so it never costs an answer."""
 
-    def __init__(self, phrasebook: Phrasebook) -> None:
-        self.phrases = phrasebook.phrases([phrase for _, phrase in _TYPICAL])
+    def __init__(self, cache: PhraseCache) -> None:
+        self._phrases = PhraseIndex(list(_TYPICAL), cache)
 
-    def kind_of(self, meaning: Meaning) -> Kind | None:
-        near = self.phrases.near(meaning, _MIN_COSINE, lambda part: part == meaning.parts[0])
-        return _TYPICAL[near[0].position][0] if near else None
+    def kind_of(self, said: EmbeddedUtterance) -> Kind | None:
+        near = self._phrases.nearest(said.vectors[:1], _MIN_COSINE)
+        return _TYPICAL[near[0][0]] if near else None

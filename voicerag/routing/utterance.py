@@ -1,9 +1,12 @@
-"""The shape of what a caller said: a question, a wish or an order."""
+"""What a caller said, normalised once, and its shape: a question, a wish or an order."""
 
 import re
+from functools import cached_property
 
+from voicerag.inference.interfaces import Embedder, Vectors
 from voicerag.text.words import words
 
+_MAX_CLAUSES_EMBEDDED = 6
 _EXPANSIONS = tuple(
     (re.compile(short), long)
     for short, long in (
@@ -79,23 +82,46 @@ def gist(text: str) -> str:
     return _OPENERS.sub("", plain(text))
 
 
-def clauses(text: str) -> list[str]:
-    return [clause.strip() for clause in _CLAUSE_BREAK.split(text) if words(clause)]
+class Utterance:
+    def __init__(self, text: str) -> None:
+        self.text, self.plain = text, plain(text)
+        self.gist = _OPENERS.sub("", self.plain)
+
+    @cached_property
+    def clauses(self) -> list["Utterance"]:
+        return [Utterance(part.strip()) for part in _CLAUSE_BREAK.split(self.text) if words(part)]
+
+    @cached_property
+    def asks_for_facts(self) -> bool:
+        """True of "what is the fee?", and not of "can you cancel it?", which asks for an action."""
+        return any(_FOR_FACTS.search(part.gist) for part in (self, *self.clauses))
+
+    @property
+    def is_question(self) -> bool:
+        return self.asks_for_facts or bool(_POLITE_QUESTION.match(self.gist))
+
+    @property
+    def is_wish(self) -> bool:
+        return bool(_WISH.search(self.gist)) and not self.asks_for_facts
+
+    @property
+    def is_order(self) -> bool:
+        """Whether it tells the assistant to do something, or to look up the caller's affairs."""
+        return bool(_ORDER.match(self.gist)) and not self.asks_for_facts
 
 
-def asks_for_facts(text: str) -> bool:
-    """True of "what is the fee?", and not of "can you cancel it?", which asks for a deed."""
-    return any(_FOR_FACTS.search(gist(part)) for part in (text, *clauses(text)))
+class EmbeddedUtterance(Utterance):
+    """A turn as heard. Its `cleaned` form and the clauses of that are embedded on first use."""
 
+    def __init__(self, heard: str, cleaned: str, embedder: Embedder) -> None:
+        super().__init__(heard)
+        self.cleaned, self._embedder = Utterance(cleaned or heard), embedder
+        # The topic in "call me about my bill" would drown out what is asked for.
+        parts = (clause.gist.partition(" about my ")[0] for clause in self.cleaned.clauses)
+        longer = [part for part in parts if " " in part][:_MAX_CLAUSES_EMBEDDED]
+        self.parts = list(dict.fromkeys([self.cleaned.gist, *longer]))
 
-def is_question(text: str) -> bool:
-    return asks_for_facts(text) or bool(_POLITE_QUESTION.match(gist(text)))
-
-
-def is_wish(text: str) -> bool:
-    return bool(_WISH.search(gist(text))) and not asks_for_facts(text)
-
-
-def is_order(text: str) -> bool:
-    """Whether the caller tells the assistant to do something, or to look up their own affairs."""
-    return bool(_ORDER.match(gist(text))) and not asks_for_facts(text)
+    @cached_property
+    def vectors(self) -> Vectors:
+        """A row for each of `parts`; the first is the whole turn."""
+        return self._embedder.embed(self.parts)

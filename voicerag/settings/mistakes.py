@@ -30,18 +30,18 @@ def describe_syntax_error(error: tomllib.TOMLDecodeError, text: str) -> str:
     place = re.search(r"at line (\d+)", str(error))
     line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
     if re.search("[“”‘’]", line):
-        mend = 'Use straight quotes (").'
+        fix = 'Use straight quotes (").'
     elif "\xa0" in line:
-        mend = "Retype its spaces: one is a no-break space, as copied from a web page."
+        fix = "Retype its spaces: one is a no-break space, as copied from a web page."
     elif line.startswith("```"):
-        mend = "Remove the lines of backticks."
+        fix = "Remove the lines of backticks."
     elif "\\" in line:
-        mend = "Put a path with backslashes in single quotes."
+        fix = "Put a path with backslashes in single quotes."
     elif "overwrite" in str(error) or "twice" in str(error):
-        mend = "Give each setting and table once."
+        fix = "Give each setting and table once."
     else:
-        mend = 'Write name = "text", with quotes around a name that has spaces.'
-    return f"{error}: {line.strip()[:_LONGEST_QUOTE]!r}. {mend}"
+        fix = 'Write name = "text", with quotes around a name that has spaces.'
+    return f"{error}: {line.strip()[:_LONGEST_QUOTE]!r}. {fix}"
 
 
 def describe_mistakes(error: ValidationError) -> str:
@@ -58,8 +58,8 @@ def _describe(mistake: ErrorDetails) -> str:
         return f"{name} is missing. Add it."
     if name == "timezone":
         zone = _nearest(str(mistake["input"]).replace(" ", "_"), available_timezones(), "/")
-        mend = f'Did you mean "{zone}"?' if zone else 'Use a name such as "America/Chicago".'
-        return f"timezone {given} is not a time zone. {mend}"
+        fix = f'Did you mean "{zone}"?' if zone else 'Use a name such as "America/Chicago".'
+        return f"timezone {given} is not a time zone. {fix}"
     if mistake["type"] in ("value_error", "assertion_error"):
         reason = mistake["msg"].partition(", ")[2]
         return f"{name}: {reason}" if name else reason

@@ -63,7 +63,7 @@ def _run(settings: RequestSettings, folder: Path, request: Request) -> str | Non
     return f"the command exited with status {process.returncode}" if process.returncode else None
 
 
-class Courier:
+class RequestDeliverer:
     """Delivers on its own thread: at the start, when woken, and every `retry_s`."""
 
     def __init__(self, store: RequestStore, settings: RequestSettings, folder: Path) -> None:

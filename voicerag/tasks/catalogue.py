@@ -1,19 +1,18 @@
 """The declared tasks, with each format compiled and tried on the operator's examples."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
 import regex
 
-from voicerag.dialog.lines import label
 from voicerag.errors import VoiceragError
-from voicerag.inference.interfaces import LanguageModel
-from voicerag.inference.llm import load_llm
+from voicerag.routing.candidates import Intent
 from voicerag.settings import Settings
 from voicerag.settings.routing import ParameterSettings, TaskSettings, require_distinct
+from voicerag.shared_models import Models
 from voicerag.tasks.formats import BUILT_IN, Choice, Code, Format, spelled_out
+from voicerag.tasks.lines import label
 from voicerag.tasks.plain_words import pattern_by_llm, pattern_by_rule
 from voicerag.text.words import content_stems
 
@@ -30,11 +29,7 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Task:
-    name: str
-    label: str
-    examples: tuple[str, ...]
-    counterexamples: tuple[str, ...]
+class Task(Intent):
     parameters: tuple[Parameter, ...]
 
     @property
@@ -46,9 +41,7 @@ class Task:
         return common.union(*(stems for stems in examples if len(stems) <= _PLAIN_EXAMPLE_STEMS))
 
 
-def load_tasks(
-    declared: tuple[TaskSettings, ...], llm: Callable[[], LanguageModel]
-) -> tuple[Task, ...]:
+def load_tasks(declared: tuple[TaskSettings, ...], models: Models) -> tuple[Task, ...]:
     try:
         require_distinct("tasks", (task.name for task in declared))
     except ValueError as error:
@@ -59,7 +52,7 @@ def load_tasks(
             label(task),
             task.examples,
             task.counterexamples,
-            tuple(_parameter(task, parameter, llm) for parameter in task.parameters),
+            tuple(_parameter(task, parameter, models) for parameter in task.parameters),
         )
         for task in declared
     )
@@ -68,7 +61,7 @@ def load_tasks(
 def describe_tasks(settings: Settings) -> list[str]:
     """A line for each parameter, with the pattern that its values must match."""
     lines = []
-    for task in load_tasks(settings.tasks, lambda: load_llm(settings.models)):
+    for task in load_tasks(settings.tasks, Models(settings)):
         lines += [
             f"{task.name}.{parameter.name}: {parameter.format.description}"
             f" -> {parameter.format.pattern}"
@@ -77,11 +70,9 @@ def describe_tasks(settings: Settings) -> list[str]:
     return lines
 
 
-def _parameter(
-    task: TaskSettings, declared: ParameterSettings, llm: Callable[[], LanguageModel]
-) -> Parameter:
+def _parameter(task: TaskSettings, declared: ParameterSettings, models: Models) -> Parameter:
     try:
-        compiled = _format(declared, llm)
+        compiled = _format(declared, models)
         _try_examples(compiled, declared)
     except regex.error as error:
         problem = f"its pattern cannot be used: {error}. Correct the pattern."
@@ -94,7 +85,7 @@ def _parameter(
     raise VoiceragError(f"Task {task.name}, parameter {declared.name}: {problem}")
 
 
-def _format(declared: ParameterSettings, llm: Callable[[], LanguageModel]) -> Format:
+def _format(declared: ParameterSettings, models: Models) -> Format:
     words = declared.format or ""
     if declared.choices:
         return Choice(declared.choices)
@@ -110,7 +101,7 @@ def _format(declared: ParameterSettings, llm: Callable[[], LanguageModel]) -> Fo
         return Code(declared.pattern, words or like)
     derived = pattern_by_rule(words)
     if derived is None and declared.examples:
-        derived = pattern_by_llm(words, declared.examples, llm())
+        derived = pattern_by_llm(words, declared.examples, models.llm)
     if derived is None:
         raise VoiceragError(
             f'"{words}" is not understood as a format. Write it like "2 letters followed by '

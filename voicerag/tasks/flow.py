@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from voicerag.budget import Budget
-from voicerag.dialog import lines
+from voicerag.routing.analysis import Analyst
 from voicerag.routing.smalltalk import Kind, kinds_in
-from voicerag.routing.utterance import asks_for_facts, is_question, plain
-from voicerag.tasks.analysis import Analyst
+from voicerag.routing.utterance import Utterance
+from voicerag.tasks import lines
 from voicerag.tasks.catalogue import Parameter, Task
 from voicerag.tasks.formats import Code, Found, Name
 from voicerag.text.words import content_stems
@@ -79,24 +79,24 @@ class Flow:
     def __init__(self, analyst: Analyst, today: Callable[[], date]) -> None:
         self._analyst, self._today = analyst, today
 
-    def start(self, task: Task, text: str) -> Step:
-        progress = self._with_volunteered(Progress(task), text)
+    def start(self, task: Task, said: Utterance) -> Step:
+        progress = self._with_volunteered(Progress(task), said.text)
         if wanted := progress.wanted:
-            attempt = self._find(wanted, text, asked=False).attempt
+            attempt = self._find(wanted, said.text, asked=False).attempt
             if _LOOKS_LIKE_A_CODE.fullmatch(attempt):
                 return Step(progress, _explain(wanted))
         return Step(progress, progress.prompt)
 
-    def advance(self, progress: Progress, text: str, budget: Budget) -> Step | None:
-        """None if `text` is no answer to the question asked, and may be something else."""
-        wanted = progress.wanted
+    def advance(self, progress: Progress, said: Utterance, budget: Budget) -> Step | None:
+        """None if the turn is no answer to the question asked, and may be something else."""
+        wanted, text = progress.wanted, said.text
         if wanted is None:
-            return self._confirm(progress, text)
-        if gives_up(text) and not self._find(wanted, text, asked=False).values:
+            return self._confirm(progress, said)
+        if _gives_up(said) and not self._find(wanted, text, asked=False).values:
             return Step(progress, lines.DROPPED, "abandoned")
-        if kinds_in(text) and not self._is_value(wanted, text):
+        if kinds_in(said) and not self._is_value(wanted, text):
             return None
-        if asks_for_facts(text) and not plain(text).startswith(("how about", "what about")):
+        if said.asks_for_facts and not said.plain.startswith(("how about", "what about")):
             return None
         found = self._continued(progress, wanted, text)
         analysis = None
@@ -107,7 +107,7 @@ class Flow:
             progress = replace(progress, values=values, started="", tries=0)
             progress = self._with_volunteered(progress, text)
             return Step(progress, progress.prompt, analysis=analysis)
-        if is_question(text) or not (found.attempt or analysis):
+        if said.is_question or not (found.attempt or analysis):
             return None
         if found.is_partial:
             goes_on = bool(progress.started) and found.attempt.startswith(progress.started)
@@ -125,23 +125,23 @@ class Flow:
         return Step(progress, f"Please say yes or no. {progress.prompt}")
 
     def is_incomplete(self, progress: Progress, text: str) -> bool:
-        wanted = progress.wanted
-        if wanted is None or is_question(text) or kinds_in(text):
+        wanted, said = progress.wanted, Utterance(text)
+        if wanted is None or said.is_question or kinds_in(said):
             return False
         return self._continued(progress, wanted, text).is_partial
 
-    def _confirm(self, progress: Progress, text: str) -> Step | None:
-        said, kinds = plain(text), kinds_in(text)
-        if gives_up(text):
+    def _confirm(self, progress: Progress, said: Utterance) -> Step | None:
+        text, kinds = said.text, kinds_in(said)
+        if _gives_up(said):
             return Step(progress, lines.DROPPED, "abandoned")
-        if asks_for_facts(text) and not kinds and not said.startswith("no "):
+        if said.asks_for_facts and not kinds and not said.plain.startswith("no "):
             return None
         corrected = progress if kinds else self._corrected(progress, text)
         if corrected.values != progress.values:
             return Step(replace(corrected, tries=0), corrected.prompt)
-        if self._is_yes(progress, text):
+        if self._is_yes(progress, said):
             return Step(progress, lines.taken(progress.task.label), "done")
-        if Kind.NO not in kinds and (kinds or not _DISAGREES.search(said)):
+        if Kind.NO not in kinds and (kinds or not _DISAGREES.search(said.plain)):
             return None
         if not progress.values:
             return Step(progress, lines.DROPPED, "abandoned")
@@ -153,13 +153,13 @@ class Flow:
         )
         return Step(progress, f"Sorry about that. {progress.prompt}")
 
-    def _is_yes(self, progress: Progress, text: str) -> bool:
-        if kinds := kinds_in(text):
+    def _is_yes(self, progress: Progress, said: Utterance) -> bool:
+        if kinds := kinds_in(said):
             harmless = {Kind.YES, Kind.OKAY, Kind.THANKS, Kind.GOODBYE}
-            agrees = Kind.YES in kinds or re.search(r"okay|right|perfect|fine", plain(text))
+            agrees = Kind.YES in kinds or re.search(r"okay|right|perfect|fine", said.plain)
             return kinds <= harmless and bool(agrees)
-        said, task = plain(text), progress.task
-        if _DISAGREES.search(said) or not _AGREES.match(said):
+        text, task = said.text, progress.task
+        if _DISAGREES.search(said.plain) or not _AGREES.match(said.plain):
             return False
         # "Yes, it ends in 4" may be a correction; "yes, cancel it" adds nothing.
         known = " ".join([_AGREEING_WORDS, task.label, *progress.values.values()])
@@ -213,10 +213,10 @@ class Flow:
     def _consult(
         self, task: Task, wanted: Parameter, text: str, doubt: Found, budget: Budget
     ) -> tuple[Found, Analysis | None]:
-        """The LLM points at the value and the pattern decides. Its second go costs no try."""
-        first = None
+        """The LLM points at the value and the pattern decides. A second call costs no try."""
+        first, described = None, f"{wanted.label}, {wanted.format.description}"
         for note in ("", _SAY_IT_RIGHT):
-            analysis = self._analyst.analyse(text, [task], budget, wanted, note)
+            analysis = self._analyst.analyse(text, [task], budget, described, note)
             if analysis is None:
                 break
             values = self._find(wanted, analysis.value or "").values
@@ -228,10 +228,10 @@ class Flow:
         return Found(), first
 
 
-def gives_up(text: str) -> bool:
-    if kinds := kinds_in(text):
+def _gives_up(said: Utterance) -> bool:
+    if kinds := kinds_in(said):
         return bool(kinds & {Kind.STOP, Kind.NEVER_MIND})
-    return bool(_GIVES_UP.search(plain(text))) and not is_question(text)
+    return bool(_GIVES_UP.search(said.plain)) and not said.is_question
 
 
 def _rule(parameter: Parameter) -> str:

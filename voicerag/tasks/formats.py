@@ -10,8 +10,8 @@ import regex
 from dateutil import parser
 from text_to_num import alpha2digit
 
-from voicerag.dialog.lines import listed
-from voicerag.routing.utterance import is_order, is_wish, plain
+from voicerag.routing.utterance import Utterance, plain
+from voicerag.tasks.lines import listed
 from voicerag.tasks.spelling import Run, runs_in
 from voicerag.text.days import DAY_NAMES
 from voicerag.text.words import FUNCTION_WORDS
@@ -150,7 +150,7 @@ class Name(Format):
         start = cue or weak_cue
         said = self._END.split(text[start.end() :] if start else text)[0].strip(" .")
         # Unasked, "this is Sam" gives a name and "this is urgent" does not.
-        asked = asked and not (is_order(text) or is_wish(text))
+        asked = asked and not ((shape := Utterance(text)).is_order or shape.is_wish)
         if not (asked or cue or (weak_cue and said.istitle())):
             return Found()
         said = re.sub(r"\b\w(?:[ -]\w\b){2,}", lambda m: re.sub("[ -]", "", m[0]).title(), said)

@@ -24,7 +24,7 @@ _GRAMMAR = """root ::= part part? part? part? part? part?
 part ::= ("[A-Z]" | "[0-9]" | "[A-Z0-9]") "{" count ("," count)? "}" | [A-Z] | "-?"
 count ::= [1-9] | "1" [0-9]
 """
-_LESSON = (
+_FEW_SHOT = (
     Message("system", "Write the regular expression for a format."),
     Message("user", "a pair of letters and then five numerals\nExamples: KT40417"),
     Message("assistant", "[A-Z]{2}[0-9]{5}"),
@@ -49,7 +49,7 @@ def pattern_by_rule(description: str) -> str | None:
 def pattern_by_llm(description: str, examples: Sequence[str], llm: LanguageModel) -> str | None:
     """The grammar admits only patterns that match in linear time."""
     question = Message("user", f"{description}\nExamples: {', '.join(examples)}")
-    return llm.complete([*_LESSON, question], _GRAMMAR, max_tokens=80, should_stop=lambda: False)
+    return llm.complete([*_FEW_SHOT, question], _GRAMMAR, max_tokens=80, should_stop=lambda: False)
 
 
 def _part(text: str) -> tuple[str, int] | None:

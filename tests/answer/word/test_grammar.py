@@ -21,7 +21,7 @@ from voicerag.inference.llama.grammar import parsed_grammar
 from voicerag.inference.llm import load_llm
 from voicerag.settings.models import ModelSettings
 
-vocabulary = load_llm(ModelSettings())._vocabulary
+vocabulary = load_llm(ModelSettings())._context.vocabulary
 for line in sys.stdin:
     grammar, text = json.loads(line)
     with parsed_grammar(vocabulary, grammar) as rules:

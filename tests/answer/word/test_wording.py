@@ -23,7 +23,7 @@ def scripted(*answers):
 
 
 def word(llm, question=QUESTION, evidence=ROW, *, mode="generate", judge=None, budget=None):
-    wording = Wording(ReplySettings(mode=mode), judge or FakeJudge(), lambda: llm)
+    wording = Wording(ReplySettings(mode=mode), judge or FakeJudge(), llm)
     return wording.word(question, evidence, budget or Budget())
 
 

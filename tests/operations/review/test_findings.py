@@ -41,12 +41,12 @@ def test_days_are_the_assistants_own_and_typed_turns_have_no_delay():
 
 
 def test_failed_checks_keep_both_drafts_and_the_latest_is_first():
-    mended, twice = findings(
+    corrected, twice = findings(
         answer(BAD, WORSE),
         answer(BAD, GOOD, method="retried"),
         answer(LATE),
-        answer(BAD, method="corrected", reply="Mended."),
+        answer(BAD, method="corrected", reply="Corrected."),
     ).failed_checks
     assert (twice.first_draft, twice.first_fault) == ("It is $6.", "numbers: $6 is new")
     assert (twice.second_draft, twice.second_fault) == ("It is $7.", "numbers: $7 is new")
-    assert (mended.second_draft, mended.reply) == (None, "Mended.")
+    assert (corrected.second_draft, corrected.reply) == (None, "Corrected.")

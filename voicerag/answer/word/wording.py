@@ -1,7 +1,6 @@
 """Turning the chosen evidence into a reply that may be spoken."""
 
 import logging
-from collections.abc import Callable
 from dataclasses import replace
 
 from voicerag.answer.checks.claim import Claim
@@ -19,16 +18,14 @@ _log = logging.getLogger(__name__)
 
 
 class Wording:
-    def __init__(
-        self, settings: ReplySettings, judge: Judge, llm: Callable[[], LanguageModel]
-    ) -> None:
+    def __init__(self, settings: ReplySettings, judge: Judge, llm: LanguageModel) -> None:
         self._settings = settings
         self._judge = judge
         self._llm = llm
 
     def warm_up(self) -> None:
         if self._settings.mode != "read":
-            read_examples(self._llm())
+            read_examples(self._llm)
 
     def word(self, question: str, evidence: Evidence, budget: Budget) -> Worded:
         """A draft, retry or correction that passed every check, or else the evidence."""
@@ -46,7 +43,7 @@ class _Attempts:
         self,
         settings: ReplySettings,
         judge: Judge,
-        llm: Callable[[], LanguageModel],
+        llm: LanguageModel,
         claim: Claim,
         evidence: Evidence,
         budget: Budget,
@@ -82,9 +79,7 @@ class _Attempts:
             with self._budget.stage("phrase"):
                 text = None
                 if not self._is_late():
-                    text = phrase(
-                        self._llm(), self._claim, self._evidence, self._should_stop, fault
-                    )
+                    text = phrase(self._llm, self._claim, self._evidence, self._should_stop, fault)
             problem = "past the deadline" if self._is_late() else "the LLM ran on too long"
         except Cancelled:
             raise

@@ -1,4 +1,4 @@
-"""Turning lists of phrases into what a turn is compared with, once, and keeping that on disk."""
+"""The embeddings of phrases and the classifiers learned from them, kept on disk."""
 
 import hashlib
 import inspect
@@ -14,8 +14,7 @@ from safetensors.numpy import load, save
 from voicerag.inference.interfaces import Embedder, Vectors
 from voicerag.knowledge.vectors import cached_vectors
 from voicerag.models.cache_entry import code_digest, keep_sealed, unsealed
-from voicerag.routing.phrase_classifier import Contrast, learn
-from voicerag.routing.similarity import Phrases
+from voicerag.routing.phrase_classifier import PhraseClassifier, learn
 from voicerag.routing.utterance import gist
 from voicerag.text.words import stem
 
@@ -25,49 +24,48 @@ MOST_PHRASES_LEARNED = 4000
 
 
 @dataclass(frozen=True)
-class Phrasebook:
+class PhraseCache:
     embedder: Embedder
-    cache: Path | None = None
+    folder: Path | None = None
 
-    def phrases(self, phrases: Sequence[str]) -> Phrases:
-        return Phrases(phrases, lambda: self._vectors([gist(phrase) for phrase in phrases]))
-
-    def contrast(self, groups: Sequence[Sequence[str]], others: Sequence[str]) -> Contrast:
+    def classifier(
+        self, groups: Sequence[Sequence[str]], others: Sequence[str]
+    ) -> PhraseClassifier:
         """Tells the groups from each other and from `others`. A bad cache only costs time."""
-        if self.cache is None:
+        if self.folder is None:
             return self._learn(groups, others)
         key = json.dumps([_rules_digest(), self.embedder.identity, groups, others])
-        entry = self.cache / _FOLDER / hashlib.sha256(key.encode()).hexdigest()
+        entry = self.folder / _FOLDER / hashlib.sha256(key.encode()).hexdigest()
         if stored := unsealed(entry):
             return _unpacked(stored)
-        contrast = self._learn(groups, others)
-        keep_sealed(entry, _packed(contrast))
-        return contrast
+        classifier = self._learn(groups, others)
+        keep_sealed(entry, _packed(classifier))
+        return classifier
 
-    def _learn(self, groups: Sequence[Sequence[str]], others: Sequence[str]) -> Contrast:
+    def _learn(self, groups: Sequence[Sequence[str]], others: Sequence[str]) -> PhraseClassifier:
         lists = [*groups, others]
         step = -(-sum(map(len, lists)) // MOST_PHRASES_LEARNED)
         kept = [(gist(each), at) for at, listed in enumerate(lists) for each in listed[::step]]
         said = [phrase for phrase, _ in kept]
         membership = np.eye(len(lists), len(groups), dtype=np.float32)[[at for _, at in kept]]
-        return learn(said, self._vectors(said), membership)
+        return learn(said, self.vectors(said), membership)
 
-    def _vectors(self, said: Sequence[str]) -> Vectors:
-        return cached_vectors(said, self.embedder, self.cache, "Learning the example phrases")
-
-
-def _packed(contrast: Contrast) -> bytes:
-    terms = np.frombuffer("\n".join(contrast.terms).encode(), np.uint8)
-    return save({**vars(contrast), "terms": terms})
+    def vectors(self, said: Sequence[str]) -> Vectors:
+        return cached_vectors(said, self.embedder, self.folder, "Learning the example phrases")
 
 
-def _unpacked(stored: bytes) -> Contrast:
+def _packed(classifier: PhraseClassifier) -> bytes:
+    terms = np.frombuffer("\n".join(classifier.terms).encode(), np.uint8)
+    return save({**vars(classifier), "terms": terms})
+
+
+def _unpacked(stored: bytes) -> PhraseClassifier:
     arrays = load(stored)
     terms = arrays.pop("terms").tobytes().decode().split("\n")
-    return Contrast(terms={term: row for row, term in enumerate(terms)}, **arrays)
+    return PhraseClassifier(terms={term: row for row, term in enumerate(terms)}, **arrays)
 
 
 @cache
 def _rules_digest() -> str:
-    rules = (Phrasebook, learn, gist, stem)
+    rules = (PhraseCache, learn, gist, stem)
     return code_digest(Path(inspect.getfile(inspect.unwrap(rule))) for rule in rules)

@@ -4,17 +4,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.fakes import FakeEmbedder
-from voicerag.routing import phrasebook
-from voicerag.routing.phrasebook import Phrasebook
-from voicerag.routing.similarity import Meaning
+from voicerag.routing import phrase_cache
+from voicerag.routing.phrase_cache import PhraseCache
+from voicerag.routing.utterance import EmbeddedUtterance
 
 GROUPS = [["call me back", "call me later"], ["wash my car", "wash the van"]]
 OTHERS = ["I will call back", "I will call later", "my car is blue"]
 
 
+def embedded(text):
+    return EmbeddedUtterance(text, text, FakeEmbedder())
+
+
 def scores(text, cache=None, groups=GROUPS, others=OTHERS):
     embedder = FakeEmbedder()
-    return Phrasebook(embedder, cache).contrast(groups, others).scores(Meaning(text, embedder))
+    return PhraseCache(embedder, cache).classifier(groups, others).scores(embedded(text))
 
 
 def test_each_group_scores_its_own():
@@ -34,16 +38,16 @@ def test_each_clause_is_scored_too():
 
 def test_a_warm_start_neither_embeds_nor_learns(tmp_path, monkeypatch):
     learned = scores("call me soon", tmp_path)
-    monkeypatch.setattr(Phrasebook, "_learn", None)
+    monkeypatch.setattr(PhraseCache, "_learn", None)
     assert np.array_equal(scores("call me soon", tmp_path), learned)
 
 
 def test_an_edit_is_learned_and_embeds_only_what_is_new(tmp_path):
     before = scores("call me a taxi", tmp_path)
     embedder = FakeEmbedder()
-    contrast = Phrasebook(embedder, tmp_path).contrast(GROUPS, [*OTHERS, "call me a taxi"])
+    classifier = PhraseCache(embedder, tmp_path).classifier(GROUPS, [*OTHERS, "call me a taxi"])
     assert embedder.embedded == ["call me a taxi"]
-    assert contrast.scores(Meaning("call me a taxi", embedder))[0, 0] < 0.2 < before[0, 0]
+    assert classifier.scores(embedded("call me a taxi"))[0, 0] < 0.2 < before[0, 0]
 
 
 @pytest.mark.parametrize(
@@ -62,11 +66,11 @@ def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
 
 
 def test_very_long_lists_are_thinned_and_no_group_is_lost(monkeypatch):
-    monkeypatch.setattr(phrasebook, "MOST_PHRASES_LEARNED", 10)
+    monkeypatch.setattr(phrase_cache, "MOST_PHRASES_LEARNED", 10)
     others = [f"order part {number}" for number in range(40)]
-    contrast = Phrasebook(FakeEmbedder()).contrast(GROUPS, others)
-    assert len(contrast.vectors) == 10
-    assert contrast.membership.any(axis=0).all()
+    classifier = PhraseCache(FakeEmbedder()).classifier(GROUPS, others)
+    assert len(classifier.vectors) == 10
+    assert classifier.membership.any(axis=0).all()
 
 
 @given(text=st.text(max_size=30), example=st.text(max_size=10) | st.just("um"))
@@ -76,6 +80,6 @@ def test_any_text_gets_finite_scores(text, example):
 
 def test_a_turn_leads_only_if_its_nearest_phrase_is_the_groups():
     embedder = FakeEmbedder()
-    contrast = Phrasebook(embedder).contrast(GROUPS, OTHERS)
-    assert contrast.lead(Meaning("wash a van", embedder), 1) > 0
-    assert contrast.lead(Meaning("a blue car", embedder), 1) < 0
+    classifier = PhraseCache(embedder).classifier(GROUPS, OTHERS)
+    assert classifier.lead(embedded("wash a van"), 1) > 0
+    assert classifier.lead(embedded("a blue car"), 1) < 0

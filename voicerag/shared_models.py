@@ -1,0 +1,79 @@
+"""The models that one use of voicerag needs, found at its start and handed to each part."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from voicerag.inference.embedder import load_embedder
+from voicerag.inference.interfaces import Embedder, Judge, LanguageModel
+from voicerag.inference.judge import load_judge
+from voicerag.models.catalogue import Role
+from voicerag.settings import Settings
+
+if TYPE_CHECKING:
+    from voicerag.speech.activity import Detector
+    from voicerag.speech.recognition import Recogniser
+    from voicerag.speech.synthesis import Voice
+
+
+class Models:
+    """A model is found on disk, or fetched, when it is first taken from here.
+
+    So take models when building a part, never during a turn. What nobody takes is not even
+    imported. Any role may be given instead, as in `Models(settings, judge=fake)`.
+    """
+
+    def __init__(self, settings: Settings, **given: Any) -> None:
+        self._settings, self._unused = settings.models, unused_roles(settings)
+        for role in given:
+            getattr(Models, role)  # A misspelt role would otherwise leave the real model in use.
+        vars(self).update(given)
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        return load_embedder(self._settings)
+
+    @cached_property
+    def judge(self) -> Judge:
+        return load_judge(self._settings)
+
+    @cached_property
+    def checker(self) -> Judge:
+        return _Unused() if "checker" in self._unused else load_judge(self._settings, "checker")
+
+    @cached_property
+    def llm(self) -> LanguageModel:
+        if "llm" in self._unused:
+            return _Unused()
+        from voicerag.inference.llm import load_llm
+
+        return load_llm(self._settings)
+
+    @cached_property
+    def recogniser(self) -> "Recogniser":
+        from voicerag.speech.recognition import load_recogniser
+
+        return load_recogniser(self._settings)
+
+    @cached_property
+    def voice(self) -> "Voice":
+        from voicerag.speech.synthesis import load_voice
+
+        return load_voice(self._settings)
+
+    def new_detector(self) -> "Detector":
+        """One for each caller, since it remembers the frames before."""
+        from voicerag.speech.activity import load_detector
+
+        return load_detector(self._settings)
+
+
+def unused_roles(settings: Settings) -> set[Role]:
+    """The models that no turn can reach under these settings."""
+    if settings.tasks or settings.reply.mode != "read":
+        return set()
+    return {"llm"} if settings.safety.phrases else {"llm", "checker"}
+
+
+class _Unused:
+    def __getattr__(self, method: str) -> NoReturn:
+        raise AttributeError(f"{method} was asked of a model that `unused_roles` left out")

@@ -1,0 +1,19 @@
+"""What the assistant says about a task."""
+
+from collections.abc import Sequence
+
+from voicerag.settings.routing import ParameterSettings, TaskSettings
+
+DROPPED = "All right, I have not taken that request."
+
+
+def label(named: TaskSettings | ParameterSettings) -> str:
+    return named.label or named.name.replace("_", " ")
+
+
+def listed(items: Sequence[str], conjunction: str) -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def taken(task_label: str) -> str:
+    return f"Thank you. I have taken your request to {task_label}."
