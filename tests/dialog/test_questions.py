@@ -74,7 +74,7 @@ def test_answering_changes_nothing():
     asked = questions()
     _, memory = talk(asked, "What time do you open on Friday?")
     first = asked.answer("And Saturday?", "And Saturday?", memory, Budget())
-    asked.answer("Do you sell pizza?", memory, Budget())
+    asked.answer("Do you sell pizza?", "Do you sell pizza?", memory, Budget())
     assert asked.answer("And Saturday?", "And Saturday?", memory, Budget()) == first
 
 
