@@ -15,7 +15,7 @@ from voicerag.models.local import expanded, local_model
 from voicerag.settings.models import ModelSettings
 
 _MANIFEST = "manifest.json"
-_VERSION = 1  # Raise it when a conversion changes, so that cached models are made again.
+_VERSION = 1
 _ELSEWHERE = "or choose another folder with VOICERAG_CACHE or `cache` under [models]"
 
 
@@ -36,13 +36,6 @@ def model_path(role: Role, settings: ModelSettings) -> Path:
     if role == "llm":
         return next(folder.glob("*.gguf"))
     return next(folder.glob("*.onnx")) if role == "voice" else folder
-
-
-def is_ready(role: Role, settings: ModelSettings) -> bool:
-    """Whether `model_path` needs no download. Raises if the setting names no model."""
-    name = chosen_name(role, settings)
-    entry = find_entry(role, name)
-    return is_whole(entry_folder(entry, settings)) if entry else local_model(role, name).exists()
 
 
 def entry_folder(entry: Entry, settings: ModelSettings) -> Path:
