@@ -1,114 +1,109 @@
-"""Fit the weights in answer/select/confidence.py, and print them with held-out figures.
+"""Fit the weights in answer/select/confidence.py, and print what each signal earns.
 
-python -m scripts.fit_confidence DATA_FOLDER
+python -m scripts.fit_confidence DATA_FOLDER [--judge flan-t5-base]
 """
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import typer
 
-from scripts.labelled import FITTED_SETS, ORDINARY_DAY, index_of, labelled_sets, remembering_judge
-from scripts.logistic import Array, fit_logistic
-from voicerag.answer.select.contenders import judge_prompt, screen
-from voicerag.answer.select.question import Question
+from scripts.labelled import FITTED_SETS, ORDINARY_DAY, RememberingJudge, labelled_sets
+from scripts.logistic import fit_logistic
+from voicerag.answer.select.confidence import Weights, chance
+from voicerag.answer.select.contenders import screen
+from voicerag.answer.select.judging import with_reading, with_verdict, worth_judging
 from voicerag.answer.select.selection import Selector
-from voicerag.dialog.questions import Memory, Questions
+from voicerag.dialog.rewriter import Rewriter
 from voicerag.inference.embedder import load_embedder
-from voicerag.inference.interfaces import Judge
-from voicerag.query.relative_days import name_the_day
-from voicerag.settings import Settings
+from voicerag.knowledge.folder import read_folder
+from voicerag.knowledge.index import build_index
+from voicerag.models.store import cache_folder
+from voicerag.query.clean import clean
+from voicerag.query.followups import Context
 from voicerag.settings.load import load_settings
+from voicerag.settings.models import ModelSettings
 
-_JUDGED = 4
-_FOLDS = 5
 # These label only the document, so a wrong sentence from the right one counts as right.
-_LOOSELY_LABELLED = {"doc2dial": 0.5}
+_LOOSELY_LABELLED = {"doc2dial": 0.1, "cdc-faq": 0.7}
+# A reply that the reading makes less likely than this is never put to the judge again.
+_LEAST_ANSWERABLE, _LEAST_PER_LEAD = -1.5, 10
 
 
 @dataclass(frozen=True)
 class Example:
-    """One turn: its contenders' signals, and which of them would be a right answer."""
+    """One passage as the answer to one question."""
 
-    set_name: str
-    conversation: int
-    answerable: bool
-    signals: list[dict[str, float]]
-    right: list[bool]
+    organisation: str
+    signals: dict[str, float]
+    is_right: bool
 
 
-def examples(data: Path, judge: Judge) -> Iterator[Example]:
-    settings = Settings()
-    embedder = load_embedder(settings.models)
-    conversation = 0
-    for set_name, file, kb in labelled_sets(data, FITTED_SETS):
-        index = index_of(kb)
-        questions = Questions(load_settings(kb), index)
-        selector = Selector(index, settings.retrieval, embedder, judge)
-        for case in file.cases:
-            conversation, memory = conversation + 1, Memory()
+def examples(data: Path, models: ModelSettings) -> Iterator[Example]:
+    """Turns with two questions are left out, since their labels do not say which fact is whose."""
+    embedder, judge, cache = load_embedder(models), RememberingJudge(models), cache_folder(models)
+    for labelled in labelled_sets(data, FITTED_SETS):
+        settings = load_settings(labelled.kb)
+        index = build_index(read_folder(labelled.kb, cache).documents, embedder, cache)
+        rewriter = Rewriter(settings, index, embedder)
+        selector = Selector(index, settings, embedder, judge)
+        for case in labelled.file.cases:
+            context = Context()
             for label in case.turns:
-                context = questions.rewrite(label.text, memory)
-                query, _ = name_the_day(context.query, ORDINARY_DAY)
-                hits = selector.retrieve(query)
-                question = Question.of(query, index, embedder)
-                near = max(hit.similarity for hit in hits) >= settings.retrieval.min_similarity
-                best = screen(question, hits, None, index)[0][: _JUDGED * near]
-                verdicts = judge.log_odds([judge_prompt(question, each.fact) for each in best])
-                right = [not label.fault(each.fact.passage.source, each.fact.text) for each in best]
-                signals = [{**c.signals, "judge": v} for c, v in zip(best, verdicts, strict=True)]
-                yield Example(set_name, conversation, label.expect == "answer", signals, right)
-                memory = Memory(context)
+                query = clean(label.text, settings.rewrite)
+                rewritten = rewriter.rewrite(query, context, (), ORDINARY_DAY)
+                context, (question, *others) = rewritten.context, rewritten.questions
+                hits = selector.retrieve(question)
+                if others or max(h.similarity for h in hits) < settings.retrieval.min_similarity:
+                    continue
+                for each in worth_judging(screen(question, hits, index)[0]):
+                    each = with_reading(question, each, judge)
+                    behind = hits[0].score - each.hit.score
+                    least = _LEAST_ANSWERABLE + (_LEAST_PER_LEAD * behind if behind else -1.5)
+                    if each.reply and each.signals["answerable"] > least:
+                        each = with_verdict(question, each, judge)
+                    is_right = not label.fault(each.hit.passage.source, each.reply)
+                    yield Example(labelled.organisation, each.signals, is_right)
 
 
-def fit(turns: list[Example], names: list[str]) -> Array:
-    """A weight for each name, then the bias."""
-    rows = np.array(
-        [[row[name] for name in names] for turn in turns for row in turn.signals], float
-    )
-    right = np.array([each for turn in turns for each in turn.right], float)
-    trust = np.array(
-        [_LOOSELY_LABELLED.get(turn.set_name, 1) for turn in turns for _ in turn.right]
-    )
-    return fit_logistic(rows, right, trust)
+def fit(found: Sequence[Example], without: str = "") -> Weights:
+    """`without` is an organisation or a signal to leave out."""
+    kept = [each for each in found if each.organisation != without]
+    judged_twice = [each for each in kept if "verdict" in each.signals]
+    names = [name for name in judged_twice[0].signals if name != without]
+    once = [name for name in names if name != "verdict"]
+    return Weights(_weights(kept, once), _weights(judged_twice, names))
 
 
-def held_out_choices(turns: list[Example], names: list[str]) -> list[tuple[float, bool]]:
-    """Each turn's best confidence and whether it is right, by weights fitted without that turn."""
-    folds = [fit([t for t in turns if t.conversation % _FOLDS != k], names) for k in range(_FOLDS)]
-    choices = []
-    for turn in turns:
-        weights = folds[turn.conversation % _FOLDS]
-        scores = [weights @ [*(row[name] for name in names), 1] for row in turn.signals]
-        chances = (float(1 / (1 + np.exp(-score))) for score in scores)
-        choices.append(max(zip(chances, turn.right, strict=True), default=(0.0, False)))
-    return choices
+def _weights(found: Sequence[Example], names: list[str]) -> dict[str, float]:
+    rows = np.array([[each.signals[name] for name in names] for each in found], float)
+    right = np.array([each.is_right for each in found], float)
+    trust = np.array([_LOOSELY_LABELLED.get(each.organisation, 1) for each in found])
+    weights = fit_logistic(rows, right, trust).round(2).tolist()
+    return dict(zip([*names, "bias"], weights, strict=True))
 
 
-def print_rates(turns: list[Example], choices: list[tuple[float, bool]], threshold: float) -> None:
-    rates = []
-    for name in dict.fromkeys(turn.set_name for turn in turns):
-        own = [(t, *c) for t, c in zip(turns, choices, strict=True) if t.set_name == name]
-        given = [is_right for _, confidence, is_right in own if confidence >= threshold]
-        answerable = max(1, sum(turn.answerable for turn, *_ in own))
-        rates.append(f"{name} {sum(given) / answerable:.0%}/{given.count(False) / len(own):.0%}")
-    print(f"# {threshold:.2f}: {', '.join(rates)}")
+def held_out_loss(found: Sequence[Example], without: str) -> float:
+    """The log loss on each closely labelled organisation, by weights fitted on the others."""
+    losses = []
+    for organisation in {each.organisation for each in found} - set(_LOOSELY_LABELLED):
+        weights = fit([each for each in found if each.organisation != organisation], without)
+        for each in found:
+            if each.organisation == organisation and "verdict" in each.signals:
+                confidence = chance(each.signals, weights.after_verdict)
+                losses.append(-np.log(confidence if each.is_right else 1 - confidence))
+    return float(np.mean(losses))
 
 
-def main(data: Path) -> None:
-    with remembering_judge() as judge:
-        turns = list(examples(data, judge))
-    names = list(next(turn for turn in turns if turn.signals).signals[0])
-    print("# Right/wrong by threshold, cross-validated:")
-    choices = held_out_choices(turns, names)
-    for threshold in (0.3, 0.35, 0.4, 0.45, 0.5, 0.6):
-        print_rates(turns, choices, threshold)
-    weights = dict(zip([*names, "bias"], fit(turns, names).round(2).tolist(), strict=True))
-    print(f"BIAS = {weights.pop('bias')}\nJUDGE_WEIGHT = {weights.pop('judge')}")
-    print(f"WEIGHTS = {json.dumps(weights, indent=4)}")
+def main(data: Path, judge: str = ModelSettings().judge) -> None:
+    found = list(examples(data, ModelSettings.model_validate({"judge": judge})))
+    weights = fit(found)
+    for name in ("nothing", *weights.after_verdict):
+        if name != "bias":
+            print(f"# Held-out log loss without {name}: {held_out_loss(found, name):.4f}")
+    print(f"{judge!r}: {weights},")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
-"""Right and wrong on every labelled set, and what each part of selection earns.
+"""Right and wrong on the labelled sets, each organisation scored by a fit that left it out.
 
-python -m scripts.benchmarks.accuracy DATA_FOLDER [--table sets|modes|parts|checks]
+python -m scripts.benchmarks.accuracy DATA_FOLDER [--table sets|organisations|modes|parts] [--judge NAME]
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -12,94 +12,127 @@ from unittest.mock import patch
 
 import typer
 
-from scripts.benchmarks import claims, wording
-from scripts.labelled import FITTED_SETS, labelled_sets, remembering_judge
+from scripts.fit_confidence import examples, fit
+from scripts.labelled import FITTED_SETS, ORDINARY_DAY, RememberingJudge, labelled_sets
+from voicerag.answer.select.confidence import WEIGHTS
 from voicerag.evaluation.pages import percent
-from voicerag.evaluation.running import Hearing, run_cases
+from voicerag.evaluation.running import Hearing, Result, run_cases
 from voicerag.evaluation.speaking import said_and_heard
 from voicerag.evaluation.summary import summarise
 from voicerag.query.followups import Context
 from voicerag.settings.load import load_settings
+from voicerag.settings.models import ModelSettings
+from voicerag.shared_models import Models
 
-HELD_OUT_SETS = ("town",)
-_PART_SETS = ("library", "dstc10", "vet", "town")
-_QUESTIONS, _CONTENDERS = "voicerag.dialog.questions", "voicerag.answer.select.contenders"
-
-
-def measure(
-    data: Path, name: str, mode: str, hearing: Hearing | None = None, *, hybrid: bool = False
-) -> dict[str, Any]:
-    results = []
-    for _, file, kb in labelled_sets(data, [name]):
-        settings = load_settings(kb)
-        reply = settings.reply.model_copy(update={"mode": mode})
-        retrieval = settings.retrieval.model_copy(update={"hybrid": hybrid})
-        settings = settings.model_copy(update={"reply": reply, "retrieval": retrieval})
-        results += list(run_cases(file, kb, settings, hearing))
-    return summarise(results, spoken=hearing is not None)
+UNFITTED_SETS = ("fresh", "leisure", "vet", "college", "town")
+_PART_SETS = ("real", "library", "dstc10")
+Table = Iterator[Iterable[object]]
 
 
-def sets_table(data: Path) -> Iterator[Iterable[object]]:
-    yield "set", "turns", "right", "wrong", "asked back", "in evidence", "LLM-worded", "words"
-    for name in (*FITTED_SETS, *HELD_OUT_SETS):
-        found = measure(data, name, "auto")
-        shares = (
-            found[key] for key in ("right", "wrong", "asked_back", "in_evidence", "generated")
-        )
-        lengths = "{p50:.0f} / {p95:.0f}".format(**found["answer_words"])
-        yield name, found["turns"], *map(percent, shares), lengths
+class Scorer:
+    def __init__(self, data: Path, models: ModelSettings) -> None:
+        self._data, self._models = data, models
+        self._examples = list(examples(data, models))
+        self._judge = RememberingJudge(models)
+
+    def results(
+        self, name: str, mode: str = "read", hearing: Hearing | None = None, *, hybrid: bool = True
+    ) -> dict[str, list[Result]]:
+        """By organisation."""
+        found: dict[str, list[Result]] = {}
+        for each in labelled_sets(self._data, [name]):
+            settings = load_settings(each.kb)
+            reply = settings.reply.model_copy(update={"mode": mode})
+            retrieval = settings.retrieval.model_copy(update={"hybrid": hybrid})
+            changes = {"reply": reply, "retrieval": retrieval, "models": self._models}
+            settings = settings.model_copy(update=changes)
+            models = Models(settings, judge=self._judge)
+            weights = {self._models.judge: fit(self._examples, each.organisation)}
+            with patch.dict(WEIGHTS, weights):
+                run = run_cases(each.file, each.kb, settings, hearing, models, lambda: ORDINARY_DAY)
+                found.setdefault(each.organisation, []).extend(run)
+        return found
+
+    def summary(self, name: str, *arguments: Any, **options: Any) -> dict[str, Any]:
+        results = self.results(name, *arguments, **options).values()
+        return summarise([result for group in results for result in group], spoken=True)
 
 
-def modes_table(data: Path) -> Iterator[Iterable[object]]:
-    yield "library", "right", "wrong", "LLM-worded", "word errors"
+def sets_table(scorer: Scorer, names: Sequence[str]) -> Table:
+    yield "set", "turns", "right", "wrong", "in evidence", "words"
+    for name in names or (*FITTED_SETS, *UNFITTED_SETS):
+        found = scorer.summary(name)
+        shares = (percent(found[key]) for key in ("right", "wrong", "in_evidence"))
+        yield name, found["turns"], *shares, "{p50:.0f} / {p95:.0f}".format(**found["answer_words"])
+
+
+def organisations_table(scorer: Scorer, names: Sequence[str]) -> Table:
+    names = names or ("fresh", "real")
+    yield "right / wrong", *names
+    by_set = [scorer.results(name) for name in names]
+    for organisation in by_set[0]:
+        yield organisation, *(_rates(summarise(results[organisation])) for results in by_set)
+
+
+def modes_table(scorer: Scorer, names: Sequence[str]) -> Table:
+    (name,) = names or ("fresh",)
+    yield name, "right", "wrong", "LLM-worded", "word errors"
     for label, mode, hearing in (
         ("`--reply read`", "read", None),
+        ("`--reply auto`", "auto", None),
         ("`--reply generate`", "generate", None),
-        ("`--spoken`", "auto", partial(said_and_heard, phone=False)),
-        ("`--phone`", "auto", partial(said_and_heard, phone=True)),
+        ("`--spoken`", "read", partial(said_and_heard, phone=False)),
+        ("`--phone`", "read", partial(said_and_heard, phone=True)),
     ):
-        found = measure(data, "library", mode, hearing)
+        found = scorer.summary(name, mode, hearing)
         yield label, *(percent(found[k]) for k in ("right", "wrong", "generated", "word_errors"))
 
 
-def parts_table(data: Path) -> Iterator[Iterable[object]]:
-    def unchanged(text: object, *_: object) -> object:
-        return text
-
-    no_follow_ups = patch(f"{_QUESTIONS}.resolve", lambda query, *_: Context(query))
-    no_recovery = patch(f"{_QUESTIONS}.Vocabulary.recover", lambda _, query: query)
+def parts_table(scorer: Scorer, names: Sequence[str]) -> Table:
+    rewriter, select = "voicerag.dialog.rewriter", "voicerag.answer.select"
     variants: dict[str, list[Any]] = {
         "defaults": [],
-        "hybrid search": [],
-        "raw queries": [patch(f"{_QUESTIONS}.clean", unchanged), no_follow_ups, no_recovery],
-        "no follow-up rule": [no_follow_ups],
-        "no word recovery": [no_recovery],
-        "no scope rules": [patch(f"{_CONTENDERS}.disagreement", lambda *_: None)],
-        "no kind of answer": [patch("voicerag.answer.select.question.kind_asked", lambda _: None)],
-        "no judge": [patch(f"{_CONTENDERS}.JUDGE_WEIGHT", 0)],
-        "judge sees negations": [patch(f"{_CONTENDERS}.neutral_pair", lambda *pair: pair)],
+        "no keyword search": [],
+        "no follow-up rewriting": [patch(f"{rewriter}.resolve", lambda query, *_: Context(query))],
+        "no rules for days and places": [
+            patch(f"{select}.contenders.disagreement", lambda *_: None)
+        ],
+        "one passage judged": [patch(f"{select}.judging._MOST_JUDGED", 1)],
+        "no second look at the reply": [patch(f"{select}.judging._SURE", 0)],
     }
-    yield "right / wrong", *_PART_SETS
+    yield "right / wrong", *(names or _PART_SETS)
     for label, patches in variants.items():
         with ExitStack() as stack:
             for each in patches:
                 stack.enter_context(each)
-            runs = [measure(data, n, "read", hybrid=label == "hybrid search") for n in _PART_SETS]
-        yield label, *(f"{run['right']:.0%} / {run['wrong']:.0%}" for run in runs)
+            hybrid = label != "no keyword search"
+            runs = [scorer.summary(name, hybrid=hybrid) for name in names or _PART_SETS]
+        yield label, *map(_rates, runs)
 
 
-def main(data: Path, table: list[str] | None = None) -> None:
-    tables = {"sets": sets_table, "modes": modes_table, "parts": parts_table}
-    for name in table or [*tables, "checks"]:
-        if name == "checks":
-            claims.main([str(data)])
-            wording.main([str(data)])
-            continue
-        with remembering_judge() as judge, patch(f"{_QUESTIONS}.load_judge", lambda _: judge):
-            for number, row in enumerate(map(list, tables[name](data))):
-                print("| " + " | ".join(map(str, row)) + " |", flush=True)
-                if not number:
-                    print("| --- " * len(row) + "|")
+def _rates(summary: dict[str, Any]) -> str:
+    return f"{summary['right']:.0%} / {summary['wrong']:.0%}"
+
+
+def main(
+    data: Path,
+    table: list[str] | None = None,
+    only: list[str] | None = None,
+    judge: str = ModelSettings().judge,
+) -> None:
+    """`--only` names the sets to score."""
+    scorer = Scorer(data, ModelSettings.model_validate({"judge": judge}))
+    tables = {
+        "sets": sets_table,
+        "organisations": organisations_table,
+        "modes": modes_table,
+        "parts": parts_table,
+    }
+    for name in table or tables:
+        for number, row in enumerate(map(list, tables[name](scorer, only or ()))):
+            print("| " + " | ".join(map(str, row)) + " |", flush=True)
+            if not number:
+                print("| --- " * len(row) + "|")
         print()
 
 

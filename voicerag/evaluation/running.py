@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 from typing import Literal
 
@@ -55,8 +56,9 @@ def run_cases(
     settings: Settings,
     hearing: Hearing | None = None,
     models: Models | None = None,
+    today: Callable[[], date] | None = None,
 ) -> Iterator[Result]:
-    with Engine(kb, settings, models=models, keep_requests=False) as engine:
+    with Engine(kb, settings, models=models, today=today, keep_requests=False) as engine:
         for number, case in enumerate(file.cases, 1):
             name = case.id or f"{file.path.name}, case {number}"
             dialog = engine.dialog()

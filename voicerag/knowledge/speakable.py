@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from voicerag.knowledge.document import ItemList, Table
+from voicerag.text.days import DAY_PHRASE
 from voicerag.text.sentences import split_sentences
 
 # A detail is a later sentence of a list's item.
@@ -17,11 +18,10 @@ _LABELLED = re.compile(r"^([^:]{1,80}): \S")
 BARE_LINK = re.compile(r"\W*(?:https?://\S+|www\.\S+/\S+|\S+\.(?:jpe?g|png|gif|svg|webp))\W*", re.I)
 _SHORT_STEP_WORDS = 8
 _OPEN_END = re.compile(r"(?<!\.m)[.,;:]$")
+_HOURS_COLUMN = re.compile(r"\b(?:hours|times?)$", re.IGNORECASE)
 _STOP = re.compile(r"[.!?][\"'”’)]*$")
 # Columns whose name adds nothing to "Flu shot: $30".
-_PLAIN_COLUMN = re.compile(
-    r"(?:details?|description|notes?|value|comments?|day|(?:opening )?hours|times?)?", re.IGNORECASE
-)
+_PLAIN_COLUMN = re.compile(r"(?:details?|description|notes?|value|comments?|day)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,8 @@ def row_sentences(table: Table, block: int) -> Iterator[Sentence]:
         # A cell that spans the table, such as a break in a timetable, belongs to no column.
         is_spanning = len(said) > 3 and len({cell for _, cell in said}) == 1 and len(said[0][1]) > 3
         is_spanning = is_spanning and not re.search(r"\d", said[0][1])
+        if len(said) == 1 and DAY_PHRASE.fullmatch(label) and _HOURS_COLUMN.search(said[0][0]):
+            said = [("", said[0][1])]
         cells = [
             (name, _fact(name, cell))
             for name, cell in ([("", said[0][1])] if is_spanning else said)
@@ -124,7 +126,7 @@ def closed(text: str) -> str:
 def _fact(column: str, cell: str) -> str:
     cell = _MARKS.get(cell, cell)
     cell = cell if cell.endswith(".m.") else cell.rstrip(".")
-    if _PLAIN_COLUMN.fullmatch(column) and not cell.isdecimal():
+    if _PLAIN_COLUMN.fullmatch(column):
         return cell
     return f"{_uncapitalised(column.replace('_', ' '))} {cell}"
 

@@ -78,6 +78,8 @@ def as_reply(passage: Passage, places: Sequence[int], said: Sequence[Sentence] =
     sentences = list(said or (passage.section[place] for place in places))
     first, heading = sentences[0], _NUMBERING.sub("", passage.headings[-1])
     text = as_text(sentences)
+    if first.text == passage.headings[-1]:
+        text = _NUMBERING.sub("", text)
     if passage.question and places[0] == 0:
         return with_its_question(passage.question, text, leans=leans_back(text))
     lacks_subject = bool(first.label) or first.is_fragment or leans_back(text)

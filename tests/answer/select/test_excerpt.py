@@ -101,7 +101,7 @@ def test_a_sentence_that_announces_subheadings_brings_them():
     [
         ("Fees vary (see below). Adults pay $5.", "Fees vary. Adults pay $5."),
         ("See the table below. Adults pay $5.", "Adults pay $5."),
-        ("Bring the items listed below: a cap.", "Bring the items: a cap."),
+        ("Bring the items listed below: a cap.", "Bring the following items: a cap."),
         ("Children below 5 swim free.", "Children below 5 swim free."),
         ("It is for ages 5 and below.", "It is for ages 5 and below."),
         ("We are above the bakery.", "We are above the bakery."),

@@ -1,30 +1,46 @@
-"""The chance that a reply is right: a logistic model over the judge's scores and the search's.
-
-`python -m scripts.fit_confidence` fits and prints these weights.
-"""
+"""The chance that a reply is right: a logistic model over the judge's scores and the search's."""
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from voicerag.settings.models import JudgeName
 
-Weights = Mapping[str, float]
-# The first holds once the passage was read, the second once the reply was judged as well.
-WEIGHTS: dict[JudgeName, tuple[Weights, Weights]] = {
-    "flan-t5-large": (
-        {"bias": -1.3, "answerable": 0.49, "lead": 8.2, "is_outline": -1.44, "is_personal": -3.04},
-        {
-            "bias": -1.37,
-            "answerable": 0.33,
-            "verdict": 0.34,
-            "lead": 7.78,
-            "is_outline": -1.47,
-            "is_personal": -2.94,
+
+@dataclass(frozen=True)
+class Weights:
+    """One model for when the passage was read, and one for when the reply was judged as well."""
+
+    after_reading: Mapping[str, float]
+    after_verdict: Mapping[str, float]
+
+
+def chance(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    known = {**signals, "bias": 1}
+    return 1 / (1 + math.exp(-sum(weight * known[name] for name, weight in weights.items())))
+
+
+# `python -m scripts.fit_confidence` fits and prints these.
+WEIGHTS: dict[JudgeName, Weights] = {
+    "flan-t5-large": Weights(
+        after_reading={
+            "lead": 12.03,
+            "faq_match": 3.01,
+            "is_outline": -1.48,
+            "is_personal": -3.86,
+            "answerable": 0.57,
+            "length": 0.47,
+            "bias": -3.09,
+        },
+        after_verdict={
+            "lead": 10.65,
+            "faq_match": 2.6,
+            "is_outline": -1.72,
+            "is_personal": -3.94,
+            "answerable": 0.26,
+            "length": 0.45,
+            "verdict": 0.5,
+            "bias": -2.81,
         },
     ),
 }
-
-
-def chance(signals: Mapping[str, float], weights: Weights) -> float:
-    log_odds = sum(weight * signals.get(name, 1) for name, weight in weights.items())
-    return 1 / (1 + math.exp(-log_odds))

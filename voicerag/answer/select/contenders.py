@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from voicerag.answer.select.excerpt import Excerpt, cut
+from voicerag.answer.select.excerpt import Excerpt
 from voicerag.answer.select.question import Question
-from voicerag.answer.select.reading import read, verdict_on
 from voicerag.answer.select.scope import Scope, disagreement
-from voicerag.inference.interfaces import Judge
 from voicerag.knowledge.index import Fact, Index
 from voicerag.knowledge.search import Hit
 from voicerag.turn import Candidate
@@ -36,10 +34,15 @@ class Contender:
         nearest = max(self.places, key=lambda place: self.hit.closeness[place])
         return self.hit.facts[self.excerpt.place if self.excerpt else nearest]
 
+    @property
+    def reply(self) -> str:
+        return self.excerpt.text if self.excerpt else self.fact.text
+
     def as_candidate(self) -> Candidate:
-        text = self.excerpt.text if self.excerpt else self.fact.text
         confidence = None if self.confidence is None else round(self.confidence, 3)
-        return Candidate(self.hit.passage.source, text, round(self.hit.similarity, 3), confidence)
+        return Candidate(
+            self.hit.passage.source, self.reply, round(self.hit.similarity, 3), confidence
+        )
 
 
 def screen(
@@ -74,22 +77,8 @@ def _signals(question: Question, own: Contender, contenders: list[Contender]) ->
         each.hit.score for each in contenders if each.hit.passage.section is not hit.passage.section
     )
     return {
-        "behind": contenders[0].hit.score - hit.score,
         "lead": min(hit.score - max(elsewhere, default=0), _WIDEST_LEAD),
         "faq_match": max(hit.faq_cosine - _UNRELATED_QUESTIONS, 0),
         "is_outline": hit.passage.is_outline,
         "is_personal": question.may_be_personal,
     }
-
-
-def with_reading(question: Question, contender: Contender, judge: Judge) -> Contender:
-    reading = read(question, contender.hit.passage, contender.places, judge)
-    excerpt = cut(question, contender.hit, contender.admitted, reading.pointed)
-    signals = {**contender.signals, "answerable": reading.answerable}
-    return replace(contender, signals=signals, excerpt=excerpt)
-
-
-def with_verdict(question: Question, contender: Contender, judge: Judge) -> Contender:
-    reply = contender.as_candidate().text
-    verdict = verdict_on(question, contender.hit.passage, reply, judge)
-    return replace(contender, signals={**contender.signals, "verdict": verdict})

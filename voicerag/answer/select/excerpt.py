@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from voicerag.answer.select.listing import entries_asked, parts_of_list
-from voicerag.answer.select.pointers import points_ahead, without_pointers
+from voicerag.answer.select.pointers import points_ahead, points_elsewhere, without_pointers
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.rows import narrowed, states_hours, with_like_days_joined
 from voicerag.knowledge.passages import Passage
@@ -86,6 +86,8 @@ def _with_what_follows(
             _LONGEST_SEVERAL_WORDS if len(block) > 1 and min(places) == block.start else most_words
         )
     for place in range(min(places) + 1, block.stop):
+        if place not in places and points_elsewhere(section[place].text):
+            break
         if place not in admitted or sum(section[at].length for at in {*places, place}) > most_words:
             break
         places = places | {place}

@@ -10,11 +10,14 @@ from voicerag.answer.select.scope import with_day_named
 from voicerag.inference.interfaces import Judge
 from voicerag.knowledge.passages import Passage
 from voicerag.knowledge.speakable import as_text
+from voicerag.text.patterns import splice
+from voicerag.text.quantities import find_quantities
 
 _UNANSWERABLE = " un"
 _LEAST_CHANCE = 1e-4
 _HEADINGS_SHOWN = 2
 _CLOSED = re.compile(r"\bclosed\b", re.IGNORECASE)
+_TAG = re.compile(r", (?:right|correct|(?:is|are|do|does)n't (?:it|they|you))$", re.IGNORECASE)
 _NEGATION = re.compile(
     r"\b(?:no longer|not|never|no)\b |(?<=can)not\b|(?<=can)'t\b|(?<!wo)(?<!ca)n't\b", re.IGNORECASE
 )
@@ -34,7 +37,7 @@ def read(question: Question, passage: Passage, places: Sequence[int], judge: Jud
     text = _under_headings(question, passage, as_text([passage.section[at] for at in shown]))
     starts = dict(
         judge.first_tokens(
-            f'{text} {_asked(question)} (If the question is unanswerable, say "unanswerable")'
+            f'{text} {_asked(question, text)} (If the question is unanswerable, say "unanswerable")'
         )
     )
     refusal = min(max(starts.pop(_UNANSWERABLE, 0), _LEAST_CHANCE), 1 - _LEAST_CHANCE)
@@ -55,7 +58,7 @@ def verdict_on(question: Question, passage: Passage, reply: str, judge: Judge) -
     (verdict,) = judge.log_odds(
         [
             f'Does the sentence "{_under_headings(question, passage, reply)}" provide a valid '
-            f'answer to the question "{_asked(question)}"? OPTIONS: - yes - no'
+            f'answer to the question "{_asked(question, reply)}"? OPTIONS: - yes - no'
         ]
     )
     return verdict
@@ -72,5 +75,12 @@ def _under_headings(question: Question, passage: Passage, text: str) -> str:
     return with_day_named(whole, question.scope)
 
 
-def _asked(question: Question) -> str:
-    return f"{question.text.rstrip('.?! ')}?"
+def _asked(question: Question, text: str) -> str:
+    """ "It is $5, right?" is put with the text's own figure, since a correction is an answer."""
+    asked = question.text.rstrip(".?! ")
+    if _TAG.search(asked):
+        asked = _TAG.sub("", asked)
+        stated = {each.kind: each.text for each in reversed(find_quantities(text))}
+        figures = (each for each in find_quantities(asked) if each.kind in stated)
+        asked = splice(asked, ((each.start, each.end, stated[each.kind]) for each in figures))
+    return f"{asked}?"

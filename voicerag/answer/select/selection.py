@@ -6,8 +6,9 @@ from datetime import date
 from voicerag.answer.records import Evidence
 from voicerag.answer.select.ambiguity import places_to_choose_from
 from voicerag.answer.select.closures import closure_on
-from voicerag.answer.select.confidence import WEIGHTS, chance
-from voicerag.answer.select.contenders import Contender, screen, with_reading, with_verdict
+from voicerag.answer.select.confidence import WEIGHTS
+from voicerag.answer.select.contenders import Contender, screen
+from voicerag.answer.select.judging import judged
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.scope import Scope
 from voicerag.budget import Budget
@@ -17,15 +18,8 @@ from voicerag.knowledge.search import Hit, search
 from voicerag.settings import Settings
 from voicerag.turn import Candidate, Citation
 
-MOST_JUDGED = 5
-# A passage this far behind the nearest one hardly ever wins.
-FURTHEST_BEHIND = 0.15
 _RETRIEVED = 12
 _RECORDED = 4
-# Between these two the judge is asked a second time, about the reply itself.
-_HOPELESS, _SURE = 0.15, 0.9
-# With this, no further passage is read.
-_GOOD_ENOUGH = 0.8
 
 
 @dataclass(frozen=True)
@@ -69,33 +63,11 @@ class Selector:
             return replace(found, candidates=shown, reason="no passage is near the question")
         with budget.stage("select"):
             contenders, excluded = screen(question, hits, self.index)
-            judged = self._judged(question, contenders, budget)
-            ranked = judged + contenders[len(judged) :]
+            weights = WEIGHTS[self.settings.models.judge]
+            weighed = judged(question, contenders, self.judge, weights, budget)
+            ranked = weighed + contenders[len(weighed) :]
             shown = (*(each.as_candidate() for each in ranked[:_RECORDED]), *excluded[:_RECORDED])
             return self._decide(question, ranked, replace(found, candidates=shown))
-
-    def _judged(
-        self, question: Question, contenders: list[Contender], budget: Budget
-    ) -> list[Contender]:
-        """In the order of the search, until one is good enough; then best first."""
-        after_reading, after_verdict = WEIGHTS[self.settings.models.judge]
-        judged = []
-        best = 0.0
-        for contender in contenders[:MOST_JUDGED]:
-            if best >= _GOOD_ENOUGH or contender.signals["behind"] > FURTHEST_BEHIND:
-                break
-            budget.raise_if_cancelled()
-            contender = with_reading(question, contender, self.judge)
-            confidence = chance(contender.signals, after_reading)
-            if not (contender.excerpt and contender.excerpt.text):
-                confidence = 0
-            elif max(_HOPELESS, best / 2) <= confidence < _SURE:
-                budget.raise_if_cancelled()
-                contender = with_verdict(question, contender, self.judge)
-                confidence = chance(contender.signals, after_verdict)
-            judged.append(replace(contender, confidence=confidence))
-            best = max(best, confidence)
-        return sorted(judged, key=lambda contender: -(contender.confidence or 0))
 
     def _decide(self, question: Question, ranked: list[Contender], found: Selection) -> Selection:
         day, index = question.day, self.index

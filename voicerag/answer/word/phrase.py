@@ -58,12 +58,6 @@ def reads_poorly(claim: Claim, evidence: Evidence) -> bool:
     return _lacks_a_verb(evidence) or trimmed(claim) != claim.evidence or unsaid
 
 
-def grammar_for(claim: Claim, evidence: Evidence, opening: str, closing: str = '"}') -> str:
-    if choices := _choices(claim, evidence, opening):
-        return ordered_grammar(opening, choices, closing)
-    return free_grammar(opening, _free_words(claim), closing)
-
-
 def _free_words(claim: Claim) -> set[str]:
     return vocabulary_of(replace(claim, evidence=trimmed(claim)))
 
