@@ -1,6 +1,6 @@
 """Right and wrong on the labelled sets, each organisation scored by a fit that left it out.
 
-python -m scripts.benchmarks.accuracy DATA_FOLDER [--table sets|organisations|modes|parts] [--judge NAME]
+python -m scripts.benchmarks.accuracy DATA_FOLDER [--table NAME] [--only SET] [--judge NAME]
 """
 
 from collections.abc import Iterable, Iterator, Sequence

@@ -36,7 +36,7 @@ class Excerpt:
     rest: tuple[str, ...] = ()
     is_unfinished: bool = False
     is_row: bool = False
-    is_list: bool = False
+    is_timetable: bool = False
 
 
 def cut(
@@ -48,7 +48,7 @@ def cut(
     best = max(shares, key=shares.__getitem__)
     if week := _week(question, passage, best, admitted):
         said = with_like_days_joined([section[place] for place in week])
-        return Excerpt(as_reply(passage, week, said), best, is_list=len(said) > 1)
+        return Excerpt(as_reply(passage, week, said), best, is_timetable=len(said) > 1)
     places = set(needed_with(passage, best)) & {*admitted} | {best}
     listed = best if section[best].role != "prose" else _list_after(question, passage, best)
     if listed is not None:
@@ -57,7 +57,7 @@ def cut(
         if entries is None:
             before = [best] if section[best].role == "prose" else []
             text, *rest = parts_of_list(passage, before, block)
-            return Excerpt(without_pointers(text), best, tuple(rest), bool(rest), is_list=True)
+            return Excerpt(without_pointers(text), best, tuple(rest), bool(rest))
         places = {*passage.lead_in(listed), *entries}
     for place in sorted(shares, key=lambda place: -shares[place]):
         wider = places | {*needed_with(passage, place)} & {*admitted}
@@ -118,12 +118,13 @@ def _excerpt(
     others = [at for at in block if section[at].is_entry and at not in places and at in admitted]
     if others and not section[entries[0]].label and not states_hours(section[entries[0]]):
         left = [at for at in block if at not in places and at in admitted]
-        return Excerpt(text, best, tuple(parts_of_list(passage, [], left)), True, is_list=True)
+        return Excerpt(text, best, tuple(parts_of_list(passage, [], left)), True)
     later = [place for place in range(places[-1] + 1, len(section)) if place in admitted]
     earlier = [place for place in range(places[-1]) if place not in places and place in admitted]
     rest = parts_of_list(passage, [], later or earlier, brief=False)
-    is_row = len(entries) == 1 and bool(section[entries[0]].label)
-    return Excerpt(text, best, tuple(rest), is_row=is_row, is_list=len(entries) > 1)
+    last = section[places[-1]]
+    is_row = len(entries) <= 1 and bool(last.label or (len(places) == 1 and last.is_fragment))
+    return Excerpt(text, best, tuple(rest), is_row=is_row)
 
 
 def _week(question: Question, passage: Passage, best: int, admitted: Sequence[int]) -> list[int]:

@@ -96,7 +96,7 @@ class Selector:
             evidence=Evidence(excerpt.text, passage.source, passage.headings, excerpt.is_row),
             rest=excerpt.rest,
             is_unfinished=excerpt.is_unfinished,
-            must_be_read=excerpt.is_list or bool(found.notice),
+            must_be_read=excerpt.is_timetable or bool(found.notice),
         )
 
 

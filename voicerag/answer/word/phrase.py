@@ -49,13 +49,14 @@ _PREFIX = (
         )
     ),
 )
+_LONGEST_FREE_WORDS = 14
 _LEAD_IN = re.compile(r"\b(?:we|you|following|is|are)\b[^.:]*:", re.I)
 
 
 def reads_poorly(claim: Claim, evidence: Evidence) -> bool:
     """A table row, more facts than were asked for, or a yes or no that is left unsaid."""
     unsaid = verdict_to_add(claim) is not None
-    return _lacks_a_verb(evidence) or trimmed(claim) != claim.evidence or unsaid
+    return _lacks_a_verb(claim, evidence) or trimmed(claim) != claim.evidence or unsaid
 
 
 def _free_words(claim: Claim) -> set[str]:
@@ -63,7 +64,7 @@ def _free_words(claim: Claim) -> set[str]:
 
 
 def _choices(claim: Claim, evidence: Evidence, opening: str) -> list[Choice] | None:
-    choices = row_choices(claim) if _lacks_a_verb(evidence) else prose_choices(claim)
+    choices = row_choices(claim) if _lacks_a_verb(claim, evidence) else prose_choices(claim)
     if choices and opening.endswith(","):
         # After "Yes,", only the model can tell a name from a word that began the sentence.
         choices[0] += tuple(form[0].lower() + form[1:] for form in choices[0])
@@ -93,6 +94,8 @@ def phrase(
     opening = json_opening(evidence.source, evidence.text, verdict_to_add(claim))
     stubs: Choice = ()
     if choices := _choices(claim, evidence, opening):
+        if choices == [(evidence.text,)]:
+            return evidence.text  # The grammar would allow nothing else.
         stubs, ending = _split_off_ending(choices[-1])
         grammar = ordered_grammar(opening, [*choices[:-1], stubs])
     else:
@@ -109,9 +112,13 @@ def phrase(
     return None if output is None else answer_in(output)
 
 
-def _lacks_a_verb(evidence: Evidence) -> bool:
-    """A row or list item, unless its lead-in makes a sentence of it."""
-    return evidence.is_row and ": " in evidence.text and not _LEAD_IN.search(evidence.text)
+def _lacks_a_verb(claim: Claim, evidence: Evidence) -> bool:
+    """A row or list item that can be made a sentence. Rearranging a long one garbles it."""
+    text = evidence.text
+    if not evidence.is_row or ": " not in text or _LEAD_IN.search(text):
+        return False
+    is_simple = len(text.split()) <= _LONGEST_FREE_WORDS and "," not in text.partition(": ")[0]
+    return is_simple or row_choices(claim) is not None
 
 
 def verdict_to_add(claim: Claim) -> bool | None:

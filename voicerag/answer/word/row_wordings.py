@@ -1,10 +1,12 @@
-"""The ways the two commonest table rows, hours and prices, may be said."""
+"""The ways the commonest rows, a figure or a day's hours under a label, may be said."""
 
 import re
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.word.prose import Choice
 from voicerag.text.days import DAY_NAMES, DAY_PHRASE, days_in
+from voicerag.text.opening import OPENING
+from voicerag.text.quantities import find_quantities
 
 _HOURS = re.compile(
     r"(?:(?P<place>[^:]+), )?(?P<days>[^:,]+): "
@@ -13,6 +15,13 @@ _HOURS = re.compile(
 )
 _PRICE = re.compile(
     r"(?P<caption>[^:]+\. )?(?P<item>[^:.]+): (?:price|cost|fee) (?P<price>[$£€]?\d[^,]*)", re.I
+)
+_LABELLED = re.compile(
+    r"(?P<context>.*(?:[,.] ))??(?P<label>[^:,.]{2,40}): (?P<value>[^:]+|[\d: apm.to–-]+)", re.I
+)
+_SPAN = re.compile(
+    r"(?P<opens>\d[\d:. ]*(?:[ap]\.?m\.?)?) ?(?:to|[-–]) ?(?P<closes>\d[\d:. ]*(?:[ap]\.?m\.?)?)",
+    re.I,
 )
 
 
@@ -29,7 +38,30 @@ def row_choices(claim: Claim) -> list[Choice] | None:
         is_plural = re.search(r"[^su]s\b(?! \w)", re.split(r" (?:for|of|with) | \(", item)[0])
         verbs = (" cost ", " are ") if is_plural else (" costs ", " is ")
         return [*caption, subjects, verbs, (f"{price['price']}.",)]
-    return None
+    return _labelled(claim, found) if (found := _LABELLED.fullmatch(row)) else None
+
+
+def _labelled(claim: Claim, row: re.Match[str]) -> list[Choice] | None:
+    """What stands before the label, such as a heading, is said as it is."""
+    label, value = row["label"], row["value"]
+    context: list[Choice] = [(re.sub(", $", ": ", row["context"]),)] if row["context"] else []
+    if DAY_PHRASE.fullmatch(label):
+        if not (span := _SPAN.fullmatch(value)) or not OPENING.search(claim.question):
+            return None
+        hours = f"{span['opens'].strip()} to {span['closes']}".removesuffix(".")
+        return [*context, (f"On {label},",), (" the hours are ",), (f"{hours}.",)]
+    figure = next(iter(find_quantities(value)), None)
+    if not figure or figure.start or figure.kind == "count" or find_quantities(label):
+        return None
+    lowered = label[0].lower() + label[1:]
+    if not re.search(r"\b(?:cost|price|fee|time|deadline|date|length|phone|number)\b", label, re.I):
+        verbs = (" costs ", " cost ", " is ", " are ") if figure.kind == "money" else ()
+        return (
+            [*context, (label, f"The {label}", f"The {lowered}"), verbs, (f"{value}.",)]
+            if verbs
+            else None
+        )
+    return [*context, (f"The {lowered}", f"The {label}"), (" is ",), (f"{value}.",)]
 
 
 def _hours(claim: Claim, row: re.Match[str]) -> list[Choice]:
