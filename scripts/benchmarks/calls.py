@@ -59,7 +59,7 @@ def commits(engine: Engine, path: Path) -> tuple[list[tuple[float, str]], float]
     with Pipeline(engine, collector, admit=note, mode=mode) as pipeline:
         for step in steps_of(read_blocks(path), pipeline):
             now_s += STEP_S
-            pipeline.hear(step)
+            pipeline.push_audio(step)
     if collector.errors:
         raise collector.errors[0]
     return found, now_s

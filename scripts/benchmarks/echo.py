@@ -53,7 +53,7 @@ def interrupting(
 ) -> dict[str, float]:
     stops_ms, answered = [], 0
     for number, question in enumerate(QUESTIONS[:times]):
-        pipeline.announce(_LONG_ANNOUNCEMENT)
+        pipeline.say(_LONG_ANNOUNCEMENT)
         room.wait(0.8 + 0.17 * number)
         stops_ms.append(round(1000 * last_sound_s(room.say(caller_says(question, settings)))))
         room.settle()

@@ -34,7 +34,7 @@ def main(folder: Path, minutes: float = 10) -> None:
         Pipeline(engine, heard, mode=Mode(realtime=False, voiced=False)) as pipeline,
     ):
         for step in steps_of(looped, pipeline):
-            pipeline.hear(step)
+            pipeline.push_audio(step)
     turns = [turn.heard for turn in heard.turns]
     report = {"clips": len(clips), "audio_s": round(total_s), "replies": len(turns), "heard": turns}
     print(json.dumps({**report, "failures": len(heard.errors)}))

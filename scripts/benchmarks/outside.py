@@ -14,7 +14,7 @@ import numpy as np
 import soundfile
 
 from scripts.callers import VOICES, say
-from tests.live.rig import Running
+from tests.processes import Running
 from tests.pulse import AUDIBLE, RATE, Pulse, Tape
 from voicerag.audio import HEARING_RATE, Samples
 

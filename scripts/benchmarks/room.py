@@ -12,7 +12,7 @@ from voicerag.live.pipeline import Pipeline
 from voicerag.settings import Settings
 from voicerag.speech.synthesis import load_voice
 from voicerag.text.days import DAY_NAMES
-from voicerag.transports.file import HEARD_A_STEP, SPOKEN_A_STEP, STEP_S
+from voicerag.transports.file import INPUT_STEP_SAMPLES, OUTPUT_STEP_SAMPLES, STEP_S
 
 _HISS = 0.001
 _OPENINGS = ("", "Hello, ", "Tell me, ")
@@ -50,19 +50,19 @@ class Room:
 
     def step(self, caller: Samples | None = None) -> Samples:
         """Let one step pass, and return what the speaker played in it."""
-        played = self._pipeline.speak(SPOKEN_A_STEP)
+        played = self._pipeline.pull_audio(OUTPUT_STEP_SAMPLES)
         self._echo = np.concatenate([self._echo, self._resampler.process(played) * self._gain])
-        heard = self._random.normal(0, _HISS, HEARD_A_STEP).astype(np.float32)
-        echo, self._echo = self._echo[:HEARD_A_STEP], self._echo[HEARD_A_STEP:]
+        heard = self._random.normal(0, _HISS, INPUT_STEP_SAMPLES).astype(np.float32)
+        echo, self._echo = self._echo[:INPUT_STEP_SAMPLES], self._echo[INPUT_STEP_SAMPLES:]
         heard[: len(echo)] += echo
         if caller is not None:
             heard[: len(caller)] += caller
-        self._pipeline.hear(heard)
+        self._pipeline.push_audio(heard)
         return played
 
     def say(self, speech: Samples) -> list[Samples]:
-        starts = range(0, len(speech), HEARD_A_STEP)
-        return [self.step(speech[start : start + HEARD_A_STEP]) for start in starts]
+        starts = range(0, len(speech), INPUT_STEP_SAMPLES)
+        return [self.step(speech[start : start + INPUT_STEP_SAMPLES]) for start in starts]
 
     def wait(self, duration_s: float) -> list[Samples]:
         return [self.step() for _ in range(round(duration_s / STEP_S))]

@@ -90,7 +90,7 @@ def main(turns: int = 1000, silence_s: float = 20) -> None:
             room.say(question)
             replies += await_turn(room, pipeline, watcher)
             if number % _TURNS_A_CONVERSATION == 0:
-                pipeline.forget()
+                pipeline.reset_conversation()
             if number == max(1, turns // 10):
                 early = usage()
             if number % 100 == 0:

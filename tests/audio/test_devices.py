@@ -29,7 +29,7 @@ def test_an_unknown_device_gets_the_list_of_those_there_are(wanted):
         choose_device(DEVICES, "input", wanted)
 
 
-def test_an_ambiguous_name_is_a_mistake_that_waiting_will_not_mend():
+def test_an_ambiguous_name_is_a_mistake_that_waiting_will_not_fix():
     with pytest.raises(VoiceragError, match="More than one microphone") as raised:
         choose_device(DEVICES, "input", "audio")
     assert not isinstance(raised.value, DeviceUnavailable)

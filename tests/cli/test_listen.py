@@ -19,7 +19,7 @@ main()
 
 
 @pytest.mark.parametrize("command", [["listen"], ["kiosk", "--sample"]])
-def test_a_missing_portaudio_gets_the_mend(command):
+def test_a_missing_portaudio_gets_the_fix(command):
     result = subprocess.run(
         [sys.executable, "-c", WITHOUT_PORTAUDIO, *command], capture_output=True, text=True
     )

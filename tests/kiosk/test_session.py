@@ -15,17 +15,17 @@ class Lobby:
         settings = Settings(greeting=greeting, kiosk=KioskSettings(**kiosk))
         self.kiosk = Kiosk(settings, lambda: self.now_s)
 
-    def announce(self, text):
+    def say(self, text):
         self.announced.append(text)
 
-    def forget(self):
+    def reset_conversation(self):
         self.forgotten += 1
 
     def wait(self, seconds=1, audio_flows=True):
         self.now_s += seconds
         self.kiosk.tend(self, audio_flows=audio_flows)
 
-    def say(self, outcome, heard="Something.", after_s=5, **fields):
+    def turn(self, outcome, heard="Something.", after_s=5, **fields):
         self.wait(after_s)
         turn = Turn(heard=heard, query=heard, outcome=outcome, reply="Well.", **fields)
         if admitted := self.kiosk.admit(turn):
@@ -48,18 +48,18 @@ def test_it_greets_once_audio_flows_and_always_says_it_is_automated(greeting):
 
 def test_a_visitor_who_missed_the_greeting_is_told_once_at_a_pause():
     lobby = Lobby()
-    lobby.say("answered")
+    lobby.turn("answered")
     lobby.kiosk.conversation_ended()
-    lobby.say("task")
+    lobby.turn("task")
     assert len(lobby.announced) == 1
-    lobby.say("answered")
-    lobby.say("answered")
+    lobby.turn("answered")
+    lobby.turn("answered")
     assert lobby.announced[1:] == [DISCLOSURE]
 
 
 def test_it_forgets_once_after_the_idle_time():
     lobby = Lobby(idle_s=20)
-    lobby.say("answered")
+    lobby.turn("answered")
     lobby.wait(19)
     assert lobby.forgotten == 0
     lobby.wait(2)
@@ -69,7 +69,7 @@ def test_it_forgets_once_after_the_idle_time():
 
 def test_a_visitor_is_heard_out_but_a_television_cannot_keep_a_conversation():
     lobby = Lobby(idle_s=20)
-    lobby.say("answered")
+    lobby.turn("answered")
     lobby.busy = True
     lobby.wait(45)
     assert lobby.forgotten == 0
@@ -79,13 +79,13 @@ def test_a_visitor_is_heard_out_but_a_television_cannot_keep_a_conversation():
 
 def test_the_wake_phrase_opens_one_conversation():
     lobby = Lobby(wake_phrase="hello desk")
-    assert not lobby.say("answered")
-    assert lobby.say("answered", "Hello desk, where do I park?")
-    assert lobby.say("answered")
+    assert not lobby.turn("answered")
+    assert lobby.turn("answered", "Hello desk, where do I park?")
+    assert lobby.turn("answered")
     lobby.kiosk.conversation_ended()
-    assert not lobby.say("smalltalk")
-    assert lobby.say("smalltalk", "Hello desk.")
-    assert not lobby.say("answered", after_s=60)
+    assert not lobby.turn("smalltalk")
+    assert lobby.turn("smalltalk", "Hello desk.")
+    assert not lobby.turn("answered", after_s=60)
 
 
 def test_the_wake_phrase_is_no_part_of_the_question():
@@ -102,25 +102,28 @@ def test_a_wake_phrase_too_short_to_tell_apart_is_refused():
 
 def test_chatter_is_refused_twice_and_then_ignored_for_as_long_as_it_lasts():
     lobby = Lobby()
-    assert [lobby.say("refused") for _ in range(100)] == [True] * 2 + [False] * 98
+    assert [lobby.turn("refused") for _ in range(100)] == [True] * 2 + [False] * 98
     assert lobby.forgotten == 1
-    assert lobby.say("refused", after_s=46)
+    assert lobby.turn("refused", after_s=46)
 
 
 def test_a_visitor_is_served_through_the_chatter():
     lobby = Lobby()
     for _ in range(20):
-        lobby.say("refused", "Did you see the match?", similarity=0.05)
-    assert [lobby.say("refused", "Is there a lift?", similarity=0.6) for _ in "12"] == [True, False]
-    assert lobby.say("smalltalk")
-    assert not lobby.say("refused")
-    assert lobby.say("handoff")
-    assert not lobby.say("refused")
-    assert lobby.say("answered")
-    assert lobby.say("refused")
+        lobby.turn("refused", "Did you see the match?", similarity=0.05)
+    assert [lobby.turn("refused", "Is there a lift?", similarity=0.6) for _ in "12"] == [
+        True,
+        False,
+    ]
+    assert lobby.turn("smalltalk")
+    assert not lobby.turn("refused")
+    assert lobby.turn("handoff")
+    assert not lobby.turn("refused")
+    assert lobby.turn("answered")
+    assert lobby.turn("refused")
 
 
 def test_safety_replies_pass_the_wake_phrase_and_the_muting():
-    assert Lobby(wake_phrase="hello desk").say("safety")
+    assert Lobby(wake_phrase="hello desk").turn("safety")
     lobby = Lobby(max_refusals=1)
-    assert [lobby.say(kind) for kind in ("refused", "refused", "safety")] == [True, False, True]
+    assert [lobby.turn(kind) for kind in ("refused", "refused", "safety")] == [True, False, True]

@@ -3,7 +3,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from tests.live.rig import Notifications
+from tests.processes import Notifications
 from voicerag.kiosk.systemd import Systemd
 
 UNIT = Path(__file__).parents[2] / "packaging" / "voicerag.service"

@@ -11,7 +11,7 @@ from voicerag.audio import HEARING_RATE, SPEAKING_RATE
 from voicerag.live import pipeline as pipeline_module
 from voicerag.settings import Settings
 from voicerag.settings.turns import TurnSettings
-from voicerag.transports.file import HEARD_A_STEP, SPOKEN_A_STEP, STEP_S, Collector
+from voicerag.transports.file import INPUT_STEP_SAMPLES, OUTPUT_STEP_SAMPLES, STEP_S, Collector
 from voicerag.turn import Turn
 
 REPLY = "We open at nine on Saturday and we close at noon."
@@ -20,7 +20,7 @@ REPLY_LEVEL = 0.02
 
 
 class Detector:
-    frame_samples = HEARD_A_STEP
+    frame_samples = INPUT_STEP_SAMPLES
 
     def probability(self, frame):
         return float(np.abs(frame).min() > 0.05)
@@ -195,12 +195,12 @@ class Stage:
         return self._run(self.recogniser.speech(text, duration_s))
 
     def wait(self, duration_s):
-        return self._run(np.zeros(round(duration_s / STEP_S) * HEARD_A_STEP, np.float32))
+        return self._run(np.zeros(round(duration_s / STEP_S) * INPUT_STEP_SAMPLES, np.float32))
 
     def _run(self, audio):
         """Returns for how many seconds the speaker sounded meanwhile."""
         sounded = 0
-        for step in audio.reshape(-1, HEARD_A_STEP):
-            self.pipeline.hear(step)
-            sounded += np.count_nonzero(self.pipeline.speak(SPOKEN_A_STEP))
+        for step in audio.reshape(-1, INPUT_STEP_SAMPLES):
+            self.pipeline.push_audio(step)
+            sounded += np.count_nonzero(self.pipeline.pull_audio(OUTPUT_STEP_SAMPLES))
         return sounded / SPEAKING_RATE

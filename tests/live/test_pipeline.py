@@ -121,7 +121,7 @@ def test_the_reply_goes_on_after_a_cough_a_backchannel_or_its_own_echo(stage, so
 @pytest.mark.parametrize(
     ("heard", "duration_s", "turns"), [("tool", 0.3, 1), ("help", 0.3, 2), ("tool", 1, 2)]
 )
-def test_a_scrap_that_stops_with_the_reply_is_a_garbled_echo(stage, heard, duration_s, turns):
+def test_a_fragment_that_stops_with_the_reply_is_a_garbled_echo(stage, heard, duration_s, turns):
     start_reply(stage)
     stage.say(heard, duration_s)
     stage.wait(2)
@@ -209,7 +209,7 @@ def test_goodbye_and_forget_begin_new_conversations(stage):
         stage.wait(5)
     stage.say(QUESTION)
     stage.wait(0.2)
-    stage.pipeline.forget()
+    stage.pipeline.reset_conversation()
     stage.wait(5)
     assert [turn.conversation for turn in stage.observer.turns] == ["0", "0", "1", "2"]
     assert ended == [2]
@@ -218,7 +218,7 @@ def test_goodbye_and_forget_begin_new_conversations(stage):
 def test_an_announcement_waits_for_the_reply(stage):
     stage.say(QUESTION)
     sounded_s = stage.wait(1)
-    stage.pipeline.announce("We are closing.")
+    stage.pipeline.say("We are closing.")
     assert sounded_s + stage.wait(8) == pytest.approx(2 * REPLY_S)
 
 

@@ -6,7 +6,13 @@ import pytest
 from tests.audio.fake_portaudio import FakePortAudio
 from voicerag.audio.resampling import silence
 from voicerag.settings.devices import DeviceSettings
-from voicerag.transports.sound_card import MANY_DROPOUTS, RETRY_S, SILENCE_S, STALL_S, Station
+from voicerag.transports.sound_card import (
+    MANY_DROPOUTS,
+    RETRY_S,
+    SILENCE_S,
+    STALL_S,
+    SoundCardTransport,
+)
 
 
 class Bench:
@@ -18,12 +24,16 @@ class Bench:
             "voicerag.audio.streams.time", SimpleNamespace(monotonic=lambda: self.now_s)
         )
         self.heard = []
-        self.pipeline = SimpleNamespace(hear=self.heard.append, speak=silence, busy=False)
-        self.station = Station(self.pipeline, DeviceSettings(input="usb"), lambda: self.now_s)
+        self.pipeline = SimpleNamespace(
+            push_audio=self.heard.append, pull_audio=silence, busy=False
+        )
+        self.transport = SoundCardTransport(
+            self.pipeline, DeviceSettings(input="usb"), lambda: self.now_s
+        )
 
     def tend(self, after_s=0.0):
         self.now_s += after_s
-        return self.station.tend()
+        return self.transport.tend()
 
     def flow(self, level=0.1, blocks=1):
         for _ in range(blocks):
@@ -35,7 +45,7 @@ class Bench:
 @pytest.fixture
 def bench(monkeypatch):
     bench = Bench(monkeypatch)
-    with bench.station:
+    with bench.transport:
         yield bench
     assert all(stream.closed for stream in bench.portaudio.inputs + bench.portaudio.outputs)
 
@@ -56,7 +66,7 @@ def test_it_waits_for_a_missing_device_and_says_so_once(bench, caplog):
     bench.portaudio.plugged.append("USB Microphone")
     bench.tend(RETRY_S)
     assert bench.flow()
-    assert "USB Microphone" in bench.station.status
+    assert "USB Microphone" in bench.transport.status
 
 
 @pytest.mark.parametrize("side", ["inputs", "outputs"])
@@ -78,7 +88,7 @@ def test_a_stream_that_stops_calling_is_reopened(bench):
     assert len(bench.portaudio.inputs) == 2
 
 
-def test_dropouts_get_one_warning_with_the_mend(bench, caplog):
+def test_dropouts_get_one_warning_with_the_fix(bench, caplog):
     bench.tend()
     for _ in range(3 * MANY_DROPOUTS):
         bench.portaudio.outputs[0].move(status="underflow")

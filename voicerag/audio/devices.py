@@ -91,11 +91,11 @@ def choose_device(devices: list[Device], kind: Kind, wanted: int | str | None) -
         matches = matches or [device for device in offered if name in device.name.casefold()]
     if len(matches) == 1:
         return matches[0]
-    mend = f"Give --{kind} one of: " + ", ".join(map(describe, matches or offered)) + "."
+    fix = f"Give --{kind} one of: " + ", ".join(map(describe, matches or offered)) + "."
     if matches:
-        raise VoiceragError(f'More than one {noun} matches "{wanted}". {mend}')
+        raise VoiceragError(f'More than one {noun} matches "{wanted}". {fix}')
     raise DeviceUnavailable(
-        f'No {noun} matches "{wanted}". {mend}' if name else f"There is no default {noun}. {mend}"
+        f'No {noun} matches "{wanted}". {fix}' if name else f"There is no default {noun}. {fix}"
     )
 
 
@@ -138,7 +138,7 @@ def cannot_open(device: Device, cause: object) -> DeviceUnavailable:
 
 @cache
 def _quieten_alsa() -> None:
-    """It prints a line at every underrun, thousands on a busy machine; `Station` warns instead."""
+    """ALSA logs every underrun, thousands on a busy machine; the transport warns instead."""
     with suppress(OSError):
         ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(_IGNORE_MESSAGE)
 

@@ -74,6 +74,6 @@ class EchoControl:
         if self._quiet_samples < _RINGING_SAMPLES:
             near = self._canceller.process(near, far)
         elif was_cancelling:
-            # Or the scrap of sound that it still holds would come out as the next reply starts.
+            # Or the bit of sound that it still holds would come out as the next reply starts.
             self._canceller.process(silence(_HELD_SAMPLES), silence(_HELD_SAMPLES))
         return self._suppressor.process(near) if self._suppressor else near

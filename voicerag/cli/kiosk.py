@@ -8,8 +8,8 @@ import typer
 from voicerag.bundled import SAMPLE_KB
 from voicerag.cli import live_options, options
 from voicerag.cli.printing import print_json
+from voicerag.cli.signals import StopSignals
 from voicerag.errors import VoiceragError
-from voicerag.live.station_signals import StopSignals
 
 if TYPE_CHECKING:
     from voicerag.turn import Turn

@@ -4,7 +4,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from voicerag.cli import live_options, options
-from voicerag.live.station_signals import StopSignals
+from voicerag.cli.signals import StopSignals
 
 if TYPE_CHECKING:
     from voicerag.engine import Engine
@@ -24,7 +24,7 @@ def run(
     """Hold a conversation on the microphone. Ctrl-C ends it."""
     with StopSignals() as signals:
         from voicerag.audio.devices import choose_devices
-        from voicerag.live.station_engine import serving
+        from voicerag.live.serving import serving
 
         folder = options.folder_or_sample(kb)
         settings = live_options.with_live_options(
@@ -46,7 +46,7 @@ def _converse(engine: "Engine", signals: StopSignals, *, as_json: bool) -> None:
 
     from voicerag.cli.listen_display import Display, Meter
     from voicerag.live.pipeline import Pipeline
-    from voicerag.transports.sound_card import Station
+    from voicerag.transports.sound_card import SoundCardTransport
 
     console = Console(stderr=True)
     display = (Meter if console.is_terminal else Display)(console, as_json=as_json)
@@ -54,12 +54,12 @@ def _converse(engine: "Engine", signals: StopSignals, *, as_json: bool) -> None:
     with (
         display,
         Pipeline(engine, display) as pipeline,
-        Station(pipeline, engine.settings.devices) as station,
+        SoundCardTransport(pipeline, engine.settings.devices) as transport,
     ):
         for _ in signals.ticks():
-            audio_flows = station.tend()
+            audio_flows = transport.tend()
             if audio_flows and not was_invited:
-                display.note(f"{station.status} Ask a question; Ctrl-C ends.")
+                display.note(f"{transport.status} Ask a question; Ctrl-C ends.")
             was_invited = audio_flows
             display.draw(audio_flows=audio_flows)
             if engine.journal:

@@ -8,7 +8,7 @@ from voicerag.turn import Turn
 _OVERTIME_S = 35
 
 
-class Gate:
+class TurnGate:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings.kiosk
         self._min_similarity = settings.retrieval.min_similarity

@@ -9,9 +9,9 @@ from voicerag.audio.devices import DeviceUnavailable, choose_devices
 from voicerag.kiosk.session import Kiosk
 from voicerag.kiosk.systemd import Systemd
 from voicerag.live.pipeline import Pipeline
-from voicerag.live.station_engine import serving
+from voicerag.live.serving import serving
 from voicerag.settings import Settings
-from voicerag.transports.sound_card import Station
+from voicerag.transports.sound_card import SoundCardTransport
 from voicerag.turn import Turn
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ def serve(
     ticks: Iterable[None],
     report: Callable[[Turn], None],
 ) -> None:
-    # Waiting mends a missing device, but not a missing PortAudio or an ambiguous name.
+    # Waiting fixes a missing device, but not a missing PortAudio or an ambiguous name.
     with suppress(DeviceUnavailable):
         choose_devices(settings.devices)
     systemd = Systemd()
@@ -41,12 +41,12 @@ def serve(
     with (
         serving(kb, settings, journal_path) as engine,
         Pipeline(engine, kiosk, admit=kiosk.admit, rephrase=kiosk.rephrase) as pipeline,
-        Station(pipeline, settings.devices) as station,
+        SoundCardTransport(pipeline, settings.devices) as transport,
     ):
         for _ in ticks:
-            audio_flows = station.tend()
+            audio_flows = transport.tend()
             kiosk.tend(pipeline, audio_flows=audio_flows)
-            systemd.status(station.status)
+            systemd.status(transport.status)
             if audio_flows and pipeline.stalled_s < _HUNG_S:
                 systemd.alive()
             report_turns()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from voicerag.dialog.lines import greeting
-from voicerag.kiosk.gate import Gate
+from voicerag.kiosk.gate import TurnGate
 from voicerag.live.station_turns import FinishedTurns
 from voicerag.settings import Settings
 from voicerag.text.words import words
@@ -23,7 +23,7 @@ class Kiosk(FinishedTurns):
 
     def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__()
-        self._gate = Gate(settings)
+        self._gate = TurnGate(settings)
         self._clock = clock
         self._lock = threading.Lock()
         self._idle_s = settings.kiosk.idle_s
@@ -65,9 +65,9 @@ class Kiosk(FinishedTurns):
                 self._expect_new_visitor()
             announcement = self._take_announcement() if audio_flows and not busy else None
         if is_over:
-            pipeline.forget()
+            pipeline.reset_conversation()
         if announcement:
-            pipeline.announce(announcement)
+            pipeline.say(announcement)
 
     def _take_announcement(self) -> str | None:
         if self._greeted_at_s is None:

@@ -20,7 +20,7 @@ _NOT_SPEECH = 0.15
 _ROOM_LEVEL_STEP = 0.02
 
 
-class Ears:
+class InputFrontEnd:
     def __init__(
         self,
         detector: Detector,
@@ -47,9 +47,9 @@ class Ears:
         later_samples = sum(map(len, cleaned)) + len(self._framer.remainder)
         for frame, raw_level in zip(cleaned, raw_levels, strict=True):
             later_samples -= len(frame)
-            yield self._weigh(frame, raw_level, ended_at_s - later_samples / HEARING_RATE)
+            yield self._score(frame, raw_level, ended_at_s - later_samples / HEARING_RATE)
 
-    def _weigh(self, samples: Samples, raw_level: float, ended_at_s: float) -> tuple[Frame, float]:
+    def _score(self, samples: Samples, raw_level: float, ended_at_s: float) -> tuple[Frame, float]:
         echo_until_s = self._player.sounded_until_s + self._device_latency_s() + _ECHO_TAIL_S
         over_reply = ended_at_s < echo_until_s
         if self._half_duplex and (over_reply or self._player.current):

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from voicerag.live.endings import is_hesitation, wait_s
+from voicerag.live.endpointing import is_hesitation, wait_s
 from voicerag.live.mode import Mode
 from voicerag.live.observer import Observer
-from voicerag.live.own_voice import is_own_voice, is_scrap
 from voicerag.live.replies import Replies
-from voicerag.live.speculative_reply import Attempt
-from voicerag.live.turn_taking import Event, TurnTaker
+from voicerag.live.self_echo import is_fragment, is_self_echo
+from voicerag.live.speculative_reply import SpeculativeReply
+from voicerag.live.turn_detector import Transition, TurnDetector
 from voicerag.live.utterance import Frame, Utterance
 from voicerag.live.workers import Worker
 from voicerag.routing.smalltalk import is_backchannel
@@ -20,11 +20,11 @@ from voicerag.speech.recognition import Recogniser
 from voicerag.turn import Turn
 
 _PRE_ROLL_FRAMES = 12
-_HINT_S = 0.09
-_INTERRUPTING_SPEECH_S = 0.12
+_SPECULATE_AFTER_S = 0.09
+_BARGE_IN_SPEECH_S = 0.12
 # Past these a reply would stutter more than it would listen.
 _MAX_ECHO_PAUSES = 2
-_MAX_HESITATIONS = 3
+_MAX_FALSE_BARGE_INS = 3
 # People answer a question a moment before its last word is out.
 _EARLY_ANSWER_S = 0.8
 
@@ -56,12 +56,12 @@ class Listener:
         self._mode = mode
         self._clock = clock
         # When nobody is waiting, work that may be thrown away only slows the run.
-        hint_s = _HINT_S if mode.realtime else settings.short_wait_ms / 1000
-        self._taker = TurnTaker(threshold=settings.speech_threshold, hint_s=hint_s)
+        pause_s = _SPECULATE_AFTER_S if mode.realtime else settings.short_wait_ms / 1000
+        self._turns = TurnDetector(threshold=settings.speech_threshold, pause_s=pause_s)
         self._partials = mode.realtime and type(hooks.observer).partial is not Observer.partial
         self._pre_roll: deque[Frame] = deque(maxlen=_PRE_ROLL_FRAMES)
         self._utterance: Utterance | None = None
-        self._attempt: Attempt | None = None
+        self._attempt: SpeculativeReply | None = None
         self._shown = ""
 
     @property
@@ -72,26 +72,26 @@ class Listener:
     @property
     def attending(self) -> bool:
         """Whether an utterance is open that is not just endless talk."""
-        return self.listening and not self._taker.runs_on
+        return self.listening and not self._turns.runs_on
 
     def hear(self, frame: Frame, probability: float) -> None:
-        event = self._taker.feed(frame.duration_s, probability, stands_out=frame.stands_out)
-        if event is Event.STARTED:
+        event = self._turns.feed(frame.duration_s, probability, stands_out=frame.stands_out)
+        if event is Transition.STARTED:
             stream = self._recogniser.stream(partials=self._partials)
             self._utterance = Utterance(stream, self._pre_roll, frame)
             self._pre_roll.clear()
         self._player.paused = self._should_pause()
-        if self._utterance is None or not self._taker.voiced:
+        if self._utterance is None or not self._turns.voiced:
             self._pre_roll.append(frame)
         else:
             self._pre_roll.clear()
         if self._utterance is None:
             return
-        if not self._taker.capped or event:
-            self._utterance.add(frame, voiced=self._taker.voiced)
-        if event is Event.PAUSED:
+        if not self._turns.capped or event:
+            self._utterance.add(frame, voiced=self._turns.voiced)
+        if event is Transition.PAUSED:
             self._begin_attempt(self._utterance)
-        elif event is Event.RESUMED:
+        elif event is Transition.RESUMED:
             self._cancel_attempt()
         if self._partials and (text := self._utterance.stream.partial()):
             self._show(text)
@@ -105,7 +105,7 @@ class Listener:
         if attempt.wait_s is None:
             attempt.is_turn = self._is_turn(heard, utterance)
             attempt.wait_s = self._wait_s(heard, attempt.is_turn)
-        over = self._taker.is_over(attempt.wait_s)
+        over = self._turns.is_over(attempt.wait_s)
         if not attempt.is_turn:
             if over:
                 self.end_utterance()
@@ -118,7 +118,7 @@ class Listener:
             prepared = attempt.prepared.result()
             waited_s = self._clock() - utterance.speech_ended_at_s - attempt.worked_s
             stages_ms = {"end_of_turn": round(max(0, waited_s) * 1000, 1), **attempt.timings_ms}
-            stray = self._stopped_with_reply(utterance) and is_scrap(prepared.turn)
+            stray = self._stopped_with_reply(utterance) and is_fragment(prepared.turn)
             if not stray and self._hooks.admit(prepared.turn):
                 self._replies.commit(prepared, utterance, stages_ms)
             self.end_utterance()
@@ -133,7 +133,7 @@ class Listener:
         """A reply that it paused, and did not replace, goes on."""
         utterance, self._utterance = self._utterance, None
         self._cancel_attempt()
-        self._taker.end()
+        self._turns.end()
         self._player.paused = False
         if utterance:
             # Behind any transcript of it that is still being made.
@@ -142,7 +142,7 @@ class Listener:
 
     def _begin_attempt(self, utterance: Utterance) -> None:
         self._cancel_attempt()
-        attempt = self._attempt = Attempt(self._clock, timed=self._mode.realtime)
+        attempt = self._attempt = SpeculativeReply(self._clock, timed=self._mode.realtime)
         attempt.transcript = self._worker.submit(partial(attempt.recognise, utterance.stream))
 
     def _cancel_attempt(self) -> None:
@@ -152,15 +152,15 @@ class Listener:
 
     def _should_pause(self) -> bool:
         reply = self._player.current
-        if reply is None or reply.echoes >= _MAX_ECHO_PAUSES or self._taker.runs_on:
+        if reply is None or reply.echoes >= _MAX_ECHO_PAUSES or self._turns.runs_on:
             return False
-        if self._taker.speech_s >= _INTERRUPTING_SPEECH_S:
+        if self._turns.speech_s >= _BARGE_IN_SPEECH_S:
             return True
-        if not self._taker.stirring or not (reply.position or self._player.paused):
+        if not self._turns.suspects_speech or not (reply.position or self._player.paused):
             return False
         if not self._player.paused:
-            reply.hesitations += 1
-        return reply.hesitations <= _MAX_HESITATIONS
+            reply.false_barge_ins += 1
+        return reply.false_barge_ins <= _MAX_FALSE_BARGE_INS
 
     def _is_turn(self, heard: str, utterance: Utterance) -> bool:
         if is_hesitation(heard):
@@ -170,13 +170,13 @@ class Listener:
             self._mode.room
             and latest
             and utterance.began_over_reply
-            and is_own_voice(heard, latest.texts, outlasted_reply=utterance.outlasted_reply)
+            and is_self_echo(heard, latest.texts, outlasted_reply=utterance.outlasted_reply)
         ):
             latest.echoes += 1
             return False
         if reply is None:
             return True
-        if self._taker.speech_s < _INTERRUPTING_SPEECH_S:
+        if self._turns.speech_s < _BARGE_IN_SPEECH_S:
             return False
         answers_early = self._replies.dialog.expects_answer and reply.ends_within(_EARLY_ANSWER_S)
         return answers_early or not is_backchannel(heard)

@@ -14,12 +14,12 @@ from voicerag.audio import HEARING_RATE, Samples
 from voicerag.audio.echo import EchoControl
 from voicerag.audio.resampling import loudness
 from voicerag.engine import Engine
-from voicerag.live.input_front_end import Ears
+from voicerag.live.cache_warmer import CacheWarmer
+from voicerag.live.input_front_end import InputFrontEnd
 from voicerag.live.listener import Hooks, Listener
 from voicerag.live.mode import MICROPHONE, Mode
 from voicerag.live.observer import Observer
 from voicerag.live.replies import APOLOGY, Replies
-from voicerag.live.warming import Warmer
 from voicerag.live.workers import InlineWorker, ThreadWorker, Worker
 from voicerag.speech.activity import load_detector
 from voicerag.speech.recognition import load_recogniser
@@ -62,7 +62,7 @@ class Pipeline:
         self._thread = threading.Thread(target=self._listen, name="voicerag-listen", daemon=True)
         self._workers = thinker, speaker = self._worker("think"), self._worker("speak")
         self._replies = Replies(engine, observer, voice, speaker, mode, self._now_s)
-        self._ears = Ears(
+        self._front_end = InputFrontEnd(
             load_detector(models),
             self._echo,
             self._replies.player,
@@ -74,7 +74,7 @@ class Pipeline:
             turns, recogniser, self._replies, thinker, hooks, mode, self._now_s
         )
         self._warmer = (
-            Warmer(engine, voice, speaker, (APOLOGY,)) if voice and mode.realtime else None
+            CacheWarmer(engine, voice, speaker, (APOLOGY,)) if voice and mode.realtime else None
         )
 
     def __enter__(self) -> Self:
@@ -94,23 +94,23 @@ class Pipeline:
             for worker in self._workers:
                 worker.close()
 
-    def hear(self, samples: Samples) -> None:
+    def push_audio(self, samples: Samples) -> None:
         """The next input at HEARING_RATE, in a block of any size."""
         self._heard_samples += len(samples)
         self._post(partial(self._process, np.array(samples, dtype=np.float32), self._now_s()))
 
-    def speak(self, count: int) -> Samples:
+    def pull_audio(self, count: int) -> Samples:
         """The next `count` samples for the speaker at SPEAKING_RATE. Safe in an audio callback."""
         block = self._replies.player.pull(count)
         if self._echo:
             self._inbox.append((self._now_s(), partial(self._echo.played, block.copy())))
         return block
 
-    def announce(self, text: str) -> None:
+    def say(self, text: str) -> None:
         """Say something that is no reply, after whatever is being said."""
         self._post(partial(self._replies.announce, text))
 
-    def forget(self) -> None:
+    def reset_conversation(self) -> None:
         """Begin a new conversation."""
         self._replies.active_at_s = self._now_s()
         self._post(self._listener.forget)
@@ -197,7 +197,7 @@ class Pipeline:
 
     def _process(self, samples: Samples, ended_at_s: float) -> None:
         self._observer.level(loudness(samples))
-        for frame, probability in self._ears.frames(samples, ended_at_s):
+        for frame, probability in self._front_end.frames(samples, ended_at_s):
             self._listener.hear(frame, probability)
             if not self._mode.realtime:
                 self._poll()

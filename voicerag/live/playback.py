@@ -29,7 +29,7 @@ class Playback:
     interrupted: bool = False
     echoes: int = 0
     """How often it was paused by what proved to be its own echo."""
-    hesitations: int = 0
+    false_barge_ins: int = 0
     """How often it was paused on a mere suspicion of speech."""
 
     def add(self, clause: Samples) -> None:

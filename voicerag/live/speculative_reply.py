@@ -11,7 +11,7 @@ from voicerag.speech.recognition import Stream
 from voicerag.speech.synthesis import Voice
 
 
-class Attempt:
+class SpeculativeReply:
     """One generation of that work: each pause begins a new one, and more speech cancels it."""
 
     def __init__(self, clock: Callable[[], float], *, timed: bool) -> None:

@@ -13,9 +13,9 @@ from tokenizers import Tokenizer
 from voicerag.audio import HEARING_RATE, Samples
 from voicerag.errors import VoiceragError
 from voicerag.speech.activity import holds_speech
-from voicerag.speech.invented_text import Segment, spoken_words, within_audio, without_loop
+from voicerag.speech.buffered_stream import BufferedStream
+from voicerag.speech.hallucinations import Segment, spoken_words, within_audio, without_loop
 from voicerag.speech.log_mel import FRAMES_PER_S, log_mel
-from voicerag.speech.rereading import RereadingStream
 
 FULL_WINDOW_S = 30
 _SHORTEST_WINDOW_S = 6
@@ -62,8 +62,8 @@ class Whisper:
         self._prompt = ["<|startoftranscript|>", *task]
         self._background = ThreadPoolExecutor(1, "partials")
 
-    def stream(self, *, partials: bool = True) -> RereadingStream:
-        return RereadingStream(self._transcribe, self._background if partials else None)
+    def stream(self, *, partials: bool = True) -> BufferedStream:
+        return BufferedStream(self._transcribe, self._background if partials else None)
 
     def read_full_window(self, samples: Samples) -> str:
         """As Whisper is usually run, and several times slower; for comparison."""

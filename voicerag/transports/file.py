@@ -17,8 +17,8 @@ from voicerag.transports.recording import Recording, record_to
 from voicerag.turn import Turn
 
 STEP_S = 0.02
-HEARD_A_STEP = round(HEARING_RATE * STEP_S)
-SPOKEN_A_STEP = round(SPEAKING_RATE * STEP_S)
+INPUT_STEP_SAMPLES = round(HEARING_RATE * STEP_S)
+OUTPUT_STEP_SAMPLES = round(SPEAKING_RATE * STEP_S)
 # Lets the detector see the end of a recording that stops on its last word.
 _TRAILING_STEPS = 5
 
@@ -60,7 +60,7 @@ def replay(
         pipeline = stack.enter_context(Pipeline(engine, collector, mode=mode))
         steps = steps_of(blocks, pipeline)
         for step in paced(steps) if realtime else steps:
-            pipeline.hear(step)
+            pipeline.push_audio(step)
             if recording:
                 recording.add_call(step)
             _play(pipeline, recording, realtime)
@@ -72,11 +72,11 @@ def replay(
 
 def steps_of(blocks: Iterable[Samples], pipeline: Pipeline) -> Iterator[Samples]:
     """The audio in equal steps, then silence until the last turn has been answered."""
-    framer = Framer(HEARD_A_STEP)
-    for block in chain(blocks, [silence(HEARD_A_STEP * _TRAILING_STEPS)]):
+    framer = Framer(INPUT_STEP_SAMPLES)
+    for block in chain(blocks, [silence(INPUT_STEP_SAMPLES * _TRAILING_STEPS)]):
         yield from framer.frames(block)
     while pipeline.busy:
-        yield silence(HEARD_A_STEP)
+        yield silence(INPUT_STEP_SAMPLES)
 
 
 def paced(steps: Iterable[Samples]) -> Iterator[Samples]:
@@ -90,10 +90,10 @@ def paced(steps: Iterable[Samples]) -> Iterator[Samples]:
 
 def _play(pipeline: Pipeline, recording: Recording | None, realtime: bool) -> None:
     if realtime:
-        reply = pipeline.speak(SPOKEN_A_STEP)
+        reply = pipeline.pull_audio(OUTPUT_STEP_SAMPLES)
         if recording:
             recording.write(reply)
     elif recording:
         recording.insert(silence(0))
         while pipeline.replying:
-            recording.insert(pipeline.speak(SPOKEN_A_STEP))
+            recording.insert(pipeline.pull_audio(OUTPUT_STEP_SAMPLES))

@@ -22,7 +22,7 @@ MANY_DROPOUTS = 20
 _WARN_EVERY_S = 3600
 
 
-class Station:
+class SoundCardTransport:
     """Has no thread of its own: call `tend` several times a second."""
 
     def __init__(
@@ -95,8 +95,10 @@ class Station:
         pipeline, buffer_ms = self._pipeline, self._settings.buffer_ms
         try:
             source, sink = choose_devices(self._settings)
-            speaker = self._closing.enter_context(Speaker(sink, pipeline.speak, buffer_ms))
-            microphone = self._closing.enter_context(Microphone(source, pipeline.hear, buffer_ms))
+            speaker = self._closing.enter_context(Speaker(sink, pipeline.pull_audio, buffer_ms))
+            microphone = self._closing.enter_context(
+                Microphone(source, pipeline.push_audio, buffer_ms)
+            )
         except DeviceUnavailable as error:
             self._close()
             self._retry_at_s = self._clock() + RETRY_S

@@ -36,10 +36,10 @@ class VoiceragSystem:
             time.sleep(BLOCK_S)
 
     def hear(self, block: Samples) -> None:
-        self._pipeline.hear(block)
+        self._pipeline.push_audio(block)
         # A reply is taken as soon as it is made, unless an echo canceller must keep in step.
         wanted_s = _GULP_S if self._pipeline.replying and not self._room else BLOCK_S
-        ready = np.trim_zeros(self._pipeline.speak(round(wanted_s * SPEAKING_RATE)), "b")
+        ready = np.trim_zeros(self._pipeline.pull_audio(round(wanted_s * SPEAKING_RATE)), "b")
         if ready.size:
             self._sounds.append(Sound(ready))
 
@@ -49,7 +49,7 @@ class VoiceragSystem:
         turn = next(self._collector.take_turns(), None)
         if turn is None:
             return None
-        self._pipeline.forget()
+        self._pipeline.reset_conversation()
         sounds, self._sounds = self._sounds, []
         sources = (turn.source,) if turn.outcome == "answered" and turn.source else ()
         stages_ms = {

@@ -7,13 +7,13 @@ _ONSET_S = 0.06
 # Speech that has begun is held to a lower bar, so that a soft ending is not taken for silence.
 _RELEASE_SHARE = 0.7
 # A detector takes 100 ms or more to be sure of speech; it suspects it much sooner.
-_STIRRING_SHARE = 0.3
-_STIRRING_S = 0.35
+_SUSPICION_SHARE = 0.3
+_SUSPICION_S = 0.35
 _RUN_ON_GAP_S = 1.0
 _ROUNDING_S = 1e-6
 
 
-class Event(Enum):
+class Transition(Enum):
     STARTED = auto()
     PAUSED = auto()
     """What was said so far may be the whole turn: time to work on it."""
@@ -28,18 +28,18 @@ class _State(Enum):
     CAPPED = auto()
 
 
-class TurnTaker:
+class TurnDetector:
     """A pause never ends a turn by itself: its owner asks `is_over`, and then calls `end`."""
 
-    def __init__(self, *, threshold: float, hint_s: float) -> None:
+    def __init__(self, *, threshold: float, pause_s: float) -> None:
         self._threshold = threshold
-        self._hint_s = hint_s
+        self._pause_s = pause_s
         self._state = _State.QUIET
         self._onset_s = 0.0
         self._silence_s = 0.0
         self._length_s = 0.0
         self._suspected_s = 0.0
-        self._stirring_left_s = 0.0
+        self._suspicion_left_s = 0.0
         self.voiced = False
         """Whether the latest frame held speech."""
         self.speech_s = 0.0
@@ -52,16 +52,16 @@ class TurnTaker:
         return self._state is _State.CAPPED
 
     @property
-    def stirring(self) -> bool:
+    def suspects_speech(self) -> bool:
         """Whether speech may have just begun: reason to hold a reply for a moment, and no more."""
-        return self._stirring_left_s > 0
+        return self._suspicion_left_s > 0
 
     def feed(
         self, duration_s: float, probability: float, *, stands_out: bool = False
-    ) -> Event | None:
+    ) -> Transition | None:
         """A frame that `stands_out` from the room may be speech, whatever its probability."""
-        self._note_stirring(
-            duration_s, stands_out or probability >= self._threshold * _STIRRING_SHARE
+        self._note_suspicion(
+            duration_s, stands_out or probability >= self._threshold * _SUSPICION_SHARE
         )
         if self.capped:
             self.voiced = False
@@ -88,34 +88,34 @@ class TurnTaker:
         self._state = _State.QUIET
         self._onset_s = self._silence_s = self.speech_s = 0.0
 
-    def _note_stirring(self, duration_s: float, suspected: bool) -> None:
+    def _note_suspicion(self, duration_s: float, suspected: bool) -> None:
         already = _reached(self._suspected_s, _ONSET_S)
         self._suspected_s = self._suspected_s + duration_s if suspected else 0.0
-        self._stirring_left_s -= duration_s
+        self._suspicion_left_s -= duration_s
         if not already and _reached(self._suspected_s, _ONSET_S):
-            self._stirring_left_s = _STIRRING_S
+            self._suspicion_left_s = _SUSPICION_S
 
-    def _while_quiet(self) -> Event | None:
+    def _while_quiet(self) -> Transition | None:
         if not _reached(self._onset_s, _ONSET_S):
             return None
         self.runs_on = self.runs_on and self._silence_s < _RUN_ON_GAP_S
         self._state = _State.SPEAKING
         self._length_s = self.speech_s = self._onset_s
         self._silence_s = 0.0
-        return Event.STARTED
+        return Transition.STARTED
 
-    def _while_open(self) -> Event | None:
+    def _while_open(self) -> Transition | None:
         speaking = self._state is _State.SPEAKING
         if _reached(self._length_s, MAX_UTTERANCE_S):
             self._state = _State.CAPPED
-            return Event.PAUSED if speaking else None
+            return Transition.PAUSED if speaking else None
         if self.voiced and (speaking or _reached(self._onset_s, _ONSET_S)):
             self._state = _State.SPEAKING
             self._silence_s = 0.0
-            return None if speaking else Event.RESUMED
-        if speaking and _reached(self._silence_s, self._hint_s):
+            return None if speaking else Transition.RESUMED
+        if speaking and _reached(self._silence_s, self._pause_s):
             self._state = _State.PAUSED
-            return Event.PAUSED
+            return Transition.PAUSED
         return None
 
 

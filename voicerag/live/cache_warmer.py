@@ -12,7 +12,7 @@ from voicerag.speech.synthesis import Voice
 logger = logging.getLogger(__name__)
 
 
-class Warmer:
+class CacheWarmer:
     """Makes one opening clause a step, until all are made or the cache is full."""
 
     def __init__(self, engine: Engine, voice: Voice, worker: Worker, own: tuple[str, ...]) -> None:

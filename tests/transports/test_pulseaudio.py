@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.live.rig import Notifications, Running, synthesise
+from tests.processes import Notifications, Running, synthesise
 from tests.pulse import RATE, Pulse
 from voicerag.settings.models import ModelSettings
 from voicerag.storage.journal import default_journal_path, read_records

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voicerag.speech.invented_text import Segment, spoken_words, within_audio, without_loop
+from voicerag.speech.hallucinations import Segment, spoken_words, within_audio, without_loop
 
 FIRST = Segment(" Is the pool open?", 0, 2)
 

@@ -11,7 +11,7 @@ _LOOSE_MATCH = 72
 _CLOSE_MATCH = 93
 
 
-def is_own_voice(heard: str, said: Iterable[str], *, outlasted_reply: bool) -> bool:
+def is_self_echo(heard: str, said: Iterable[str], *, outlasted_reply: bool) -> bool:
     """Whether `heard`, which began over a reply, repeats a stretch of one of the texts `said`.
 
     An echo stops when the speaker does. So speech that `outlasted_reply` is almost surely a
@@ -28,10 +28,10 @@ def is_own_voice(heard: str, said: Iterable[str], *, outlasted_reply: bool) -> b
     return any(_likeness(stretch, text) >= needed for text in texts)
 
 
-def is_scrap(turn: Turn) -> bool:
+def is_fragment(turn: Turn) -> bool:
     """Whether a turn is a word or two that asks for nothing, as a garbled echo is heard.
 
-    "Stop" has no reply, and a call for help has another outcome, so neither is a scrap.
+    "Stop" has no reply, and a call for help has another outcome, so neither is a fragment.
     """
     idle = turn.outcome in ("refused", "smalltalk") and bool(turn.reply)
     return idle and len(words(turn.heard)) < 3

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from voicerag.audio import HEARING_RATE
-from voicerag.speech.rereading import LONGEST_CLIP_S, RereadingStream, clip_spans
+from voicerag.speech.buffered_stream import LONGEST_CLIP_S, BufferedStream, clip_spans
 
 
 def seconds(count):
@@ -40,7 +40,7 @@ class Lengths:
 
 def test_a_partial_comes_each_second():
     model, background = Lengths(), Later()
-    stream = RereadingStream(model, background)
+    stream = BufferedStream(model, background)
     for _ in range(14):
         stream.feed(seconds(0.25))
         background.run()
@@ -49,7 +49,7 @@ def test_a_partial_comes_each_second():
 
 def test_partials_do_not_pile_up_behind_a_slow_one():
     background = Later()
-    stream = RereadingStream(Lengths(), background)
+    stream = BufferedStream(Lengths(), background)
     for _ in range(5):
         stream.feed(seconds(1))
     assert len(background.jobs) == 1
@@ -57,7 +57,7 @@ def test_partials_do_not_pile_up_behind_a_slow_one():
 
 def test_a_transcript_is_read_once_and_feeding_goes_on():
     model = Lengths()
-    stream = RereadingStream(model, None)
+    stream = BufferedStream(model, None)
     stream.feed(seconds(2))
     assert stream.partial() == ""
     assert stream.transcript() == stream.transcript() == "2"
@@ -76,7 +76,7 @@ def test_a_transcript_neither_waits_for_a_partial_nor_is_replaced_by_it():
         return "partial"
 
     with ThreadPoolExecutor(1) as background:
-        stream = RereadingStream(model, background)
+        stream = BufferedStream(model, background)
         stream.feed(seconds(1))
         assert started.wait(30)
         stream.feed(seconds(0.5))
@@ -87,7 +87,7 @@ def test_a_transcript_neither_waits_for_a_partial_nor_is_replaced_by_it():
 
 def test_a_closed_stream_reads_no_more_partials():
     model, background = Lengths(), Later()
-    stream = RereadingStream(model, background)
+    stream = BufferedStream(model, background)
     stream.feed(seconds(1))
     stream.close()
     background.run()
@@ -97,7 +97,7 @@ def test_a_closed_stream_reads_no_more_partials():
 
 def test_long_speech_is_cut_in_a_pause_and_its_start_is_read_once():
     model = Lengths()
-    stream = RereadingStream(model, None)
+    stream = BufferedStream(model, None)
     stream.feed(np.concatenate([seconds(20), 0 * seconds(0.1), seconds(9.9)]))
     stream.transcript()
     stream.feed(seconds(1))

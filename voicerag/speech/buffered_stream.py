@@ -17,7 +17,7 @@ _CUT_WITHIN_LAST_S = 8
 _QUIET_SAMPLES = HEARING_RATE // 10
 
 
-class RereadingStream:
+class BufferedStream:
     """Partials run on `background`, or not at all without it. A transcript never waits for one."""
 
     def __init__(self, transcribe: Transcribe, background: Executor | None) -> None:

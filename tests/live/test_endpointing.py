@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from voicerag.live.endings import is_hesitation, wait_s
+from voicerag.live.endpointing import is_hesitation, wait_s
 from voicerag.settings.turns import TurnSettings
 
 SHORT, USUAL, LONG = 1, 2, 3

@@ -2,7 +2,7 @@ import signal
 
 import pytest
 
-from voicerag.live.station_signals import StopSignals
+from voicerag.cli.signals import StopSignals
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
