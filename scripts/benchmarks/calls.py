@@ -15,16 +15,16 @@ from pathlib import Path
 import jiwer
 import typer
 
+from scripts.benchmarks.collector import Collector
 from voicerag.audio.files import read_blocks
 from voicerag.bundled import SAMPLE_KB
 from voicerag.engine import Engine
-from voicerag.live.mode import Mode
-from voicerag.live.pipeline import Pipeline
+from voicerag.live.options import Hooks
 from voicerag.settings.language import SpeechSettings
 from voicerag.settings.load import load_settings
 from voicerag.speech.spoken_form import spoken_form
 from voicerag.text.words import words
-from voicerag.transports.file import STEP_S, Collector, steps_of
+from voicerag.transports.file import STEP_S, FileTransport
 from voicerag.turn import Turn
 
 MAX_WORD_ERRORS = 0.2
@@ -52,16 +52,15 @@ def commits(engine: Engine, path: Path) -> tuple[list[tuple[float, str]], float]
     found, now_s = [], 0.0
 
     def note(turn: Turn) -> bool:
-        found.append((now_s, turn.heard))
+        found.append((now_s + STEP_S, turn.heard))
         return True
 
-    collector, mode = Collector(), Mode(realtime=False, room=False, voiced=False)
-    with Pipeline(engine, collector, admit=note, mode=mode) as pipeline:
-        for step in steps_of(read_blocks(path), pipeline):
+    transport = FileTransport(read_blocks(path))
+    with transport.connect(engine, Hooks(admit=note)) as pipeline:
+        while transport.pump():
             now_s += STEP_S
-            pipeline.push_audio(step)
-    if collector.errors:
-        raise collector.errors[0]
+    if errors := Collector(pipeline).errors:
+        raise errors[0]
     return found, now_s
 
 

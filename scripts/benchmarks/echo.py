@@ -12,16 +12,16 @@ from statistics import median
 import numpy as np
 import typer
 
+from scripts.benchmarks.collector import Collector
 from scripts.benchmarks.room import QUESTIONS, Room, caller_says, last_sound_s
 from voicerag.audio import Samples
 from voicerag.bundled import SAMPLE_KB
 from voicerag.engine import Engine
-from voicerag.live.mode import Mode
+from voicerag.live.options import Mode
 from voicerag.live.pipeline import Pipeline
 from voicerag.settings import Settings
 from voicerag.settings.load import load_settings
 from voicerag.speech.synthesis import load_voice
-from voicerag.transports.file import Collector
 
 _LONG_ANNOUNCEMENT = (
     "Please remember that visitors must sign in at the desk before going upstairs to the wards "
@@ -71,11 +71,11 @@ def main(
     replies: int = 50, interruptions: int = 10, gain_db: float = -10, delay_ms: float = 80
 ) -> None:
     settings = load_settings(SAMPLE_KB)
-    heard = Collector()
     with (
         Engine(SAMPLE_KB, settings, keep_requests=False) as engine,
-        Pipeline(engine, heard, mode=Mode(realtime=False)) as pipeline,
+        Pipeline(engine, Mode(realtime=False)) as pipeline,
     ):
+        heard = Collector(pipeline)
         room = Room(pipeline, gain_db=gain_db, delay_ms=delay_ms)
         counts = undisturbed(room, heard, settings, replies)
         stops = interrupting(room, pipeline, heard, settings, interruptions)

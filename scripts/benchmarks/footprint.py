@@ -29,12 +29,12 @@ _START = """
 import os
 from voicerag.bundled import SAMPLE_KB
 from voicerag.engine import Engine
-from voicerag.live.observer import Observer
+from voicerag.live.options import Mode
 from voicerag.live.pipeline import Pipeline
 from voicerag.settings.load import load_settings
 engine = Engine(SAMPLE_KB, load_settings(SAMPLE_KB))
 engine.warm_up()
-Pipeline(engine, Observer())
+Pipeline(engine, Mode())
 os._exit(0)
 """
 

@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 import typer
 
+from scripts.benchmarks.collector import Collector
 from voicerag.audio import HEARING_RATE
 from voicerag.audio.files import find_recordings, read_blocks
 from voicerag.bundled import SAMPLE_KB
 from voicerag.engine import Engine
-from voicerag.live.mode import Mode
-from voicerag.live.pipeline import Pipeline
+from voicerag.live.options import Mode
 from voicerag.settings.load import load_settings
-from voicerag.transports.file import Collector, steps_of
+from voicerag.transports.file import FileTransport
 
 
 def main(folder: Path, minutes: float = 10) -> None:
@@ -28,14 +28,16 @@ def main(folder: Path, minutes: float = 10) -> None:
             break
         looped.append(clip)
         total_s += len(clip) / HEARING_RATE
-    heard = Collector()
+    transport = FileTransport(looped)
+    transport.mode = Mode(realtime=False, room=True, voiced=False)
     with (
         Engine(SAMPLE_KB, load_settings(SAMPLE_KB), keep_requests=False) as engine,
-        Pipeline(engine, heard, mode=Mode(realtime=False, voiced=False)) as pipeline,
+        transport.connect(engine) as pipeline,
     ):
-        for step in steps_of(looped, pipeline):
-            pipeline.push_audio(step)
-    turns = [turn.heard for turn in heard.turns]
+        while transport.pump():
+            pass
+    heard = Collector(pipeline)
+    turns = [turn.heard for turn in heard.take_turns()]
     report = {"clips": len(clips), "audio_s": round(total_s), "replies": len(turns), "heard": turns}
     print(json.dumps({**report, "failures": len(heard.errors)}))
     if turns or heard.errors:

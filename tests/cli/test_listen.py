@@ -2,12 +2,14 @@ import io
 import json
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from rich.console import Console
 
 from tests.pulse import Pulse
-from voicerag.cli.listen_display import Meter
+from voicerag.cli.listen_display import Display
+from voicerag.live.events import InputLevel, PartialTranscript, ReplyEnded
 from voicerag.turn import Turn
 
 WITHOUT_PORTAUDIO = """
@@ -46,11 +48,11 @@ def test_listen_does_not_wait_for_a_missing_microphone():
 def test_the_meter_shows_level_and_words_as_text_and_keeps_off_standard_output(capsys):
     screen = io.StringIO()
     console = Console(file=screen, force_terminal=True, color_system=None, _environ={})
-    with Meter(console, as_json=True) as meter:
-        meter.level(10 ** (-30 / 20))
-        meter.partial("[bold]where\x1b]0;x do")
-        meter.draw(audio_flows=True)
-        meter.turn(Turn(heard="Where?", query="", outcome="refused", reply="No idea."))
+    turn = Turn(heard="Where?", query="", outcome="refused", reply="No idea.")
+    with closing(Display(console, as_json=True)) as display:
+        display.take([InputLevel(10 ** (-30 / 20)), PartialTranscript("[bold]where\x1b]0;x do")])
+        display.draw("Listening.", audio_flows=True)
+        display.take([ReplyEnded(turn, turn.reply, 1.0)])
     assert "[######------] [bold]where" in screen.getvalue()
     assert "\x1b]" not in screen.getvalue()
     assert json.loads(capsys.readouterr().out)["heard"] == "Where?"

@@ -2,6 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 from voicerag.kiosk.session import DISCLOSURE, Kiosk
+from voicerag.live.events import ConversationEnded, ReplyEnded
 from voicerag.settings import Settings
 from voicerag.settings.devices import KioskSettings
 from voicerag.turn import Turn
@@ -23,13 +24,13 @@ class Lobby:
 
     def wait(self, seconds=1, audio_flows=True):
         self.now_s += seconds
-        self.kiosk.tend(self, audio_flows=audio_flows)
+        self.kiosk.tick(self, audio_flows=audio_flows)
 
     def turn(self, outcome, heard="Something.", after_s=5, **fields):
         self.wait(after_s)
         turn = Turn(heard=heard, query=heard, outcome=outcome, reply="Well.", **fields)
-        if admitted := self.kiosk.admit(turn):
-            self.kiosk.turn(turn)
+        if admitted := self.kiosk.hooks.admit(turn):
+            self.kiosk.hooks.on_event(ReplyEnded(turn, turn.reply, 1.0))
         self.wait(0)
         return admitted
 
@@ -49,7 +50,7 @@ def test_it_greets_once_audio_flows_and_always_says_it_is_automated(greeting):
 def test_a_visitor_who_missed_the_greeting_is_told_once_at_a_pause():
     lobby = Lobby()
     lobby.turn("answered")
-    lobby.kiosk.conversation_ended()
+    lobby.kiosk.hooks.on_event(ConversationEnded())
     lobby.turn("task")
     assert len(lobby.announced) == 1
     lobby.turn("answered")
@@ -82,7 +83,7 @@ def test_the_wake_phrase_opens_one_conversation():
     assert not lobby.turn("answered")
     assert lobby.turn("answered", "Hello desk, where do I park?")
     assert lobby.turn("answered")
-    lobby.kiosk.conversation_ended()
+    lobby.kiosk.hooks.on_event(ConversationEnded())
     assert not lobby.turn("smalltalk")
     assert lobby.turn("smalltalk", "Hello desk.")
     assert not lobby.turn("answered", after_s=60)
@@ -90,9 +91,9 @@ def test_the_wake_phrase_opens_one_conversation():
 
 def test_the_wake_phrase_is_no_part_of_the_question():
     kiosk = Lobby(wake_phrase="hello desk").kiosk
-    assert kiosk.rephrase("Hello desk, where do I park?") == "where do I park?"
-    assert kiosk.rephrase("Hello, desk!") == "Hello."
-    assert kiosk.rephrase("Where?") == "Where?"
+    assert kiosk.hooks.rephrase("Hello desk, where do I park?") == "where do I park?"
+    assert kiosk.hooks.rephrase("Hello, desk!") == "Hello."
+    assert kiosk.hooks.rephrase("Where?") == "Where?"
 
 
 def test_a_wake_phrase_too_short_to_tell_apart_is_refused():

@@ -9,9 +9,12 @@ import numpy as np
 
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE
 from voicerag.live import pipeline as pipeline_module
+from voicerag.live.events import ReplyEnded, StageFailed
+from voicerag.live.options import Hooks, Mode
+from voicerag.live.workers import Worker
 from voicerag.settings import Settings
 from voicerag.settings.turns import TurnSettings
-from voicerag.transports.file import INPUT_STEP_SAMPLES, OUTPUT_STEP_SAMPLES, STEP_S, Collector
+from voicerag.transports.file import INPUT_STEP_SAMPLES, OUTPUT_STEP_SAMPLES, STEP_S
 from voicerag.turn import Turn
 
 REPLY = "We open at nine on Saturday and we close at noon."
@@ -62,10 +65,11 @@ class Voice:
     def __init__(self):
         self.said, self.warmed, self.room = [], [], 100
 
-    def clauses(self, spoken):
+    def captioned_clauses(self, spoken):
+        """A clause a second."""
         self.said.append(spoken)
-        for _ in range(REPLY_S if spoken else 0):
-            yield np.full(SPEAKING_RATE, REPLY_LEVEL, np.float32)
+        for words in np.array_split(spoken.split(), REPLY_S) if spoken else ():
+            yield " ".join(words), np.full(SPEAKING_RATE, REPLY_LEVEL, np.float32)
 
     def warm(self, spoken):
         self.warmed.append(spoken)
@@ -124,10 +128,11 @@ def index_of(*texts):
     return SimpleNamespace(facts=[SimpleNamespace(text=text) for text in texts])
 
 
-class HeldWorker:
+class HeldWorker(Worker):
     """Runs jobs at once, or keeps them while `held`, as a slow model would."""
 
     def __init__(self):
+        super().__init__("held", None, None, threaded=False)
         self.held, self.jobs = False, []
 
     def submit(self, job):
@@ -184,12 +189,24 @@ class VirtualPipeline(pipeline_module.Pipeline):
 
 
 class Stage:
-    def __init__(self, monkeypatch, *, observer=None, turns=None, **hooks):
+    def __init__(self, monkeypatch, *, turns=None, captions=False, **hooks):
         self.recogniser, self.voice = install_models(monkeypatch)
         self.engine = Engine(**turns or {})
-        self.observer = observer or Collector()
-        self.pipeline = VirtualPipeline(self.engine, self.observer, **hooks)
-        self.thinker = self.pipeline._workers[0]
+        self.events = []
+        hooks = Hooks(on_event=self.events.append, **hooks)
+        self.pipeline = VirtualPipeline(self.engine, Mode(captions=captions), hooks)
+        self.reply_worker = self.pipeline._workers[0]
+
+    def events_of(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def turns(self):
+        return [event.turn for event in self.events_of(ReplyEnded)]
+
+    @property
+    def errors(self):
+        return [event.error for event in self.events_of(StageFailed)]
 
     def say(self, text, duration_s=1.0):
         return self._run(self.recogniser.speech(text, duration_s))

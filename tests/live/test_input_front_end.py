@@ -14,7 +14,7 @@ def front_end(kept_share, sounded_until_s):
     player = Player(lambda: 0)
     player.sounded_until_s = sounded_until_s
     echo = SimpleNamespace(clean=lambda samples: samples * kept_share)
-    return InputFrontEnd(Detector(), echo, player, lambda: 0, half_duplex=False)
+    return InputFrontEnd(Detector(), echo, player, half_duplex=False)
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.live.stage import REPLY_S, Stage, index_of
+from tests.live.stage import REPLY, REPLY_S, Stage, index_of
 from voicerag.audio import HEARING_RATE
+from voicerag.live import pipeline as pipeline_module
+from voicerag.live.events import ConversationEnded, InputLevel, PartialTranscript, ReplyEnded
 from voicerag.live.replies import APOLOGY
-from voicerag.transports.file import Collector
 
 QUESTION = "When do you open?"
 
@@ -28,22 +29,22 @@ def start_reply(stage, question=QUESTION):
 
 def test_a_turn_is_stored_before_it_is_spoken_and_reported_once_after(stage):
     start_reply(stage)
-    assert (stage.engine.committed, stage.observer.turns) == ([QUESTION], [])
+    assert (stage.engine.committed, stage.turns) == ([QUESTION], [])
     stage.wait(5)
-    [turn] = stage.observer.turns
+    [turn] = stage.turns
     assert not turn.interrupted and not stage.pipeline.busy
     assert {"end_of_turn", "recognition", "synthesis"} < set(turn.timings_ms)
     assert all(stream.closed for stream in stage.recogniser.streams)
 
 
 def test_voice_to_voice_runs_from_the_last_speech_and_counts_the_devices(stage):
-    stage.pipeline.device_latency_s = 0.1
+    stage.pipeline.player.device_latency_s = 0.1
     stage.say(QUESTION)
-    stage.thinker.held = True
+    stage.reply_worker.held = True
     assert stage.wait(0.6) == 0
-    stage.thinker.release()
+    stage.reply_worker.release()
     stage.wait(5)
-    assert stage.observer.turns[0].timings_ms["voice_to_voice"] == pytest.approx(720, abs=1)
+    assert stage.turns[0].timings_ms["voice_to_voice"] == pytest.approx(720, abs=1)
 
 
 def test_the_reply_is_prepared_at_the_first_hint_of_a_pause_without_side_effects(stage):
@@ -58,11 +59,11 @@ def test_the_reply_is_prepared_at_the_first_hint_of_a_pause_without_side_effects
 
 
 def test_speech_before_a_slow_reply_starts_joins_the_turn(stage):
-    stage.thinker.held = True
+    stage.reply_worker.held = True
     stage.say(QUESTION)
     stage.wait(2)
     stage.say("On Sunday?")
-    stage.thinker.release()
+    stage.reply_worker.release()
     stage.wait(6)
     assert stage.engine.committed == [f"{QUESTION} On Sunday?"]
     assert len(stage.engine.prepared) == 1
@@ -93,11 +94,11 @@ def test_a_sound_without_words_makes_no_turn(stage, sound):
     assert not stage.engine.prepared and not stage.pipeline.busy
 
 
-def test_an_interruption_stops_the_reply_and_is_answered(stage):
+def test_a_barge_in_stops_the_reply_and_is_answered(stage):
     start_reply(stage)
     assert stage.say("What about parking?") < 0.08
     stage.wait(6)
-    assert [(turn.heard, turn.interrupted) for turn in stage.observer.turns] == [
+    assert [(turn.heard, turn.interrupted) for turn in stage.turns] == [
         (QUESTION, True),
         ("What about parking?", False),
     ]
@@ -107,7 +108,7 @@ def test_stop_leaves_silence(stage):
     start_reply(stage)
     stage.say("stop", 0.3)
     assert stage.wait(3) == 0
-    assert [turn.heard for turn in stage.observer.turns] == [QUESTION, "stop"]
+    assert [turn.heard for turn in stage.turns] == [QUESTION, "stop"]
 
 
 @pytest.mark.parametrize("sound", ["", "Mm-hm.", "okay", "open at 9 on Saturday and we"])
@@ -115,7 +116,7 @@ def test_the_reply_goes_on_after_a_cough_a_backchannel_or_its_own_echo(stage, so
     stage.say(QUESTION)
     sounded_s = stage.wait(1) + stage.say(sound, 0.4) + stage.wait(6)
     assert REPLY_S <= sounded_s < REPLY_S + 0.2
-    assert [turn.interrupted for turn in stage.observer.turns] == [False]
+    assert [turn.interrupted for turn in stage.turns] == [False]
 
 
 @pytest.mark.parametrize(
@@ -168,7 +169,6 @@ def test_half_duplex_is_deaf_while_it_speaks(make):
 def test_endless_talk_is_capped_and_does_not_silence_the_reply(stage):
     assert stage.say("and now the news", 35) == pytest.approx(REPLY_S)
     assert len(stage.engine.committed) == 1
-    assert stage.pipeline.idle_s > 1
 
 
 def test_a_rejected_turn_leaves_no_trace(make):
@@ -176,7 +176,7 @@ def test_a_rejected_turn_leaves_no_trace(make):
     stage.say("lovely weather")
     assert stage.wait(3) == 0
     assert not stage.engine.committed
-    assert stage.pipeline.idle_s == pytest.approx(4)
+    assert not stage.events
 
 
 def test_the_rephrased_text_is_answered_and_the_original_recorded(make):
@@ -186,24 +186,22 @@ def test_the_rephrased_text_is_answered_and_the_original_recorded(make):
     assert stage.engine.committed == [f"Hey desk, {QUESTION}"]
 
 
-def test_a_failure_is_logged_and_apologised_for_and_life_goes_on(stage, caplog):
+def test_a_failure_is_logged_once_and_apologised_for_and_life_goes_on(stage, caplog):
     stage.say("explode")
     stage.wait(5)
     start_reply(stage)
-    assert stage.voice.said[0] == APOLOGY and "boom" in caplog.text
+    assert stage.voice.said[0] == APOLOGY and caplog.text.count("failed: boom") == 1
     assert stage.engine.committed == [QUESTION]
 
 
 def test_a_broken_voice_does_not_apologise_for_ever(stage):
-    stage.voice.clauses = lambda spoken: 1 / 0
+    stage.voice.captioned_clauses = lambda spoken: 1 / 0
     stage.say(QUESTION)
     stage.wait(20)
-    assert len(stage.observer.errors) == 1 and not stage.pipeline.busy
+    assert len(stage.errors) == 1 and not stage.pipeline.busy
 
 
-def test_goodbye_and_forget_begin_new_conversations(stage):
-    ended = []
-    stage.observer.conversation_ended = lambda: ended.append(len(stage.observer.turns))
+def test_goodbye_and_a_reset_begin_new_conversations(stage):
     for text in (QUESTION, "goodbye", QUESTION):
         stage.say(text)
         stage.wait(5)
@@ -211,8 +209,8 @@ def test_goodbye_and_forget_begin_new_conversations(stage):
     stage.wait(0.2)
     stage.pipeline.reset_conversation()
     stage.wait(5)
-    assert [turn.conversation for turn in stage.observer.turns] == ["0", "0", "1", "2"]
-    assert ended == [2]
+    assert [turn.conversation for turn in stage.turns] == ["0", "0", "1", "2"]
+    assert stage.events[2] == ConversationEnded() and len(stage.events) == 5
 
 
 def test_an_announcement_waits_for_the_reply(stage):
@@ -225,7 +223,7 @@ def test_an_announcement_waits_for_the_reply(stage):
 def test_closing_reports_the_turn_being_spoken(stage):
     start_reply(stage)
     stage.pipeline.__exit__()
-    assert [turn.interrupted for turn in stage.observer.turns] == [True]
+    assert [turn.interrupted for turn in stage.turns] == [True]
 
 
 def test_the_journal_is_offered_the_utterance(stage):
@@ -235,17 +233,74 @@ def test_the_journal_is_offered_the_utterance(stage):
     assert (stored[0] > 0).sum() == HEARING_RATE
 
 
-def test_partials_are_made_only_for_an_observer_that_shows_them(make):
-    class Showing(Collector):
-        def partial(self, text):
-            shown.append(text)
+@pytest.mark.parametrize("captions", [False, True])
+def test_partials_and_levels_are_made_only_for_captions(make, captions):
+    stage = make(captions=captions)
+    start_reply(stage)
+    assert stage.recogniser.streams[0].partials is captions
+    shown = [event.text for event in stage.events_of(PartialTranscript)]
+    assert shown == ([QUESTION, ""] if captions else [])
+    assert bool(stage.events_of(InputLevel)) is captions
 
-    shown = []
-    for observer, wanted in ((Collector(), False), (Showing(), True)):
-        stage = make(observer=observer)
-        start_reply(stage)
-        assert stage.recogniser.streams[0].partials is wanted
-    assert shown == [QUESTION, ""]
+
+def test_each_event_can_be_taken_once(stage):
+    stage.say("goodbye")
+    stage.wait(5)
+    assert list(stage.pipeline.take_events()) == stage.events != []
+    assert not list(stage.pipeline.take_events())
+
+
+def test_a_whole_reply_is_reported_as_played_once_though_a_pause_rewound_it(stage):
+    start_reply(stage)
+    stage.say("Mm-hm.", 0.4)
+    stage.wait(6)
+    [ended] = stage.events_of(ReplyEnded)
+    assert (ended.played_text, ended.played_s) == (REPLY, REPLY_S)
+
+
+def test_an_interrupted_reply_reports_only_what_was_played(stage):
+    stage.say(QUESTION)
+    sounded_s = stage.wait(1.9) + stage.say("stop", 0.3) + stage.wait(2)
+    interrupted, silent = stage.events_of(ReplyEnded)
+    assert interrupted.played_s == pytest.approx(sounded_s, abs=0.011)
+    assert interrupted.played_text == "We open at nine on Saturday"
+    assert (silent.played_text, silent.played_s) == ("", 0)
+
+
+def test_a_failure_in_discarded_work_is_logged_without_an_apology(stage, caplog):
+    stage.say("explode")
+    stage.wait(0.2)
+    stage.say("and more")
+    assert caplog.text.count("failed: boom") == 1
+    assert not stage.errors and not stage.voice.said
+
+
+def test_a_turn_that_cannot_commit_is_not_spoken(stage):
+    stage.engine.dialogs[0].commit = lambda prepared: 1 / 0
+    stage.say(QUESTION)
+    assert stage.wait(8) == pytest.approx(REPLY_S)
+    assert stage.voice.said[-1] == APOLOGY and len(stage.errors) == 1
+    assert not stage.turns and not stage.pipeline.busy
+
+
+def test_a_record_that_cannot_be_updated_on_closing_is_reported(stage):
+    stage.engine.dialogs[0].finish = lambda turn, **fields: 1 / 0
+    start_reply(stage)
+    stage.pipeline.__exit__()
+    assert len(stage.errors) == 1
+
+
+def test_a_full_inbox_drops_audio_with_a_warning_and_keeps_commands(stage, monkeypatch, caplog):
+    monkeypatch.setattr(pipeline_module, "MAX_BACKLOG_BLOCKS", 10)
+    with monkeypatch.context() as stalled:
+        stalled.setattr(stage.pipeline, "_drain", lambda: None)
+        stage.pipeline.say("Before.")
+        stage.wait(1)
+        stage.pipeline.say("After.")
+    assert stage.pipeline.dropped_blocks == 91
+    assert caplog.text.count("audio blocks dropped") == 7
+    stage.pipeline._drain()
+    assert stage.voice.said == ["Before.", "After."]
 
 
 def test_speech_is_made_ahead_only_in_idle_time_and_again_after_a_reload(stage):
@@ -253,7 +308,7 @@ def test_speech_is_made_ahead_only_in_idle_time_and_again_after_a_reload(stage):
     assert stage.voice.warmed == []
     stage.wait(5)
     assert stage.voice.warmed == ["Hello.", APOLOGY, "We are upstairs."]
-    assert not stage.pipeline.warming
+    assert stage.pipeline.warmer.done
     stage.engine.index = index_of("We have moved.")
     stage.wait(1)
     assert stage.voice.warmed[-1] == "We have moved."

@@ -6,8 +6,8 @@ from voicerag.live.playback import Playback, Player
 
 
 def playing(audio, *, complete=True):
-    player, playback = Player(lambda: 10.0), Playback(())
-    playback.add(np.asarray(audio, np.float32))
+    player, playback = Player(lambda: 10.0), Playback()
+    playback.add("Hello.", np.asarray(audio, np.float32))
     playback.complete = complete
     player.enqueue(playback)
     return player, playback
@@ -17,10 +17,10 @@ def test_every_sample_is_played_across_late_clauses():
     player, playback = playing([0.1, 0.2, 0.3], complete=False)
     assert player.pull(4) == pytest.approx([0.1, 0.2, 0.3, 0])
     assert player.take_finished() == []
-    playback.add(np.float32([0.4]))
+    playback.add("Hello.", np.float32([0.4]))
     playback.complete = True
     assert player.pull(2) == pytest.approx([0.4, 0])
-    assert player.take_finished() == [playback] and not player.busy
+    assert player.take_finished() == [playback] and not player.current
 
 
 def test_the_reply_starts_at_its_first_audible_sample():

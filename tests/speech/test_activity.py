@@ -13,12 +13,11 @@ def probabilities(detector, audio):
 
 
 @pytest.mark.parametrize("name", ["silero", "webrtc"])
-def test_speech_is_told_from_silence_and_reset_forgets(name, question):
+def test_speech_is_told_from_silence_and_each_detector_starts_afresh(name, question):
     detector = load_detector(ModelSettings(detector=name))
     heard = probabilities(detector, question)
     assert max(heard[:15]) < 0.5 < np.median(heard[25:])
-    detector.reset()
-    assert probabilities(detector, question) == heard
+    assert probabilities(load_detector(ModelSettings(detector=name)), question) == heard
 
 
 def test_loud_hiss_holds_no_speech(question):

@@ -112,3 +112,9 @@ def test_clips_cover_the_audio_and_fit_the_model(duration_s):
     starts, ends = zip(*clip_spans(audio), strict=True)
     assert (*starts, len(audio)) == (0, *ends)
     assert max(np.subtract(ends, starts)) <= LONGEST_CLIP_S * HEARING_RATE
+
+
+def test_a_partial_that_fails_is_logged(caplog):
+    with ThreadPoolExecutor(1) as background:
+        BufferedStream(lambda *_: 1 / 0, background).feed(seconds(1))
+    assert "division by zero" in caplog.text

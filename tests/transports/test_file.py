@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from tests.live.stage import REPLY_LEVEL, REPLY_S, Engine, install_models
+from tests.live.stage import REPLY_LEVEL, REPLY_S, Detector, Engine, install_models
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE
 from voicerag.audio.files import BadRecording
 from voicerag.audio.resampling import silence
@@ -65,7 +65,10 @@ def test_realtime_runs_on_threads_and_measures_the_delay(record, monkeypatch, tm
             assert taken.acquire(timeout=30)
 
     monkeypatch.setattr(replay_module, "paced", as_fast_as_taken)
-    monkeypatch.setattr(replay_module.Collector, "level", lambda *_: taken.release())
+    probability = Detector.probability
+    monkeypatch.setattr(
+        Detector, "probability", lambda *given: taken.release() or probability(*given)
+    )
     engine = Engine()
     [turn] = replay(engine, record(QUESTIONS[0]), realtime=True, out=tmp_path / "out.wav")
     assert turn.timings_ms["voice_to_voice"] is not None and engine.prepared[0][1].timed

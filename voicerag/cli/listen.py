@@ -1,13 +1,10 @@
 """`voicerag listen`."""
 
 import sys
-from typing import TYPE_CHECKING
+from contextlib import closing
 
 from voicerag.cli import live_options, options
 from voicerag.cli.signals import StopSignals
-
-if TYPE_CHECKING:
-    from voicerag.engine import Engine
 
 
 def run(
@@ -24,7 +21,9 @@ def run(
     """Hold a conversation on the microphone. Ctrl-C ends it."""
     with StopSignals() as signals:
         from voicerag.audio.devices import choose_devices
+        from voicerag.cli.listen_display import Display
         from voicerag.live.serving import serving
+        from voicerag.transports.sound_card import SoundCardTransport
 
         folder = options.folder_or_sample(kb)
         settings = live_options.with_live_options(
@@ -37,30 +36,14 @@ def run(
         )
         choose_devices(settings.devices)  # Fail before the wait for the models.
         print("Loading the documents and models.", file=sys.stderr)
+        display = Display(as_json=as_json)
+        transport = SoundCardTransport(settings.devices, captions=display.console.is_terminal)
         with serving(folder, settings, journal) as engine:
-            _converse(engine, signals, as_json=as_json)
-
-
-def _converse(engine: "Engine", signals: StopSignals, *, as_json: bool) -> None:
-    from rich.console import Console
-
-    from voicerag.cli.listen_display import Display, Meter
-    from voicerag.live.pipeline import Pipeline
-    from voicerag.transports.sound_card import SoundCardTransport
-
-    console = Console(stderr=True)
-    display = (Meter if console.is_terminal else Display)(console, as_json=as_json)
-    was_invited = False
-    with (
-        display,
-        Pipeline(engine, display) as pipeline,
-        SoundCardTransport(pipeline, engine.settings.devices) as transport,
-    ):
-        for _ in signals.ticks():
-            audio_flows = transport.tend()
-            if audio_flows and not was_invited:
-                display.note(f"{transport.status} Ask a question; Ctrl-C ends.")
-            was_invited = audio_flows
-            display.draw(audio_flows=audio_flows)
-            if engine.journal:
-                engine.journal.expire()
+            with transport.connect(engine) as pipeline, closing(display):
+                for _ in signals.ticks():
+                    audio_flows = transport.pump()
+                    display.take(pipeline.take_events())
+                    display.draw(transport.status, audio_flows=audio_flows)
+                    if engine.journal:
+                        engine.journal.expire()
+            display.take(pipeline.take_events())  # Stopping ends the reply that was being spoken.

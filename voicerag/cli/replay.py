@@ -1,6 +1,7 @@
 """`voicerag replay`."""
 
 import sys
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,8 +14,6 @@ from voicerag.cli.printing import print_json, print_turn
 from voicerag.errors import VoiceragError
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from voicerag.turn import Turn
 
 Recordings = Annotated[
@@ -84,7 +83,7 @@ def run(
         raise typer.Exit(1)
 
 
-def _print_call(path: Path, turns: "Iterable[Turn]", *, as_json: bool) -> None:
+def _print_call(path: Path, turns: Iterable["Turn"], *, as_json: bool) -> None:
     if not as_json:
         print(f"== {path}", flush=True)
     heard = False

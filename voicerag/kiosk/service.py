@@ -8,7 +8,7 @@ from pathlib import Path
 from voicerag.audio.devices import DeviceUnavailable, choose_devices
 from voicerag.kiosk.session import Kiosk
 from voicerag.kiosk.systemd import Systemd
-from voicerag.live.pipeline import Pipeline
+from voicerag.live.events import ReplyEnded
 from voicerag.live.serving import serving
 from voicerag.settings import Settings
 from voicerag.transports.sound_card import SoundCardTransport
@@ -32,22 +32,19 @@ def serve(
     systemd = Systemd()
     systemd.status("Loading the documents and models.")
     log.info("Loading %s and the models.", kb)
-    kiosk = Kiosk(settings)
+    kiosk, transport = Kiosk(settings), SoundCardTransport(settings.devices)
 
     def report_turns() -> None:
-        for turn in kiosk.take_turns():
-            report(turn)
+        for event in transport.pipeline.take_events():
+            if isinstance(event, ReplyEnded):
+                report(event.turn)
 
-    with (
-        serving(kb, settings, journal_path) as engine,
-        Pipeline(engine, kiosk, admit=kiosk.admit, rephrase=kiosk.rephrase) as pipeline,
-        SoundCardTransport(pipeline, settings.devices) as transport,
-    ):
+    with serving(kb, settings, journal_path) as engine, transport.connect(engine, kiosk.hooks):
         for _ in ticks:
-            audio_flows = transport.tend()
-            kiosk.tend(pipeline, audio_flows=audio_flows)
+            audio_flows = transport.pump()
+            kiosk.tick(transport.pipeline, audio_flows=audio_flows)
             systemd.status(transport.status)
-            if audio_flows and pipeline.stalled_s < _HUNG_S:
+            if audio_flows and transport.pipeline.stalled_s < _HUNG_S:
                 systemd.alive()
             report_turns()
             if engine.journal:

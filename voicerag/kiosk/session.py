@@ -3,26 +3,23 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from voicerag.dialog.lines import greeting
 from voicerag.kiosk.gate import TurnGate
-from voicerag.live.station_turns import FinishedTurns
+from voicerag.live.events import ConversationEnded, Event, ReplyEnded
+from voicerag.live.options import Hooks
+from voicerag.live.pipeline import Pipeline
 from voicerag.settings import Settings
 from voicerag.text.words import words
 from voicerag.turn import Turn
 
-if TYPE_CHECKING:
-    from voicerag.live.pipeline import Pipeline
-
 DISCLOSURE = "I'm an automated assistant."
 
 
-class Kiosk(FinishedTurns):
-    """The pipeline's observer and gate. Call `tend` several times a second."""
+class Kiosk:
+    """Give the pipeline its `hooks`, and call `tick` several times a second."""
 
     def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
-        super().__init__()
         self._gate = TurnGate(settings)
         self._clock = clock
         self._lock = threading.Lock()
@@ -31,33 +28,9 @@ class Kiosk(FinishedTurns):
         self._greeted_at_s: float | None = None
         self._visitor_was_told = False
         self._owes_disclosure = False
+        self.hooks = Hooks(rephrase=self._gate.rephrase, admit=self._admit, on_event=self._on_event)
 
-    def rephrase(self, heard: str) -> str:
-        return self._gate.rephrase(heard)
-
-    def admit(self, turn: Turn) -> bool:
-        with self._lock:
-            return self._gate.admit(turn, self._clock())
-
-    def turn(self, turn: Turn) -> None:
-        super().turn(turn)
-        with self._lock:
-            now_s = self._clock()
-            self._gate.reply_ended(now_s)
-            follows_greeting = (
-                self._greeted_at_s is not None and now_s - self._greeted_at_s < self._idle_s
-            )
-            self._visitor_was_told |= follows_greeting or _discloses(turn.reply)
-            # After the answer, so as not to delay it, and never while we wait for the visitor.
-            is_a_pause = turn.outcome in ("answered", "refused") and not turn.interrupted
-            self._owes_disclosure = is_a_pause and not self._visitor_was_told
-
-    def conversation_ended(self) -> None:
-        with self._lock:
-            self._gate.said_goodbye()
-            self._expect_new_visitor()
-
-    def tend(self, pipeline: "Pipeline", *, audio_flows: bool) -> None:
+    def tick(self, pipeline: Pipeline, *, audio_flows: bool) -> None:
         busy = pipeline.busy
         with self._lock:
             is_over = self._gate.times_out(self._clock(), busy=busy)
@@ -68,6 +41,26 @@ class Kiosk(FinishedTurns):
             pipeline.reset_conversation()
         if announcement:
             pipeline.say(announcement)
+
+    def _admit(self, turn: Turn) -> bool:
+        with self._lock:
+            return self._gate.admit(turn, self._clock())
+
+    def _on_event(self, event: Event) -> None:
+        with self._lock:
+            if isinstance(event, ReplyEnded):
+                self._reply_ended(event.turn, self._clock())
+            elif isinstance(event, ConversationEnded):
+                self._gate.said_goodbye()
+                self._expect_new_visitor()
+
+    def _reply_ended(self, turn: Turn, now_s: float) -> None:
+        self._gate.reply_ended(now_s)
+        just_greeted = self._greeted_at_s is not None and now_s - self._greeted_at_s < self._idle_s
+        self._visitor_was_told |= just_greeted or _discloses(turn.reply)
+        # After the answer, so as not to delay it, and never while we wait for the visitor.
+        is_a_pause = turn.outcome in ("answered", "refused") and not turn.interrupted
+        self._owes_disclosure = is_a_pause and not self._visitor_was_told
 
     def _take_announcement(self) -> str | None:
         if self._greeted_at_s is None:

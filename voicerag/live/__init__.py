@@ -1,1 +1,1 @@
-"""Turn-taking, and the threads that join audio to a conversation."""
+"""One caller in real time: endpointing, barge-in, speculation, playback and events."""

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 
 from voicerag.engine import Engine
+from voicerag.live.replies import APOLOGY
 from voicerag.live.workers import Worker
 from voicerag.speech.spoken_form import spoken_form
 from voicerag.speech.synthesis import Voice
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 class CacheWarmer:
     """Makes one opening clause a step, until all are made or the cache is full."""
 
-    def __init__(self, engine: Engine, voice: Voice, worker: Worker, own: tuple[str, ...]) -> None:
+    def __init__(self, engine: Engine, voice: Voice, worker: Worker) -> None:
         self._engine = engine
         self._voice = voice
         self._worker = worker
-        self._own = own
         self._index = engine.index
         self._texts = self._likely_replies()
         self._step: Future[bool] | None = None
@@ -40,7 +40,7 @@ class CacheWarmer:
 
     def _likely_replies(self) -> Iterator[str]:
         yield from self._engine.stock_replies()
-        yield from self._own
+        yield APOLOGY
         yield from (fact.text for fact in self._index.facts)
 
     def _warm_next(self) -> bool:
@@ -49,5 +49,5 @@ class CacheWarmer:
             speech = self._engine.settings.speech
             return text is not None and self._voice.warm(spoken_form(text, speech))
         except Exception:
-            logger.exception("Could not make speech ahead; replies will be made as needed.")
+            log.exception("Could not make speech ahead; replies will be made as needed.")
             return False

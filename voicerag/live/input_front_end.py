@@ -1,7 +1,7 @@
 """From blocks of raw input to clean frames, each with its probability of speech."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from voicerag.audio import HEARING_RATE, Samples
 from voicerag.audio.echo import EchoControl
@@ -22,18 +22,11 @@ _ROOM_LEVEL_STEP = 0.02
 
 class InputFrontEnd:
     def __init__(
-        self,
-        detector: Detector,
-        echo: EchoControl | None,
-        player: Player,
-        device_latency_s: Callable[[], float],
-        *,
-        half_duplex: bool,
+        self, detector: Detector, echo: EchoControl | None, player: Player, half_duplex: bool
     ) -> None:
         self._detector = detector
         self._echo = echo
         self._player = player
-        self._device_latency_s = device_latency_s
         self._half_duplex = half_duplex
         self._framer = Framer(detector.frame_samples)
         self._raw_framer = Framer(detector.frame_samples)
@@ -50,7 +43,7 @@ class InputFrontEnd:
             yield self._score(frame, raw_level, ended_at_s - later_samples / HEARING_RATE)
 
     def _score(self, samples: Samples, raw_level: float, ended_at_s: float) -> tuple[Frame, float]:
-        echo_until_s = self._player.sounded_until_s + self._device_latency_s() + _ECHO_TAIL_S
+        echo_until_s = self._player.sounded_until_s + self._player.device_latency_s + _ECHO_TAIL_S
         over_reply = ended_at_s < echo_until_s
         if self._half_duplex and (over_reply or self._player.current):
             samples = silence(len(samples))

@@ -1,13 +1,11 @@
-"""From frames of audio to committed turns. All of it runs on one thread and never waits."""
+"""Endpointing and barge-in, from frames to turns. It runs on one thread and never waits."""
 
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from voicerag.live.endpointing import is_hesitation, wait_s
-from voicerag.live.mode import Mode
-from voicerag.live.observer import Observer
+from voicerag.live.events import PartialTranscript
+from voicerag.live.options import Hooks
 from voicerag.live.replies import Replies
 from voicerag.live.self_echo import is_fragment, is_self_echo
 from voicerag.live.speculative_reply import SpeculativeReply
@@ -17,7 +15,6 @@ from voicerag.live.workers import Worker
 from voicerag.routing.smalltalk import is_backchannel
 from voicerag.settings.turns import TurnSettings
 from voicerag.speech.recognition import Recogniser
-from voicerag.turn import Turn
 
 _PRE_ROLL_FRAMES = 12
 _SPECULATE_AFTER_S = 0.09
@@ -29,13 +26,6 @@ _MAX_FALSE_BARGE_INS = 3
 _EARLY_ANSWER_S = 0.8
 
 
-@dataclass(frozen=True)
-class Hooks:
-    observer: Observer
-    admit: Callable[[Turn], bool]
-    rephrase: Callable[[str], str]
-
-
 class Listener:
     def __init__(
         self,
@@ -44,8 +34,6 @@ class Listener:
         replies: Replies,
         worker: Worker,
         hooks: Hooks,
-        mode: Mode,
-        clock: Callable[[], float],
     ) -> None:
         self._settings = settings
         self._recogniser = recogniser
@@ -53,15 +41,13 @@ class Listener:
         self._player = replies.player
         self._worker = worker
         self._hooks = hooks
-        self._mode = mode
-        self._clock = clock
+        self._mode = mode = replies.mode
         # When nobody is waiting, work that may be thrown away only slows the run.
         pause_s = _SPECULATE_AFTER_S if mode.realtime else settings.short_wait_ms / 1000
         self._turns = TurnDetector(threshold=settings.speech_threshold, pause_s=pause_s)
-        self._partials = mode.realtime and type(hooks.observer).partial is not Observer.partial
         self._pre_roll: deque[Frame] = deque(maxlen=_PRE_ROLL_FRAMES)
         self._utterance: Utterance | None = None
-        self._attempt: SpeculativeReply | None = None
+        self._speculative: SpeculativeReply | None = None
         self._shown = ""
 
     @property
@@ -69,15 +55,10 @@ class Listener:
         """Whether an utterance is open."""
         return self._utterance is not None
 
-    @property
-    def attending(self) -> bool:
-        """Whether an utterance is open that is not just endless talk."""
-        return self.listening and not self._turns.runs_on
-
-    def hear(self, frame: Frame, probability: float) -> None:
+    def feed(self, frame: Frame, probability: float) -> None:
         event = self._turns.feed(frame.duration_s, probability, stands_out=frame.stands_out)
         if event is Transition.STARTED:
-            stream = self._recogniser.stream(partials=self._partials)
+            stream = self._recogniser.stream(partials=self._mode.captions)
             self._utterance = Utterance(stream, self._pre_roll, frame)
             self._pre_roll.clear()
         self._player.paused = self._should_pause()
@@ -90,65 +71,67 @@ class Listener:
         if not self._turns.capped or event:
             self._utterance.add(frame, voiced=self._turns.voiced)
         if event is Transition.PAUSED:
-            self._begin_attempt(self._utterance)
+            self._speculate(self._utterance)
         elif event is Transition.RESUMED:
-            self._cancel_attempt()
-        if self._partials and (text := self._utterance.stream.partial()):
+            self._cancel_speculation()
+        if self._mode.captions and (text := self._utterance.stream.partial()):
             self._show(text)
 
     def poll(self) -> None:
-        """Take the attempt as far as finished work and the silence so far allow."""
-        attempt, utterance = self._attempt, self._utterance
-        if not (attempt and utterance and attempt.transcript and attempt.transcript.done()):
+        """Take the speculative reply as far as finished work and the silence so far allow."""
+        work, utterance = self._speculative, self._utterance
+        if not (work and utterance and work.transcript and work.transcript.done()):
             return
-        heard = attempt.transcript.result()
-        if attempt.wait_s is None:
-            attempt.is_turn = self._is_turn(heard, utterance)
-            attempt.wait_s = self._wait_s(heard, attempt.is_turn)
-        over = self._turns.is_over(attempt.wait_s)
-        if not attempt.is_turn:
+        if self._replies.writing:
+            return  # This turn must start from the state that the last one leaves.
+        heard = work.read(work.transcript)
+        if work.wait_s is None:
+            work.is_turn = self._is_turn(heard, utterance)
+            work.wait_s = self._wait_s(heard, work.is_turn)
+        over = self._turns.is_over(work.wait_s)
+        if not work.is_turn:
             if over:
                 self.end_utterance()
             return
-        if attempt.prepared is None and (over or self._mode.realtime):
+        if work.prepared is None and (over or self._mode.realtime):
             dialog, voice = self._replies.dialog, self._replies.voice
-            job = partial(attempt.prepare, heard, dialog, self._hooks.rephrase, voice)
-            attempt.prepared = self._worker.submit(job)
-        if over and attempt.prepared and attempt.prepared.done():
-            prepared = attempt.prepared.result()
-            waited_s = self._clock() - utterance.speech_ended_at_s - attempt.worked_s
-            stages_ms = {"end_of_turn": round(max(0, waited_s) * 1000, 1), **attempt.timings_ms}
-            stray = self._stopped_with_reply(utterance) and is_fragment(prepared.turn)
-            if not stray and self._hooks.admit(prepared.turn):
+            job = partial(work.prepare, heard, dialog, self._hooks.rephrase, voice)
+            work.prepared = self._worker.submit(job)
+        if over and work.prepared and work.prepared.done():
+            prepared = work.read(work.prepared)
+            waited_s = self._replies.clock() - utterance.speech_ended_at_s - work.worked_s
+            stages_ms = {"end_of_turn": round(max(0, waited_s) * 1000, 1), **work.stages.timings_ms}
+            is_echo = self._stopped_with_reply(utterance) and is_fragment(prepared.turn)
+            if not is_echo and self._hooks.admit(prepared.turn):
                 self._replies.commit(prepared, utterance, stages_ms)
             self.end_utterance()
 
-    def forget(self) -> None:
-        self._replies.forget()
-        if self._attempt and self._utterance:
-            # Its reply leans on the conversation that has just ended.
-            self._begin_attempt(self._utterance)
+    def reset_conversation(self) -> None:
+        self._replies.dialog = self._replies.engine.dialog()
+        if self._speculative and self._utterance:
+            # Its reply depends on the conversation that has just ended.
+            self._speculate(self._utterance)
 
     def end_utterance(self) -> None:
-        """A reply that it paused, and did not replace, goes on."""
+        """A reply that the utterance paused, and did not replace, goes on."""
         utterance, self._utterance = self._utterance, None
-        self._cancel_attempt()
+        self._cancel_speculation()
         self._turns.end()
         self._player.paused = False
         if utterance:
-            # Behind any transcript of it that is still being made.
-            self._worker.submit(utterance.stream.close)
+            # On the worker, so that it waits for a transcript that is still being made.
+            self._worker.run(utterance.stream.close)
         self._show("")
 
-    def _begin_attempt(self, utterance: Utterance) -> None:
-        self._cancel_attempt()
-        attempt = self._attempt = SpeculativeReply(self._clock, timed=self._mode.realtime)
-        attempt.transcript = self._worker.submit(partial(attempt.recognise, utterance.stream))
+    def _speculate(self, utterance: Utterance) -> None:
+        self._cancel_speculation()
+        work = self._speculative = SpeculativeReply(self._replies.clock, timed=self._mode.realtime)
+        work.transcript = self._worker.submit(partial(work.recognise, utterance.stream))
 
-    def _cancel_attempt(self) -> None:
-        if self._attempt:
-            self._attempt.cancelled = True
-        self._attempt = None
+    def _cancel_speculation(self) -> None:
+        if self._speculative:
+            self._speculative.cancel()
+        self._speculative = None
 
     def _should_pause(self) -> bool:
         reply = self._player.current
@@ -195,4 +178,4 @@ class Listener:
     def _show(self, text: str) -> None:
         if text != self._shown:
             self._shown = text
-            self._hooks.observer.partial(text)
+            self._replies.emit(PartialTranscript(text))

@@ -20,11 +20,16 @@ _REWIND_SAMPLES = SPEAKING_RATE // 8
 class Playback:
     """One reply. Its audio may still be growing while its start plays."""
 
-    texts: tuple[str, ...]
-    on_finished: Callable[["Playback"], None] = lambda playback: None
+    on_finished: Callable[[], None] = lambda: None
+    texts: tuple[str, ...] = ()
+    """The reply as spoken and as written, to compare with what may be its echo."""
+    clauses: list[tuple[str, int]] = field(default_factory=list)
+    """The text of each, and its length in samples."""
     audio: Samples = field(default_factory=lambda: silence(0))
     complete: bool = False
     position: int = 0
+    played_samples: int = 0
+    """The furthest position reached, since a pause rewinds."""
     audible_at_s: float | None = None
     interrupted: bool = False
     echoes: int = 0
@@ -32,11 +37,22 @@ class Playback:
     false_barge_ins: int = 0
     """How often it was paused on a mere suspicion of speech."""
 
-    def add(self, clause: Samples) -> None:
-        self.audio = np.concatenate([self.audio, clause])
+    def add(self, text: str, audio: Samples) -> None:
+        self.clauses.append((text, len(audio)))
+        self.audio = np.concatenate([self.audio, audio])
 
     @property
-    def played(self) -> bool:
+    def played_text(self) -> str:
+        """The voice gives no word timings, so a cut clause's words count as equally long."""
+        played, left = [], self.played_samples
+        for text, length in self.clauses:
+            words = text.split()
+            played += words[: len(words) * max(left, 0) // length]
+            left -= length
+        return " ".join(played)
+
+    @property
+    def is_over(self) -> bool:
         return self.complete and self.position >= len(self.audio)
 
     def ends_within(self, duration_s: float) -> bool:
@@ -53,6 +69,8 @@ class Player:
         self._finished: list[Playback] = []
         self._faded_out = False
         self.paused = False
+        self.device_latency_s = 0.0
+        """The delay of the input and output devices together; voice to voice includes it."""
         self.sounded_until_s = float("-inf")
         self.latest: Playback | None = None
         """The reply that was last audible."""
@@ -62,11 +80,6 @@ class Player:
         with self._lock:
             return self._queue[0] if self._queue else None
 
-    @property
-    def busy(self) -> bool:
-        with self._lock:
-            return bool(self._queue or self._finished)
-
     def enqueue(self, playback: Playback) -> None:
         with self._lock:
             self._queue.append(playback)
@@ -74,14 +87,14 @@ class Player:
     def interrupt(self) -> None:
         with self._lock:
             for playback in self._queue:
-                playback.interrupted = not playback.played
+                playback.interrupted = not playback.is_over
             self._finished += self._queue
             self._queue.clear()
             self._faded_out = self.paused = False
 
     def take_finished(self) -> list[Playback]:
         with self._lock:
-            while self._queue and self._queue[0].played:
+            while self._queue and self._queue[0].is_over:
                 self._finished.append(self._queue.popleft())
             finished, self._finished = self._finished, []
         return finished
@@ -108,9 +121,10 @@ class Player:
                 fade_in = block[:_FADE_SAMPLES]
                 fade_in *= np.linspace(0, 1, len(fade_in))
             playback.position += len(piece)
+            playback.played_samples = max(playback.played_samples, playback.position)
         self._faded_out = pausing
         self._note_sound(block, playback)
-        if playback.played:
+        if playback.is_over:
             self._finished.append(self._queue.popleft())
 
     def _note_sound(self, block: Samples, playback: Playback) -> None:

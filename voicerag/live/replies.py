@@ -3,12 +3,15 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from voicerag.dialog.conversation import Dialog, Prepared
+from voicerag.audio import SPEAKING_RATE
+from voicerag.dialog.conversation import Prepared
 from voicerag.engine import Engine
-from voicerag.live.mode import Mode
-from voicerag.live.observer import Observer
+from voicerag.live.events import ConversationEnded, Event, ReplyEnded, StageFailed
+from voicerag.live.options import Mode
 from voicerag.live.playback import Playback, Player
 from voicerag.live.utterance import Utterance
 from voicerag.live.workers import Worker
@@ -19,109 +22,115 @@ from voicerag.turn import Turn
 APOLOGY = "Sorry, something went wrong. Please say that again."
 _SAME_FAULT_S = 5.0
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
+@dataclass
 class Replies:
-    """Used from the thread that listens only."""
+    """Called from the listening thread. Writes run on `storage`, so records keep their order."""
 
-    def __init__(
-        self,
-        engine: Engine,
-        observer: Observer,
-        voice: Voice | None,
-        worker: Worker,
-        mode: Mode,
-        clock: Callable[[], float],
-    ) -> None:
-        self._engine = engine
-        self._observer = observer
-        self._worker = worker
-        self._mode = mode
-        self._clock = clock
-        self._syntheses: list[Future[None]] = []
+    engine: Engine
+    emit: Callable[[Event], None]
+    voice: Voice | None
+    synthesis: Worker
+    storage: Worker
+    mode: Mode
+    clock: Callable[[], float]
+
+    def __post_init__(self) -> None:
+        self._write: Future[Any] | None = None
         self._failed_at_s = float("-inf")
-        self.voice = voice
-        self.player = Player(clock)
-        self.dialog = engine.dialog()
-        self.device_latency_s = 0.0
-        self.active_at_s = clock()
+        self.player = Player(self.clock)
+        self.dialog = self.engine.dialog()
+        self.active_at_s = self.clock()
+        self.unreported: set[Playback] = set()
+        """Replies that are queued, playing, or having their record updated."""
+
+    @property
+    def writing(self) -> bool:
+        """While true, the storage thread owns the dialog's state."""
+        return self._write is not None and not self._write.done()
 
     def commit(self, prepared: Prepared, utterance: Utterance, stages_ms: dict[str, float]) -> None:
-        self.stop()
+        self.interrupt()
         dialog = self.dialog
-        turn = dialog.commit(prepared)
-        goodbye = prepared.ends_conversation and self._mode.room
+        commit = self._write = self.storage.run(partial(dialog.commit, prepared))
+        goodbye = prepared.ends_conversation and self.mode.room
         if goodbye:
-            self.dialog = self._engine.dialog()
-        finish = partial(
-            self._finish, dialog, turn, stages_ms, utterance.speech_ended_at_s, goodbye
-        )
-        self._play(turn.spoken, Playback((turn.spoken, turn.reply), finish))
-        if self._engine.journal:
-            self._engine.journal.store_audio(turn, utterance.audio())
+            self.dialog = self.engine.dialog()
 
-    def announce(self, text: str) -> None:
-        spoken = spoken_form(text, self._engine.settings.speech)
-        self._play(spoken, Playback((spoken, text)))
+        def after_commit(job: Callable[[Turn], None]) -> None:
+            # This waits for the commit. A failure of it is reported once, by `storage`.
+            if not commit.exception():
+                job(commit.result())
 
-    def forget(self) -> None:
-        self.dialog = self._engine.dialog()
+        def finish(turn: Turn) -> None:
+            delay_ms = None
+            if self.mode.realtime and playback.audible_at_s is not None:
+                delay_s = playback.audible_at_s - utterance.speech_ended_at_s
+                delay_ms = round((delay_s + self.player.device_latency_s) * 1000, 1)
+            timings_ms = {**turn.timings_ms, **stages_ms, "voice_to_voice": delay_ms}
+            turn = dialog.finish(turn, timings_ms=timings_ms, interrupted=playback.interrupted)
+            self.emit(
+                ReplyEnded(turn, playback.played_text, playback.played_samples / SPEAKING_RATE)
+            )
+            if goodbye:
+                self.emit(ConversationEnded())
 
-    def stop(self) -> None:
+        def speak(turn: Turn) -> None:
+            self._synthesise(playback, turn.spoken, turn.reply)
+
+        def store_audio(turn: Turn) -> None:
+            if self.engine.journal:
+                self.engine.journal.store_audio(turn, utterance.audio())
+
+        playback = Playback(on_finished=partial(after_commit, finish))
+        self._play(playback, partial(after_commit, speak))
+        self.storage.run(partial(after_commit, store_audio))
+
+    def say(self, text: str) -> None:
+        spoken, playback = spoken_form(text, self.engine.settings.speech), Playback()
+        self._play(playback, partial(self._synthesise, playback, spoken, text))
+
+    def interrupt(self) -> None:
         self.player.interrupt()
-        self._report_finished()
+        self.report_finished()
 
-    def poll(self) -> None:
-        self._report_finished()
-        for synthesis in [synthesis for synthesis in self._syntheses if synthesis.done()]:
-            self._syntheses.remove(synthesis)
-            synthesis.result()
-
-    def apologise(self, error: Exception) -> None:
-        """Once for a run of faults, since the apology itself may be what fails."""
-        same_fault = self._clock() - self._failed_at_s < _SAME_FAULT_S
-        self._failed_at_s = self._clock()
-        if same_fault:
-            return
-        logger.error("A stage failed: %s", error, exc_info=error)
-        self._observer.failed(error)
-        self.announce(APOLOGY)
-
-    def _play(self, spoken: str, playback: Playback) -> None:
-        self.player.enqueue(playback)
-        self._syntheses.append(self._worker.submit(partial(self._synthesise, spoken, playback)))
-
-    def _synthesise(self, spoken: str, playback: Playback) -> None:
-        try:
-            for clause in self.voice.clauses(spoken) if self.voice else ():
-                playback.add(clause)
-                if playback.interrupted:
-                    break
-        finally:
-            playback.complete = True
-
-    def _report_finished(self) -> None:
+    def report_finished(self) -> None:
         for playback in self.player.take_finished():
-            self.active_at_s = self._clock()
-            playback.on_finished(playback)
+            self.active_at_s = self.clock()
+            self._write = self.storage.run(partial(self._report, playback))
 
-    def _finish(
-        self,
-        dialog: Dialog,
-        turn: Turn,
-        stages_ms: dict[str, float],
-        speech_ended_at_s: float,
-        goodbye: bool,
-        playback: Playback,
-    ) -> None:
-        delay_ms = None
-        if self._mode.realtime and playback.audible_at_s is not None:
-            delay_s = playback.audible_at_s - speech_ended_at_s + self.device_latency_s
-            delay_ms = round(delay_s * 1000, 1)
-        timings_ms = {**turn.timings_ms, **stages_ms, "voice_to_voice": delay_ms}
-        self._observer.turn(
-            dialog.finish(turn, timings_ms=timings_ms, interrupted=playback.interrupted)
-        )
-        if goodbye:
-            self._observer.conversation_ended()
+    def note_failure(self, error: Exception) -> bool:
+        """True for the first of a run of faults, since an apology may itself be what fails."""
+        is_first = self.clock() - self._failed_at_s >= _SAME_FAULT_S
+        self._failed_at_s = self.clock()
+        level = logging.ERROR if is_first else logging.DEBUG
+        log.log(level, "A stage failed: %s", error, exc_info=error)
+        if is_first:
+            self.emit(StageFailed(error))
+        return is_first
+
+    def _play(self, playback: Playback, synthesise: Callable[[], None]) -> None:
+        def fill() -> None:
+            try:
+                synthesise()
+            finally:
+                playback.complete = True
+
+        self.unreported.add(playback)
+        self.player.enqueue(playback)
+        self.synthesis.run(fill)
+
+    def _synthesise(self, playback: Playback, spoken: str, written: str) -> None:
+        playback.texts = spoken, written
+        for text, audio in self.voice.captioned_clauses(spoken) if self.voice else ():
+            playback.add(text, audio)
+            if playback.interrupted:
+                break
+
+    def _report(self, playback: Playback) -> None:
+        try:
+            playback.on_finished()
+        finally:
+            self.unreported.remove(playback)

@@ -11,7 +11,7 @@ from voicerag.storage.journal import open_journal
 
 @contextmanager
 def serving(kb: Path, settings: Settings, journal_path: Path | None) -> Iterator[Engine]:
-    """It keeps a journal, delivers requests and follows changes to the documents."""
+    """An engine that keeps a journal, delivers requests and follows changed documents."""
     with ExitStack() as stack:
         journal = open_journal(journal_path, settings.journal, by_default=True)
         if journal:

@@ -1,4 +1,4 @@
-"""Whose turn it is: a state machine fed durations and speech probabilities, never a clock."""
+"""Turn detection: a state machine fed durations and speech probabilities, never a clock."""
 
 from enum import Enum, auto
 

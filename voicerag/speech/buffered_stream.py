@@ -7,6 +7,7 @@ from concurrent.futures import Executor, Future
 import numpy as np
 
 from voicerag.audio import HEARING_RATE, Samples
+from voicerag.speech.background import log_failure
 
 Transcribe = Callable[[Samples, Callable[[], bool]], str]
 """Reads a clip. Once its second argument turns true, the text is unwanted and it may give up."""
@@ -42,6 +43,7 @@ class BufferedStream:
             if self._background and not busy and self._fed_samples >= self._next_partial_at:
                 self._next_partial_at = self._fed_samples + PARTIAL_EVERY_S * HEARING_RATE
                 self._partial_job = self._background.submit(self._guess, self._generation)
+                self._partial_job.add_done_callback(log_failure)
 
     def partial(self) -> str:
         return self._partial

@@ -30,6 +30,9 @@ class Voice:
 
     def clauses(self, spoken: str) -> Iterator[Samples]:
         """Audio to play back to back, made as it is asked for. It starts with sound."""
+        return (audio for _, audio in self.captioned_clauses(spoken))
+
+    def captioned_clauses(self, spoken: str) -> Iterator[tuple[str, Samples]]:
         pause_s = 0.0
         for clause in split_clauses(spoken):
             audio = self._cache.get(clause)
@@ -37,7 +40,7 @@ class Voice:
                 audio = self._make(clause)
                 self._cache.put(clause, audio, evict=True)
             if audio.size:
-                yield np.pad(from_pcm(audio), (round(pause_s * SPEAKING_RATE), 0))
+                yield clause, np.pad(from_pcm(audio), (round(pause_s * SPEAKING_RATE), 0))
                 pause_s = _pause_after_s(clause)
 
     def warm(self, spoken: str) -> bool:

@@ -9,6 +9,7 @@ import vosk
 
 from voicerag.audio import HEARING_RATE, Samples
 from voicerag.errors import VoiceragError
+from voicerag.speech.background import log_failure
 from voicerag.speech.pcm import to_pcm
 
 
@@ -39,7 +40,7 @@ class VoskStream:
         self._partial = ""
 
     def feed(self, samples: Samples) -> None:
-        self._worker.submit(self._decode, to_pcm(samples).tobytes())
+        self._worker.submit(self._decode, to_pcm(samples).tobytes()).add_done_callback(log_failure)
 
     def partial(self) -> str:
         return self._partial

@@ -65,10 +65,6 @@ class Whisper:
     def stream(self, *, partials: bool = True) -> BufferedStream:
         return BufferedStream(self._transcribe, self._background if partials else None)
 
-    def read_full_window(self, samples: Samples) -> str:
-        """As Whisper is usually run, and several times slower; for comparison."""
-        return self._read(samples, FULL_WINDOW_S, lambda: False).text
-
     def _transcribe(self, samples: Samples, unwanted: Callable[[], bool]) -> str:
         peak = float(np.abs(samples).max(initial=0))
         if not peak > _SILENT_PEAK:

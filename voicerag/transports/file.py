@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 
@@ -10,9 +10,9 @@ from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.audio.files import BadRecording, read_blocks
 from voicerag.audio.resampling import Framer, silence
 from voicerag.engine import Engine
-from voicerag.live.mode import Mode
-from voicerag.live.observer import Observer
-from voicerag.live.pipeline import Pipeline
+from voicerag.live.events import ReplyEnded, StageFailed
+from voicerag.live.options import Mode
+from voicerag.transports.base import Transport
 from voicerag.transports.recording import Recording, record_to
 from voicerag.turn import Turn
 
@@ -23,20 +23,39 @@ OUTPUT_STEP_SAMPLES = round(SPEAKING_RATE * STEP_S)
 _TRAILING_STEPS = 5
 
 
-class Collector(Observer):
-    def __init__(self) -> None:
-        self.turns: list[Turn] = []
-        self.errors: list[Exception] = []
+class FileTransport(Transport):
+    """Each `pump` moves one step of audio, until the last turn has been answered."""
 
-    def turn(self, turn: Turn) -> None:
-        self.turns.append(turn)
+    def __init__(
+        self, blocks: Iterable[Samples], recording: Recording | None = None, realtime: bool = False
+    ) -> None:
+        self.mode = Mode(realtime=realtime, room=False, voiced=realtime or recording is not None)
+        self._recording = recording
+        steps = self._steps_of(blocks)
+        self._steps = paced(steps) if realtime else steps
 
-    def failed(self, error: Exception) -> None:
-        self.errors.append(error)
+    def pump(self) -> bool:
+        if (step := next(self._steps, None)) is None:
+            return False
+        self.pipeline.push_audio(step)
+        if self._recording:
+            self._recording.add_call(step)
+        if self.mode.realtime:
+            reply = self.pipeline.pull_audio(OUTPUT_STEP_SAMPLES)
+            if self._recording:
+                self._recording.write(reply)
+        elif self._recording:
+            self._recording.insert(silence(0))
+            while self.pipeline.replying:
+                self._recording.insert(self.pipeline.pull_audio(OUTPUT_STEP_SAMPLES))
+        return True
 
-    def take_turns(self) -> Iterator[Turn]:
-        while self.turns:
-            yield self.turns.pop(0)
+    def _steps_of(self, blocks: Iterable[Samples]) -> Iterator[Samples]:
+        framer = Framer(INPUT_STEP_SAMPLES)
+        for block in chain(blocks, [silence(INPUT_STEP_SAMPLES * _TRAILING_STEPS)]):
+            yield from framer.frames(block)
+        while self.pipeline.busy:
+            yield silence(INPUT_STEP_SAMPLES)
 
 
 def replay(
@@ -51,32 +70,25 @@ def replay(
     blocks = read_blocks(path, channel)
     # A file that cannot be opened is refused before any model is loaded.
     blocks = chain([next(blocks)], blocks)
-    collector = Collector()
-    mode = Mode(realtime=realtime, room=False, voiced=realtime or out is not None)
+    errors: list[Exception] = []
+
+    def take_turns() -> Iterator[Turn]:
+        for event in transport.pipeline.take_events():
+            if isinstance(event, ReplyEnded):
+                yield event.turn
+            elif isinstance(event, StageFailed):
+                errors.append(event.error)
+
     if realtime:
         engine.warm_up()
-    with ExitStack() as stack:
-        recording = stack.enter_context(record_to(out)) if out else None
-        pipeline = stack.enter_context(Pipeline(engine, collector, mode=mode))
-        steps = steps_of(blocks, pipeline)
-        for step in paced(steps) if realtime else steps:
-            pipeline.push_audio(step)
-            if recording:
-                recording.add_call(step)
-            _play(pipeline, recording, realtime)
-            yield from collector.take_turns()
-    yield from collector.take_turns()
-    if collector.errors:
-        raise BadRecording(f"{path} was not answered in full: {collector.errors[0]}")
-
-
-def steps_of(blocks: Iterable[Samples], pipeline: Pipeline) -> Iterator[Samples]:
-    """The audio in equal steps, then silence until the last turn has been answered."""
-    framer = Framer(INPUT_STEP_SAMPLES)
-    for block in chain(blocks, [silence(INPUT_STEP_SAMPLES * _TRAILING_STEPS)]):
-        yield from framer.frames(block)
-    while pipeline.busy:
-        yield silence(INPUT_STEP_SAMPLES)
+    with record_to(out) if out else nullcontext() as recording:
+        transport = FileTransport(blocks, recording, realtime)
+        with transport.connect(engine):
+            while transport.pump():
+                yield from take_turns()
+    yield from take_turns()
+    if errors:
+        raise BadRecording(f"{path} was not answered in full: {errors[0]}")
 
 
 def paced(steps: Iterable[Samples]) -> Iterator[Samples]:
@@ -86,14 +98,3 @@ def paced(steps: Iterable[Samples]) -> Iterator[Samples]:
         due_s += len(step) / HEARING_RATE
         time.sleep(max(0, due_s - time.perf_counter()))
         yield step
-
-
-def _play(pipeline: Pipeline, recording: Recording | None, realtime: bool) -> None:
-    if realtime:
-        reply = pipeline.pull_audio(OUTPUT_STEP_SAMPLES)
-        if recording:
-            recording.write(reply)
-    elif recording:
-        recording.insert(silence(0))
-        while pipeline.replying:
-            recording.insert(pipeline.pull_audio(OUTPUT_STEP_SAMPLES))

@@ -1,17 +1,15 @@
-"""Keeps a microphone and a speaker joined to a pipeline, whatever happens to them."""
+"""A microphone and a speaker, reopened whenever they fail."""
 
 import logging
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Self
 
 from voicerag.audio.devices import NOUNS, DeviceUnavailable, choose_devices, describe
 from voicerag.audio.streams import Microphone, Speaker
+from voicerag.live.options import Mode
 from voicerag.settings.devices import DeviceSettings
-
-if TYPE_CHECKING:
-    from voicerag.live.pipeline import Pipeline
+from voicerag.transports.base import Transport
 
 log = logging.getLogger(__name__)
 
@@ -22,17 +20,17 @@ MANY_DROPOUTS = 20
 _WARN_EVERY_S = 3600
 
 
-class SoundCardTransport:
-    """Has no thread of its own: call `tend` several times a second."""
+class SoundCardTransport(Transport):
+    """The devices' own threads move the audio. Call `pump` several times a second."""
 
     def __init__(
         self,
-        pipeline: "Pipeline",
         settings: DeviceSettings,
         clock: Callable[[], float] = time.monotonic,
+        captions: bool = False,
     ) -> None:
+        self.mode = Mode(captions=captions)
         self.status = "Opening the sound devices."
-        self._pipeline = pipeline
         self._settings = settings
         self._clock = clock
         self._closing = ExitStack()
@@ -41,13 +39,7 @@ class SoundCardTransport:
         self._was_silent = False
         self._warned_at_s = -float("inf")
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._close()
-
-    def tend(self) -> bool:
+    def pump(self) -> bool:
         """Open or reopen the devices as needed. True while audio flows in both directions."""
         if self._streams is None:
             if self._clock() >= self._retry_at_s:
@@ -55,7 +47,7 @@ class SoundCardTransport:
             return False
         for stream in self._streams:
             if stream.stalled_s > STALL_S:
-                self._close()
+                self.close()
                 self._retry_at_s = self._clock() + RETRY_S
                 self._report(f"The {NOUNS[stream.device.kind]} stopped; reopening it.")
                 return False
@@ -82,32 +74,31 @@ class SoundCardTransport:
     def _reopen_if_silent(self, microphone: Microphone) -> None:
         if microphone.silent_s == 0:
             self._was_silent = False
-        if microphone.silent_s < SILENCE_S or self._pipeline.busy:
+        if microphone.silent_s < SILENCE_S or self.pipeline.busy:
             return
         # Some microphones send zeros whenever the room is quiet, so this is said only once.
         if not self._was_silent:
             log.warning("The microphone gives no sound at all; reopening it. Is it muted?")
         self._was_silent = True
-        self._close()
+        self.close()
         self._open()
 
     def _open(self) -> None:
-        pipeline, buffer_ms = self._pipeline, self._settings.buffer_ms
+        pipeline, buffer_ms = self.pipeline, self._settings.buffer_ms
         try:
             source, sink = choose_devices(self._settings)
             speaker = self._closing.enter_context(Speaker(sink, pipeline.pull_audio, buffer_ms))
-            microphone = self._closing.enter_context(
-                Microphone(source, pipeline.push_audio, buffer_ms)
-            )
+            microphone = Microphone(source, pipeline.push_audio, buffer_ms)
+            self._closing.enter_context(microphone)
         except DeviceUnavailable as error:
-            self._close()
+            self.close()
             self._retry_at_s = self._clock() + RETRY_S
             self._report(f"Waiting for a sound device. {error}")
         else:
-            pipeline.device_latency_s = microphone.latency_s + speaker.latency_s
+            pipeline.player.device_latency_s = microphone.latency_s + speaker.latency_s
             self._streams = microphone, speaker
 
-    def _close(self) -> None:
+    def close(self) -> None:
         self._streams = None
         self._closing.close()
 

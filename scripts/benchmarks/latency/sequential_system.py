@@ -16,7 +16,7 @@ from voicerag.settings import Settings
 from voicerag.speech.activity import load_detector
 from voicerag.speech.piper import Piper
 from voicerag.speech.spoken_form import spoken_form
-from voicerag.speech.whisper import Whisper
+from voicerag.speech.whisper import FULL_WINDOW_S, Whisper
 from voicerag.text.quantities import find_quantities
 from voicerag.text.sentences import split_sentences
 
@@ -25,12 +25,19 @@ _PRE_ROLL_FRAMES = 12
 _REFUSAL = "Sorry, I do not know."
 
 
+class FullWindowWhisper(Whisper):
+    """Whisper as it is usually run, which is several times slower."""
+
+    def transcribe(self, samples: Samples) -> str:
+        return self._read(samples, FULL_WINDOW_S, lambda: False).text
+
+
 class SequentialSystem:
     def __init__(self, kb: Path, settings: Settings) -> None:
         models = settings.models
         self._speech_settings = settings.speech
         self._detector = load_detector(models)
-        self._whisper = Whisper(model_path("recogniser", models), models.threads)
+        self._whisper = FullWindowWhisper(model_path("recogniser", models), models.threads)
         self._piper = Piper(model_path("voice", models), models.threads)
         self._rag = PlainRag(kb, settings)
         self._framer = Framer(self._detector.frame_samples)
@@ -67,7 +74,7 @@ class SequentialSystem:
         clock = Budget()
         reply = Reply(text=_REFUSAL, stages_ms=clock.timings_ms)
         with clock.stage("recognition"):
-            reply.heard = self._whisper.read_full_window(audio)
+            reply.heard = self._whisper.transcribe(audio)
         with clock.stage("retrieve"):
             passages = self._rag.retrieve(reply.heard)
         if passages:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from scripts.benchmarks.collector import Collector
 from scripts.benchmarks.latency.caller import BLOCK_S, Reply, Sound, room_tone
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.engine import Engine
-from voicerag.live.mode import Mode
+from voicerag.live.options import Mode
 from voicerag.live.pipeline import Pipeline
 from voicerag.settings import Settings
-from voicerag.transports.file import Collector
 
 _GULP_S = 10
 
@@ -23,15 +23,14 @@ class VoiceragSystem:
         self._stack = ExitStack()
         engine = self._stack.enter_context(Engine(kb, settings, keep_requests=False))
         engine.warm_up()
-        self._collector = Collector()
-        pipeline = Pipeline(engine, self._collector, mode=Mode(room=room))
-        self._pipeline = self._stack.enter_context(pipeline)
+        self._pipeline = self._stack.enter_context(Pipeline(engine, Mode(room=room)))
+        self._collector = Collector(self._pipeline)
         self._sounds: list[Sound] = []
 
     def fill_caches(self) -> None:
         """As the first idle moments after a start do, from the documents alone."""
         quiet = room_tone(round(BLOCK_S * HEARING_RATE))
-        while self._pipeline.warming:
+        while self._pipeline.warmer and not self._pipeline.warmer.done:
             self.hear(quiet)
             time.sleep(BLOCK_S)
 
