@@ -63,3 +63,13 @@ def test_a_small_backlog_is_left_alone_during_a_reply():
         reference.add(block)
         taken.append(reference.take(320))
     assert np.array_equal(np.concatenate(taken), reply[:48_000])
+
+
+@pytest.mark.parametrize(("played_s", "is_heard"), [(1, False), (12, True)])
+def test_a_barge_in_gets_through_only_once_the_canceller_knows_the_room(played_s, is_heard):
+    control = EchoControl(suppress_noise=False)
+    reply = resample(bursts(played_s + 1), HEARING_RATE, SPEAKING_RATE)
+    caller = np.random.default_rng(1).normal(0, 0.05, HEARING_RATE).astype(np.float32)
+    cleaned = run(control, reply, np.concatenate([silence(played_s * HEARING_RATE), caller]))
+    first_words = cleaned[-HEARING_RATE:][: HEARING_RATE // 4]
+    assert (loudness(first_words) > loudness(caller) / 2) is is_heard

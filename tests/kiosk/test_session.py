@@ -1,6 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
+from tests.live.stage import Stage
 from voicerag.kiosk.session import DISCLOSURE, Kiosk
 from voicerag.live.events import ConversationEnded, ReplyEnded
 from voicerag.settings import Settings
@@ -128,3 +129,12 @@ def test_safety_replies_pass_the_wake_phrase_and_the_muting():
     assert Lobby(wake_phrase="hello desk").turn("safety")
     lobby = Lobby(max_refusals=1)
     assert [lobby.turn(kind) for kind in ("refused", "refused", "safety")] == [True, False, True]
+
+
+def test_a_sleeping_kiosk_lets_its_pipeline_answer_only_after_the_wake_phrase(monkeypatch):
+    hooks = Lobby(wake_phrase="hello desk").kiosk.hooks
+    stage = Stage(monkeypatch, admit=hooks.admit, rephrase=hooks.rephrase)
+    stage.say("Where do I park?")
+    assert stage.wait(3) == 0 and not stage.engine.committed
+    stage.say("Hello desk, where do I park?")
+    assert stage.wait(3) > 0

@@ -1,6 +1,6 @@
 """`listen` and `kiosk` on real models and real sound devices, with a synthetic caller.
 
-A busy machine drops audio, and then a person would say it again; so does the caller here.
+The caller says everything once, and waits for a record or for sound before going on.
 """
 
 import signal
@@ -21,78 +21,58 @@ DOCUMENTS = {
     "fountain, a glass house, two wooden bridges, a herb bed, and a pond full of golden fish.\n",
 }
 SETTINGS = """
-greeting = "Welcome."
+# One clause, so that a pause in the sound means that it is over.
+greeting = "Welcome to the automated guide."
 reply.mode = "read"
-devices.buffer_ms = 100
+devices.buffer_ms = 200
 """
 PARKING = "Where can I park my car?"
 GARDEN = "What can I see in the garden?"
-TRIES = 8
+THANKS = "Thank you very much."
+SHOP = "What does the shop sell?"
+WAKING = f"Hello museum, {PARKING}"
 
 
 class Caller:
-    def __init__(self, pulse, tape, assistant):
-        self.pulse, self.tape, self.assistant = pulse, tape, assistant
+    def __init__(self, pulse, tape, assistant, clips):
+        self.pulse, self.tape, self.assistant, self.clips = pulse, tape, assistant, clips
 
     def say(self, text):
-        self.pulse.play(synthesise(text, self.pulse.folder / "said.wav", ModelSettings()))
+        self.pulse.play(self.clips[text])
 
-    def hears_speech(self, since):
-        return self.tape.last_sound() >= since
+    def wait_for_sound(self, since):
+        self.assistant.wait_for(lambda: self.tape.last_sound() >= since, "the speaker to sound")
 
-    def wait_for(self, condition, what, quiet_s=40):
-        """False if the speaker has been quiet for that long and it has not happened."""
-        start, quiet = self.tape.now(), round(quiet_s * RATE)
+    def wait_for_quiet(self):
+        """A second of it on the tape: a record is printed while the devices still hold audio."""
+        self.assistant.wait_for(lambda: self.tape.now() - self.tape.last_sound() > RATE, "quiet")
 
-        def is_settled():
-            quiet_since = self.tape.now() - quiet
-            return condition() or (quiet_since > start and not self.hears_speech(quiet_since))
+    def wait_for_records(self, count):
+        self.assistant.wait_for(lambda: len(self.assistant.records()) >= count, f"record {count}")
 
-        self.assistant.wait_for(is_settled, what)
-        return bool(condition())
-
-    def pause(self, quiet_s=1):
-        self.wait_for(lambda: False, "a pause", quiet_s)
-
-    def exchange(self, text):
-        before = len(self.assistant.records())
+    def ask(self, text):
+        before, start = len(self.assistant.records()), self.tape.now()
         self.say(text)
-        self.wait_for(lambda: self.assistant.records()[before:], f"a reply to {text}")
-        return self.assistant.records()[before:]
+        self.wait_for_records(before + 1)
+        self.wait_for_sound(start)
+        self.wait_for_quiet()
+        return self.assistant.records()[before]
 
-    def ask(self, text, **expected):
-        for _ in range(TRIES):
-            for record in self.exchange(text):
-                if expected.items() <= record.items():
-                    return record
-            self.pause()
-        pytest.fail(f"No {expected} for {text}: {self.assistant.records()}\n{self.assistant.log()}")
 
-    def interrupt(self):
-        """Whether the long reply was cut short by the next question, and that was answered."""
-        self.pause()
-        before, start = len(self.assistant.records()), self.tape.now()
-        self.say(GARDEN)
-        self.wait_for(lambda: self.hears_speech(start), "the reply to begin")
-        self.say(PARKING)
-        self.wait_for(lambda: self.assistant.records()[before + 1 :], "both replies")
-        turns = [
-            (turn["source"], turn["interrupted"]) for turn in self.assistant.records()[before:]
-        ]
-        return turns == [("garden", True), ("parking", False)]
+def assert_turns(assistant, *expected):
+    records = assistant.records()
+    turns = [(record["source"], record["interrupted"]) for record in records]
+    assert turns == list(expected), ([record["heard"] for record in records], assistant.log())
 
-    def hears_one_whole_reply(self):
-        self.pause()
-        before, start = len(self.assistant.records()), self.tape.now()
-        self.exchange(PARKING)
-        self.pause()
-        # A turn made of the echo would be ahead of this one.
-        self.ask("Thank you very much.", outcome="smalltalk")
-        assert self.hears_speech(start)
-        turns = [
-            (turn["source"], turn["interrupted"]) for turn in self.assistant.records()[before:]
-        ]
-        return turns == [("parking", False), (None, False)]
+
+@pytest.fixture(scope="module")
+def clips(tmp_path_factory):
+    """Made ahead, so that the caller's voice does not compete with the assistant for a core."""
+    folder = tmp_path_factory.mktemp("clips")
+    return {
+        text: synthesise(text, folder / f"{number}.wav", ModelSettings())
+        for number, text in enumerate((PARKING, GARDEN, THANKS, SHOP, WAKING))
+    }
 
 
 @pytest.fixture
@@ -111,31 +91,47 @@ def pulse():
         yield server
 
 
-def test_listen_converses_is_interrupted_ignores_its_echo_and_ends_on_ctrl_c(pulse, kb, tmp_path):
+@pytest.fixture
+def caller(pulse, kb, clips, tmp_path):
     pulse.start()
     arguments = ["listen", "--kb", kb, "--input", "PULSE", "--output", "0"]
     with Running(tmp_path, pulse.environment, *arguments) as listen, pulse.recording() as tape:
         listen.wait_for(lambda: "Listening on" in listen.log(), "the devices to open")
-        caller = Caller(pulse, tape, listen)
-        answer = caller.ask(PARKING, source="parking")
-        assert "behind the museum" in answer["reply"]
-        assert answer["timings_ms"]["voice_to_voice"] is not None
-        assert caller.hears_speech(0)
-
-        assert any(caller.interrupt() for _ in range(TRIES)), listen.records()
-
-        pulse.loop_speaker_into_microphone(gain=10 ** (-10 / 20))
-        start = tape.now()
-        assert any(caller.hears_one_whole_reply() for _ in range(TRIES)), listen.records()
-        played = tape.speaker(start)
-        assert tape.room(start)[: len(played)] @ played > 0.2 * (played @ played), "no echo"
-
-        assert listen.stop(signal.SIGINT) == 0
-        assert "Traceback" not in listen.log()
-        assert read_records(default_journal_path()) == listen.records()
+        yield Caller(pulse, tape, listen, clips)
 
 
-def test_kiosk_waits_for_the_server_outlives_it_and_stops_on_sigterm(pulse, kb, tmp_path):
+def test_listen_converses_allows_barge_in_and_ends_on_ctrl_c(caller):
+    listen = caller.assistant
+    # The echo canceller mutes a caller who talks over its first seconds of playback, so the long
+    # reply is heard out once. tests/audio/test_echo.py pins that limit.
+    answer = caller.ask(GARDEN)
+    assert "golden fish" in answer["reply"]
+    assert answer["timings_ms"]["voice_to_voice"] is not None
+
+    start = caller.tape.now()
+    caller.say(GARDEN)
+    caller.wait_for_sound(start)
+    caller.say(PARKING)
+    caller.wait_for_records(3)
+    assert_turns(listen, ("garden", False), ("garden", True), ("parking", False))
+
+    assert listen.stop(signal.SIGINT) == 0
+    assert "Traceback" not in listen.log()
+    assert read_records(default_journal_path()) == listen.records()
+
+
+def test_listen_ignores_its_own_echo(caller):
+    # From the start, as in a room: a canceller that has learnt that there is no echo lets it by.
+    caller.pulse.loop_speaker_into_microphone(gain=10 ** (-10 / 20))
+    caller.ask(PARKING)
+    # A turn made of the echo would come before this one.
+    assert caller.ask(THANKS)["outcome"] == "smalltalk"
+    assert_turns(caller.assistant, ("parking", False), (None, False))
+    played = caller.tape.speaker(0)
+    assert caller.tape.room(0)[: len(played)] @ played > 0.2 * (played @ played), "no echo"
+
+
+def test_kiosk_waits_for_the_server_outlives_it_and_stops_on_sigterm(pulse, kb, clips, tmp_path):
     journal = tmp_path / "turns.sqlite"
     with (kb / "voicerag.toml").open("a") as settings:
         settings.write('[kiosk]\nwake_phrase = "hello museum"\nidle_s = 3600\n')
@@ -148,26 +144,23 @@ def test_kiosk_waits_for_the_server_outlives_it_and_stops_on_sigterm(pulse, kb, 
 
             latest_is("STATUS=Waiting")
             assert {"READY=1", "WATCHDOG=1"}.isdisjoint(systemd.received())
+            (kb / "shop.md").write_text("# The shop\n\nThe shop sells postcards.\n")
             pulse.start()
             with pulse.recording() as tape:
-                caller = Caller(pulse, tape, kiosk)
-                kiosk.wait_for(lambda: caller.hears_speech(0), "the greeting")
-                caller.pause()
+                caller = Caller(pulse, tape, kiosk, clips)
+                caller.wait_for_sound(0)
+                caller.wait_for_quiet()
                 latest_is("WATCHDOG=1")
-                caller.say(GARDEN)
-                caller.pause(3)
-                assert kiosk.records() == []
-                first = caller.ask(f"Hello museum, {PARKING}", source="parking")
+                first = caller.ask(WAKING)
 
             pulse.kill()
             latest_is("STATUS=Waiting")
-            (kb / "shop.md").write_text("# The shop\n\nThe shop sells postcards.\n")
             pulse.start()
             latest_is("WATCHDOG=1")
             with pulse.recording() as tape:
-                caller = Caller(pulse, tape, kiosk)
-                second = caller.ask("What does the shop sell?", source="shop")
-                assert second["conversation"] == first["conversation"]
+                second = Caller(pulse, tape, kiosk, clips).ask(SHOP)
+            assert_turns(kiosk, ("parking", False), ("shop", False))
+            assert second["conversation"] == first["conversation"]
 
             assert kiosk.stop(signal.SIGTERM) == 0
             assert systemd.received().count("READY=1") == 1
