@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tests.live.stage import REPLY, Detector, Dialog, Engine, install_models
+from tests.live.stage import REPLY, Detector, Dialog, Engine, NoEcho, install_models
 from voicerag.audio.resampling import silence
 from voicerag.live import pipeline as pipeline_module
 from voicerag.live.events import InputLevel, ReplyEnded
@@ -89,6 +89,17 @@ def test_a_slow_disk_holds_up_the_reply_but_not_listening(monkeypatch):
         caller.pump_until(lambda: len(caller.ended) == 2)
     assert [event.turn.heard for event in caller.ended] == engine.committed
     assert writes == [(name, "voicerag-storage_0") for name in ("commit", "audio", "finish")] * 2
+
+
+def test_listening_resumes_after_output_alone_has_filled_the_inbox(monkeypatch):
+    install_models(monkeypatch)
+    monkeypatch.setattr(pipeline_module, "MAX_BACKLOG_BLOCKS", 1)
+    drained = threading.Event()
+    monkeypatch.setattr(NoEcho, "played", lambda *_: drained.set())
+    with pipeline_module.Pipeline(Engine(), Mode()) as pipeline:
+        pipeline.pull_audio(OUTPUT_STEP_SAMPLES)
+        pipeline.push_audio(silence(INPUT_STEP_SAMPLES))
+        assert drained.wait(PATIENCE_S) and pipeline.dropped_blocks == 1
 
 
 def test_callers_on_one_engine_share_the_voice_cache_and_nothing_else(monkeypatch):

@@ -133,6 +133,7 @@ class Pipeline:
         if len(self._inbox) < MAX_BACKLOG_BLOCKS:
             return True
         self.dropped_blocks += 1
+        self._wake.set()  # Output alone can fill the inbox, and does not wake the thread.
         # Warns at each doubling, since a block comes every few milliseconds.
         if self.dropped_blocks.bit_count() == 1:
             log.warning("Listening is far behind; audio blocks dropped: %d.", self.dropped_blocks)

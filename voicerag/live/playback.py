@@ -20,7 +20,7 @@ _REWIND_SAMPLES = SPEAKING_RATE // 8
 class Playback:
     """One reply. Its audio may still be growing while its start plays."""
 
-    on_finished: Callable[[], None] = lambda: None
+    on_finished: Callable[["Playback"], None] = lambda playback: None
     texts: tuple[str, ...] = ()
     """The reply as spoken and as written, to compare with what may be its echo."""
     clauses: list[tuple[str, int]] = field(default_factory=list)

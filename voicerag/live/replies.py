@@ -64,16 +64,15 @@ class Replies:
             if not commit.exception():
                 job(commit.result())
 
-        def finish(turn: Turn) -> None:
+        def finish(playback: Playback, turn: Turn) -> None:
             delay_ms = None
             if self.mode.realtime and playback.audible_at_s is not None:
                 delay_s = playback.audible_at_s - utterance.speech_ended_at_s
                 delay_ms = round((delay_s + self.player.device_latency_s) * 1000, 1)
             timings_ms = {**turn.timings_ms, **stages_ms, "voice_to_voice": delay_ms}
             turn = dialog.finish(turn, timings_ms=timings_ms, interrupted=playback.interrupted)
-            self.emit(
-                ReplyEnded(turn, playback.played_text, playback.played_samples / SPEAKING_RATE)
-            )
+            played_s = playback.played_samples / SPEAKING_RATE
+            self.emit(ReplyEnded(turn, playback.played_text, played_s))
             if goodbye:
                 self.emit(ConversationEnded())
 
@@ -84,7 +83,7 @@ class Replies:
             if self.engine.journal:
                 self.engine.journal.store_audio(turn, utterance.audio())
 
-        playback = Playback(on_finished=partial(after_commit, finish))
+        playback = Playback(on_finished=lambda ended: after_commit(partial(finish, ended)))
         self._play(playback, partial(after_commit, speak))
         self.storage.run(partial(after_commit, store_audio))
 
@@ -131,6 +130,6 @@ class Replies:
 
     def _report(self, playback: Playback) -> None:
         try:
-            playback.on_finished()
+            playback.on_finished(playback)
         finally:
             self.unreported.remove(playback)
