@@ -1,5 +1,6 @@
 """A pipeline on scripted models. The level of the audio says which words it holds."""
 
+import threading
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -20,6 +21,7 @@ from voicerag.turn import Turn
 REPLY = "We open at nine on Saturday and we close at noon."
 REPLY_S = 3
 REPLY_LEVEL = 0.02
+PATIENCE_S = 60
 
 
 class Detector:
@@ -172,6 +174,25 @@ def install_models(monkeypatch):
     monkeypatch.setattr(pipeline_module, "load_voice", lambda _: voice)
     monkeypatch.setattr(pipeline_module, "EchoControl", NoEcho)
     return recogniser, voice
+
+
+def push_and_wait(pipeline, samples, push=pipeline_module.Pipeline.push_audio):
+    """Returns once the listening thread has acted on the audio.
+
+    It acts only when its inbox is empty, so a test that pushed without waiting could starve it.
+    """
+    polled = threading.Event()
+
+    def poll_once():
+        del pipeline._poll
+        try:
+            pipeline._poll()
+        finally:
+            polled.set()
+
+    push(pipeline, samples)
+    pipeline._post(lambda: setattr(pipeline, "_poll", poll_once))
+    assert polled.wait(PATIENCE_S)
 
 
 class VirtualPipeline(pipeline_module.Pipeline):

@@ -3,37 +3,42 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from queue import SimpleQueue
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from tests.live.stage import REPLY, Detector, Dialog, Engine, NoEcho, install_models
+from tests.live.stage import (
+    PATIENCE_S,
+    REPLY,
+    Detector,
+    Dialog,
+    Engine,
+    NoEcho,
+    install_models,
+    push_and_wait,
+)
 from voicerag.audio.resampling import silence
 from voicerag.live import pipeline as pipeline_module
-from voicerag.live.events import InputLevel, ReplyEnded
+from voicerag.live.events import ReplyEnded
 from voicerag.live.options import Hooks, Mode
 from voicerag.speech.synthesis import Voice
 from voicerag.transports.base import Transport
 from voicerag.transports.file import INPUT_STEP_SAMPLES, OUTPUT_STEP_SAMPLES
 
-PATIENCE_S = 60
-
 
 class ScriptedTransport(Transport):
     """Moves the next step only when the listening thread has taken the last."""
 
-    mode = Mode(room=False, captions=True)
+    mode = Mode(room=False)
 
     def __init__(self):
         self.steps, self.ended, self.output = [], [], []
-        self._levels = SimpleQueue()
         self.hooks = Hooks(on_event=self._on_event)
 
     def pump(self):
-        self.pipeline.push_audio(self.steps.pop(0) if self.steps else silence(INPUT_STEP_SAMPLES))
-        self._levels.get(timeout=PATIENCE_S)
+        step = self.steps.pop(0) if self.steps else silence(INPUT_STEP_SAMPLES)
+        push_and_wait(self.pipeline, step)
         self.output.append(self.pipeline.pull_audio(OUTPUT_STEP_SAMPLES))
         return True
 
@@ -56,9 +61,7 @@ class ScriptedTransport(Transport):
         return any(block.any() for block in self.output)
 
     def _on_event(self, event):
-        if isinstance(event, InputLevel):
-            self._levels.put(event)
-        elif isinstance(event, ReplyEnded):
+        if isinstance(event, ReplyEnded):
             self.ended.append(event)
 
 

@@ -1,14 +1,13 @@
-import threading
-
 import numpy as np
 import pytest
 import soundfile
 
-from tests.live.stage import REPLY_LEVEL, REPLY_S, Detector, Engine, install_models
+from tests.live.stage import REPLY_LEVEL, REPLY_S, Engine, install_models, push_and_wait
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE
 from voicerag.audio.files import BadRecording
 from voicerag.audio.resampling import silence
 from voicerag.errors import VoiceragError
+from voicerag.live.pipeline import Pipeline
 from voicerag.transports import file as replay_module
 from voicerag.transports.file import replay
 from voicerag.transports.recording import plan_outputs
@@ -57,18 +56,8 @@ def test_out_holds_the_whole_call_and_whole_replies_one_after_another(record, tm
 
 
 def test_realtime_runs_on_threads_and_measures_the_delay(record, monkeypatch, tmp_path):
-    taken = threading.Semaphore(0)
-
-    def as_fast_as_taken(steps):
-        for step in steps:
-            yield step
-            assert taken.acquire(timeout=30)
-
-    monkeypatch.setattr(replay_module, "paced", as_fast_as_taken)
-    probability = Detector.probability
-    monkeypatch.setattr(
-        Detector, "probability", lambda *given: taken.release() or probability(*given)
-    )
+    monkeypatch.setattr(replay_module, "paced", iter)
+    monkeypatch.setattr(Pipeline, "push_audio", push_and_wait)
     engine = Engine()
     [turn] = replay(engine, record(QUESTIONS[0]), realtime=True, out=tmp_path / "out.wav")
     assert turn.timings_ms["voice_to_voice"] is not None and engine.prepared[0][1].timed
