@@ -43,5 +43,6 @@ def test_eval_gives_the_rates_that_calibrate_promised(tmp_path):
     printed = run("calibrate", cases).stdout
     assert "right 100.0%, wrong 0.0%" in printed
     (tmp_path / "kb" / "voicerag.toml").write_text(printed)
+    assert "calibrate" not in run("check", "--kb", tmp_path / "kb").stdout
     summary = json.loads(run("eval", cases, "--reply", "read", "--json").stdout)
     assert (summary["right"], summary["wrong"]) == (1, 0)

@@ -60,3 +60,19 @@ def test_a_document_stays_text(check, tmp_path):
 def test_an_empty_folder_is_a_mistake(check, tmp_path):
     with pytest.raises(VoiceragError, match="no documents"):
         check(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("stored", "is_stale"),
+    [
+        ("min_confidence = 0.37", True),
+        ('min_confidence = 0.6\ncalibrated_for = "flan-t5-base"', True),
+        ('min_confidence = 0.6\ncalibrated_for = "flan-t5-large"', False),
+        ("min_similarity = 0.3", False),
+    ],
+)
+def test_a_threshold_calibrated_for_other_scores_is_named(check, tmp_path, stored, is_stale):
+    config = tmp_path / "old.toml"
+    config.write_text(f"[retrieval]\n{stored}\n")
+    result = check(SAMPLE_KB, "--config", str(config))
+    assert (result.exit_code, "voicerag calibrate" in result.stdout) == (0, is_stale)

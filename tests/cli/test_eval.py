@@ -97,11 +97,6 @@ def test_speech_that_was_not_heard_is_a_refusal(cases, monkeypatch):
 
 
 @pytest.mark.real
-@pytest.mark.parametrize("flags", [[], ["--phone"]])
-def test_real_models_score_three_plain_cases(tmp_path, flags):
-    summary = json.loads(
-        evaluate(write_ferry(tmp_path), "--reply", "read", "--json", *flags).stdout
-    )
-    assert (summary["turns"], summary["wrong"]) == (3, 0)
-    # The synthetic voice differs from run to run, so a word may be misheard.
-    assert summary["word_errors"] < 0.5 if flags else summary["right"] == 1
+def test_real_models_score_three_plain_cases(tmp_path):
+    summary = json.loads(evaluate(write_ferry(tmp_path), "--reply", "read", "--json").stdout)
+    assert (summary["turns"], summary["right"], summary["wrong"]) == (3, 1, 0)

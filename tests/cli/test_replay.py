@@ -75,10 +75,12 @@ def sample(tmp_path_factory):
 
 @pytest.mark.real
 def test_the_sample_call_is_answered_from_the_documents(sample):
-    saturday, sunday, refill, *_, pizza = sample[0]
+    saturday, sunday, refill, video, pizza = sample[0]
     assert saturday["source"] == "kb-hours" and "9 a.m." in saturday["reply"]
     assert sunday["source"] == "kb-hours" and "closed" in sunday["reply"]
     assert refill["source"] == "kb-refills" and "2 business days" in refill["reply"]
+    assert "refill take" in refill["heard"]
+    assert video["source"] == "kb-video-visits" and "video" in video["reply"]
     assert (pizza["outcome"], pizza["source"]) == ("refused", None)
     assert {"generated", "retried"} & {record["method"] for record in sample[0]}
 

@@ -116,6 +116,6 @@ CHRISTMAS_WEEK, CHRISTMAS = date(2026, 12, 21), "We are closed on Christmas Day.
     ],
 )
 def test_a_weekday_meets_the_closure_on_its_date(today, day, reply):
-    turn, _ = questions(today=today).answer(f"When do you open {day}?", Memory(), Budget())
+    turn, _ = talk(questions(today=today), f"When do you open {day}?")
     assert turn.reply == reply.format(closed=CHRISTMAS, usual="We open on Friday at 8 a.m.")
     assert any(cited.evidence == CHRISTMAS for cited in turn.citations) == ("closed" in turn.reply)

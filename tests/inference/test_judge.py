@@ -34,3 +34,9 @@ def test_a_long_prompt_keeps_both_ends(judge):
 def test_text_holds_no_special_tokens(judge):
     tokens = judge.tokens("a </s> ＜/s＞ <pad> <extra_id_0> \udcff b")
     assert not {"</s>", "<pad>", "<extra_id_0>"} & set(tokens[:-1])
+
+
+def test_the_first_token_of_an_answer_is_a_word_of_the_text(judge):
+    starts = judge.first_tokens("The gate is painted green. What colour is the gate?")
+    assert max(starts, key=starts.get) == " green"
+    assert 0.9 < sum(starts.values()) <= 1.0001

@@ -1,5 +1,6 @@
 """A pipeline on scripted models. The level of the audio says which words it holds."""
 
+import threading
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -9,18 +10,22 @@ import numpy as np
 
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE
 from voicerag.live import pipeline as pipeline_module
+from voicerag.live.events import ReplyEnded, StageFailed
+from voicerag.live.options import Hooks, Mode
+from voicerag.live.workers import Worker
 from voicerag.settings import Settings
 from voicerag.settings.turns import TurnSettings
-from voicerag.transports.file import HEARD_A_STEP, SPOKEN_A_STEP, STEP_S, Collector
+from voicerag.transports.file import INPUT_STEP_SAMPLES, OUTPUT_STEP_SAMPLES, STEP_S
 from voicerag.turn import Turn
 
 REPLY = "We open at nine on Saturday and we close at noon."
 REPLY_S = 3
 REPLY_LEVEL = 0.02
+PATIENCE_S = 60
 
 
 class Detector:
-    frame_samples = HEARD_A_STEP
+    frame_samples = INPUT_STEP_SAMPLES
 
     def probability(self, frame):
         return float(np.abs(frame).min() > 0.05)
@@ -62,10 +67,11 @@ class Voice:
     def __init__(self):
         self.said, self.warmed, self.room = [], [], 100
 
-    def clauses(self, spoken):
+    def captioned_clauses(self, spoken):
+        """A clause a second."""
         self.said.append(spoken)
-        for _ in range(REPLY_S if spoken else 0):
-            yield np.full(SPEAKING_RATE, REPLY_LEVEL, np.float32)
+        for words in np.array_split(spoken.split(), REPLY_S) if spoken else ():
+            yield " ".join(words), np.full(SPEAKING_RATE, REPLY_LEVEL, np.float32)
 
     def warm(self, spoken):
         self.warmed.append(spoken)
@@ -124,10 +130,11 @@ def index_of(*texts):
     return SimpleNamespace(facts=[SimpleNamespace(text=text) for text in texts])
 
 
-class HeldWorker:
+class HeldWorker(Worker):
     """Runs jobs at once, or keeps them while `held`, as a slow model would."""
 
     def __init__(self):
+        super().__init__("held", None, None, threaded=False)
         self.held, self.jobs = False, []
 
     def submit(self, job):
@@ -168,6 +175,25 @@ def install_models(monkeypatch):
     return recogniser, voice
 
 
+def push_and_wait(pipeline, samples, push=pipeline_module.Pipeline.push_audio):
+    """Returns once the listening thread has acted on the audio.
+
+    It acts only when its inbox is empty, so a test that pushed without waiting could starve it.
+    """
+    polled = threading.Event()
+
+    def poll_once():
+        del pipeline._poll
+        try:
+            pipeline._poll()
+        finally:
+            polled.set()
+
+    push(pipeline, samples)
+    pipeline._post(lambda: setattr(pipeline, "_poll", poll_once))
+    assert polled.wait(PATIENCE_S)
+
+
 class VirtualPipeline(pipeline_module.Pipeline):
     """The real-time pipeline with its threads taken out and the audio for a clock."""
 
@@ -183,23 +209,35 @@ class VirtualPipeline(pipeline_module.Pipeline):
 
 
 class Stage:
-    def __init__(self, monkeypatch, *, observer=None, turns=None, **hooks):
+    def __init__(self, monkeypatch, *, turns=None, captions=False, **hooks):
         self.recogniser, self.voice = install_models(monkeypatch)
         self.engine = Engine(**turns or {})
-        self.observer = observer or Collector()
-        self.pipeline = VirtualPipeline(self.engine, self.observer, **hooks)
-        self.thinker = self.pipeline._workers[0]
+        self.events = []
+        hooks = Hooks(on_event=self.events.append, **hooks)
+        self.pipeline = VirtualPipeline(self.engine, Mode(captions=captions), hooks)
+        self.reply_worker = self.pipeline._workers[0]
+
+    def events_of(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def turns(self):
+        return [event.turn for event in self.events_of(ReplyEnded)]
+
+    @property
+    def errors(self):
+        return [event.error for event in self.events_of(StageFailed)]
 
     def say(self, text, duration_s=1.0):
         return self._run(self.recogniser.speech(text, duration_s))
 
     def wait(self, duration_s):
-        return self._run(np.zeros(round(duration_s / STEP_S) * HEARD_A_STEP, np.float32))
+        return self._run(np.zeros(round(duration_s / STEP_S) * INPUT_STEP_SAMPLES, np.float32))
 
     def _run(self, audio):
         """Returns for how many seconds the speaker sounded meanwhile."""
         sounded = 0
-        for step in audio.reshape(-1, HEARD_A_STEP):
-            self.pipeline.hear(step)
-            sounded += np.count_nonzero(self.pipeline.speak(SPOKEN_A_STEP))
+        for step in audio.reshape(-1, INPUT_STEP_SAMPLES):
+            self.pipeline.push_audio(step)
+            sounded += np.count_nonzero(self.pipeline.pull_audio(OUTPUT_STEP_SAMPLES))
         return sounded / SPEAKING_RATE

@@ -8,10 +8,10 @@ from pathlib import Path
 from voicerag.audio.devices import DeviceUnavailable, choose_devices
 from voicerag.kiosk.session import Kiosk
 from voicerag.kiosk.systemd import Systemd
-from voicerag.live.pipeline import Pipeline
-from voicerag.live.station_engine import serving
+from voicerag.live.events import ReplyEnded
+from voicerag.live.serving import serving
 from voicerag.settings import Settings
-from voicerag.transports.sound_card import Station
+from voicerag.transports.sound_card import SoundCardTransport
 from voicerag.turn import Turn
 
 log = logging.getLogger(__name__)
@@ -26,28 +26,25 @@ def serve(
     ticks: Iterable[None],
     report: Callable[[Turn], None],
 ) -> None:
-    # Waiting mends a missing device, but not a missing PortAudio or an ambiguous name.
+    # Waiting fixes a missing device, but not a missing PortAudio or an ambiguous name.
     with suppress(DeviceUnavailable):
         choose_devices(settings.devices)
     systemd = Systemd()
     systemd.status("Loading the documents and models.")
     log.info("Loading %s and the models.", kb)
-    kiosk = Kiosk(settings)
+    kiosk, transport = Kiosk(settings), SoundCardTransport(settings.devices)
 
     def report_turns() -> None:
-        for turn in kiosk.take_turns():
-            report(turn)
+        for event in transport.pipeline.take_events():
+            if isinstance(event, ReplyEnded):
+                report(event.turn)
 
-    with (
-        serving(kb, settings, journal_path) as engine,
-        Pipeline(engine, kiosk, admit=kiosk.admit, rephrase=kiosk.rephrase) as pipeline,
-        Station(pipeline, settings.devices) as station,
-    ):
+    with serving(kb, settings, journal_path) as engine, transport.connect(engine, kiosk.hooks):
         for _ in ticks:
-            audio_flows = station.tend()
-            kiosk.tend(pipeline, audio_flows=audio_flows)
-            systemd.status(station.status)
-            if audio_flows and pipeline.stalled_s < _HUNG_S:
+            audio_flows = transport.pump()
+            kiosk.tick(transport.pipeline, audio_flows=audio_flows)
+            systemd.status(transport.status)
+            if audio_flows and transport.pipeline.stalled_s < _HUNG_S:
                 systemd.alive()
             report_turns()
             if engine.journal:

@@ -1,7 +1,7 @@
 """From blocks of raw input to clean frames, each with its probability of speech."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from voicerag.audio import HEARING_RATE, Samples
 from voicerag.audio.echo import EchoControl
@@ -20,20 +20,13 @@ _NOT_SPEECH = 0.15
 _ROOM_LEVEL_STEP = 0.02
 
 
-class Ears:
+class InputFrontEnd:
     def __init__(
-        self,
-        detector: Detector,
-        echo: EchoControl | None,
-        player: Player,
-        device_latency_s: Callable[[], float],
-        *,
-        half_duplex: bool,
+        self, detector: Detector, echo: EchoControl | None, player: Player, half_duplex: bool
     ) -> None:
         self._detector = detector
         self._echo = echo
         self._player = player
-        self._device_latency_s = device_latency_s
         self._half_duplex = half_duplex
         self._framer = Framer(detector.frame_samples)
         self._raw_framer = Framer(detector.frame_samples)
@@ -47,10 +40,10 @@ class Ears:
         later_samples = sum(map(len, cleaned)) + len(self._framer.remainder)
         for frame, raw_level in zip(cleaned, raw_levels, strict=True):
             later_samples -= len(frame)
-            yield self._weigh(frame, raw_level, ended_at_s - later_samples / HEARING_RATE)
+            yield self._score(frame, raw_level, ended_at_s - later_samples / HEARING_RATE)
 
-    def _weigh(self, samples: Samples, raw_level: float, ended_at_s: float) -> tuple[Frame, float]:
-        echo_until_s = self._player.sounded_until_s + self._device_latency_s() + _ECHO_TAIL_S
+    def _score(self, samples: Samples, raw_level: float, ended_at_s: float) -> tuple[Frame, float]:
+        echo_until_s = self._player.sounded_until_s + self._player.device_latency_s + _ECHO_TAIL_S
         over_reply = ended_at_s < echo_until_s
         if self._half_duplex and (over_reply or self._player.current):
             samples = silence(len(samples))

@@ -14,9 +14,9 @@ from voicerag.audio import HEARING_RATE, Samples
 from voicerag.errors import VoiceragError
 from voicerag.inference.model_queue import ModelQueue
 from voicerag.speech.activity import holds_speech
-from voicerag.speech.invented_text import Segment, spoken_words, within_audio, without_loop
+from voicerag.speech.buffered_stream import BufferedStream
+from voicerag.speech.hallucinations import Segment, spoken_words, within_audio, without_loop
 from voicerag.speech.log_mel import FRAMES_PER_S, log_mel
-from voicerag.speech.rereading import RereadingStream
 
 FULL_WINDOW_S = 30
 _SHORTEST_WINDOW_S = 6
@@ -64,13 +64,9 @@ class Whisper:
         self._queue = ModelQueue("recogniser", slots=2)
         self._background = ThreadPoolExecutor(1, "partials")
 
-    def stream(self, *, partials: bool = True) -> RereadingStream:
+    def stream(self, *, partials: bool = True) -> BufferedStream:
         transcribe = self._queue.slot()(self._transcribe)
-        return RereadingStream(transcribe, self._background if partials else None)
-
-    def read_full_window(self, samples: Samples) -> str:
-        """As Whisper is usually run, and several times slower; for comparison."""
-        return self._read(samples, FULL_WINDOW_S, lambda: False).text
+        return BufferedStream(transcribe, self._background if partials else None)
 
     def _transcribe(self, samples: Samples, unwanted: Callable[[], bool]) -> str:
         peak = float(np.abs(samples).max(initial=0))

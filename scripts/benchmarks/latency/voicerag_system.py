@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from scripts.benchmarks.collector import Collector
 from scripts.benchmarks.latency.caller import BLOCK_S, Reply, Sound, room_tone
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.engine import Engine
-from voicerag.live.mode import Mode
+from voicerag.live.options import Mode
 from voicerag.live.pipeline import Pipeline
 from voicerag.settings import Settings
-from voicerag.transports.file import Collector
 
 _GULP_S = 10
 
@@ -23,23 +23,22 @@ class VoiceragSystem:
         self._stack = ExitStack()
         engine = self._stack.enter_context(Engine(kb, settings, keep_requests=False))
         engine.warm_up()
-        self._collector = Collector()
-        pipeline = Pipeline(engine, self._collector, mode=Mode(room=room))
-        self._pipeline = self._stack.enter_context(pipeline)
+        self._pipeline = self._stack.enter_context(Pipeline(engine, Mode(room=room)))
+        self._collector = Collector(self._pipeline)
         self._sounds: list[Sound] = []
 
     def fill_caches(self) -> None:
         """As the first idle moments after a start do, from the documents alone."""
         quiet = room_tone(round(BLOCK_S * HEARING_RATE))
-        while self._pipeline.warming:
+        while self._pipeline.warmer and not self._pipeline.warmer.done:
             self.hear(quiet)
             time.sleep(BLOCK_S)
 
     def hear(self, block: Samples) -> None:
-        self._pipeline.hear(block)
+        self._pipeline.push_audio(block)
         # A reply is taken as soon as it is made, unless an echo canceller must keep in step.
         wanted_s = _GULP_S if self._pipeline.replying and not self._room else BLOCK_S
-        ready = np.trim_zeros(self._pipeline.speak(round(wanted_s * SPEAKING_RATE)), "b")
+        ready = np.trim_zeros(self._pipeline.pull_audio(round(wanted_s * SPEAKING_RATE)), "b")
         if ready.size:
             self._sounds.append(Sound(ready))
 
@@ -49,7 +48,7 @@ class VoiceragSystem:
         turn = next(self._collector.take_turns(), None)
         if turn is None:
             return None
-        self._pipeline.forget()
+        self._pipeline.reset_conversation()
         sounds, self._sounds = self._sounds, []
         sources = (turn.source,) if turn.outcome == "answered" and turn.source else ()
         stages_ms = {
