@@ -25,7 +25,7 @@ def folders(monkeypatch):
     """The knowledge folders that a scripted engine was opened on."""
     opened = []
 
-    def engine(kb, settings, *, models, keep_requests):
+    def engine(kb, settings, *, models, today=None, keep_requests):
         assert not keep_requests
         opened.append(kb)
         return nullcontext(SimpleNamespace(dialog=dialog))

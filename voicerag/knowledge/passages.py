@@ -1,7 +1,7 @@
 """Documents as sections under their headings, cut into passages that the judge reads whole."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -53,6 +53,9 @@ class Passage:
         while stop < len(self.section) and self.section[stop].block == block:
             stop += 1
         return range(start, stop)
+
+    def length(self, places: Iterable[int]) -> int:
+        return sum(self.section[place].length for place in places)
 
     def lead_in(self, place: int) -> list[int]:
         start = self.block_at(place).start

@@ -111,7 +111,7 @@ def as_text(sentences: Sequence[Sentence]) -> str:
             text = f"{_OPEN_END.sub('', text)}{comma} {link}"
         else:
             text = f"{closed(text)} {said}"
-    return closed(text) if text else ""
+    return closed(text).replace("’", "'") if text else ""
 
 
 def _runs_on(entry: Sentence) -> bool:

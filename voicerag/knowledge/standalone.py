@@ -47,7 +47,7 @@ def needed_with(passage: Passage, place: int) -> range:
     start, stop = place, place + 1
 
     def fits(first: int, last: int) -> bool:
-        return sum(each.length for each in section[first:last]) <= LONGEST_ANSWER_WORDS
+        return passage.length(range(first, last)) <= LONGEST_ANSWER_WORDS
 
     def runs_on(at: int) -> bool:
         """Whether the sentence at `at` belongs to the same prose or item as the one before."""

@@ -48,6 +48,12 @@ def test_the_week_is_gathered_from_prose_too():
     assert said("When do you open?", text, "9") == " ".join(text.split())
 
 
+def test_a_remark_on_the_hours_brings_the_timetable_with_both_sessions_of_a_day():
+    text = "- Monday: 9am - 1pm\n- Monday: 2pm - 5pm\n\nOur opening hours are reduced."
+    week = said("What are your opening hours?", text, "reduced")
+    assert week == "Monday: 9am - 1pm. Monday: 2pm - 5pm."
+
+
 def test_a_day_gets_its_own_row():
     assert said("What are your hours on Friday?", WEEK) == "Friday: 9 a.m. to 1 p.m."
 

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from voicerag.answer.select.pointers import points_ahead
 from voicerag.answer.select.question import Question
-from voicerag.answer.select.rows import with_like_days_joined
+from voicerag.answer.select.timetable import with_like_days_joined
 from voicerag.knowledge.passages import Passage
 from voicerag.knowledge.search import Hit
 from voicerag.knowledge.speakable import Sentence, as_text
@@ -18,12 +19,28 @@ from voicerag.text.words import content_stems
 # Better a little long than "shall I go on?" for the last few words.
 _LONGEST_WHOLE_WORDS = 62
 _MOST_NAMED = 3
+_STUB_WORDS = 4
 _CLEAR_LEAD = 0.07
 _LEAST_SHARE = 0.1
 _OVERRULING_SHARE = 0.5
 _USUAL_WORDS = 35
-_GLOSS = re.compile(r": | [–—-] ?(?=[a-zA-Z])| [–—-] ")
+_GLOSS = re.compile(r": | [–—-](?: |(?=[a-zA-Z]))")
 _LONGEST_NAME_WORDS = 8
+
+
+def list_at(question: Question, passage: Passage, place: int) -> int | None:
+    """A place in the list that this sentence belongs to or announces, if there is one."""
+    section = passage.section
+    if section[place].role != "prose":
+        return place
+    following = passage.block_at(place).stop
+    if following == len(section) or section[following].role == "prose":
+        return None
+    count = sum(section[at].is_entry for at in passage.block_at(following))
+    # "Examples include:" leans on the sentence before it.
+    is_stub = section[following].role == "lead_in" and section[following].length <= _STUB_WORDS
+    is_wanted = is_stub and following == place + 1 and question.may_want_several
+    return following if is_wanted or points_ahead(section[place].text, count) else None
 
 
 def entries_asked(
@@ -33,7 +50,7 @@ def entries_asked(
     passage, section = hit.passage, hit.passage.section
     owners = _owners(section, block)
     entries = list(dict.fromkeys(owners.values()))
-    is_short = sum(section[place].length for place in block) <= LONGEST_ANSWER_WORDS
+    is_short = passage.length(block) <= LONGEST_ANSWER_WORDS
     if not entries or (is_short and not any(section[place].label for place in entries)):
         return None
     on_the_day = [at for at in entries if days_in(section[at].label) & question.scope.days]
@@ -55,7 +72,7 @@ def entries_asked(
     places = set(named)
     for place in likely:
         wider = places | {owners[place], *needed_with(passage, place)}
-        fits = sum(section[at].length for at in wider) <= LONGEST_ANSWER_WORDS
+        fits = passage.length(wider) <= LONGEST_ANSWER_WORDS
         is_wanted = shares[place] >= (
             _OVERRULING_SHARE if named and owners[place] not in named else _LEAST_SHARE
         )
@@ -63,7 +80,7 @@ def entries_asked(
             places = wider
     for place in owners:
         is_next = place - 1 in places and section[place].role == "detail"
-        if is_next and sum(section[at].length for at in {*places, place}) <= _USUAL_WORDS:
+        if is_next and passage.length({*places, place}) <= _USUAL_WORDS:
             places.add(place)
     return sorted(places)
 
@@ -137,17 +154,16 @@ def _overview(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 def _in_parts(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
     parts: list[list[Sentence]] = [[]]
-    for at, sentence in enumerate(sentences):
-        part = parts[-1]
-        is_full = _length([*part, sentence]) > LONGEST_ANSWER_WORDS
-        can_end = part and part[-1].role != "lead_in"
-        if (
-            is_full
-            and can_end
-            and _length([*part, *sentences[at : at + 99]]) > _LONGEST_WHOLE_WORDS
-        ):
+    left = _length(sentences)
+    for sentence in sentences:
+        held = _length(parts[-1])
+        is_full = (
+            held + sentence.length > LONGEST_ANSWER_WORDS and held + left > _LONGEST_WHOLE_WORDS
+        )
+        if is_full and held and parts[-1][-1].role != "lead_in":
             parts.append([])
         parts[-1].append(sentence)
+        left -= sentence.length
     return parts
 
 

@@ -54,7 +54,7 @@ def verdict_on(question: Question, passage: Passage, reply: str, judge: Judge) -
     """The log-odds that the very words to be spoken answer the question."""
     if question.is_yes_or_no:
         # The judge takes the answer "no" for no answer.
-        reply = _NEGATION.sub("", reply.replace("’", "'"))
+        reply = _NEGATION.sub("", reply)
     (verdict,) = judge.log_odds(
         [
             f'Does the sentence "{_under_headings(question, passage, reply)}" provide a valid '

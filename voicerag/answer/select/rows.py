@@ -1,13 +1,10 @@
-"""Rows as they are said: only the columns asked about, and like days joined."""
+"""Cutting a table row down to the columns that were asked about."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 
 from voicerag.answer.select.question import Question
 from voicerag.knowledge.speakable import Sentence, row_of
-from voicerag.text.days import DAY_NAMES, DAY_PHRASE, days_in
-from voicerag.text.opening import CLOSED
+from voicerag.text.days import days_in
 from voicerag.text.quantities import find_quantities
 from voicerag.text.words import content_stems
 
@@ -41,32 +38,3 @@ def narrowed(row: Sentence, question: Question) -> Sentence:
         if is_wanted or (question.wants_a_figure and found - named) or _CONDITION.search(cell[1])
     )
     return row_of(row.label, kept, row.block)
-
-
-def states_hours(sentence: Sentence) -> bool:
-    text = sentence.text
-    has_time = CLOSED.search(text) or any(each.kind == "time" for each in find_quantities(text))
-    return bool(has_time and days_in(text))
-
-
-def with_like_days_joined(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Makes "Monday to Thursday: 9 to 5" of four rows."""
-    joined: list[Sentence] = []
-    for sentence in sentences:
-        before, now = _days_and_hours(joined[-1]) if joined else None, _days_and_hours(sentence)
-        if before and now and before[1] == now[1] and max(before[0]) + 1 == min(now[0]):
-            first, last = min(before[0]), max(now[0])
-            label = f"{DAY_NAMES[first]} {'and' if last - first == 1 else 'to'} {DAY_NAMES[last]}"
-            joined[-1] = replace(sentence, text=f"{label}: {now[1]}", label=label)
-        else:
-            joined.append(sentence)
-    return joined
-
-
-def _days_and_hours(sentence: Sentence) -> tuple[frozenset[int], str] | None:
-    """For a line that opens with an unbroken run of days."""
-    run = DAY_PHRASE.match(sentence.text)
-    days = days_in(run[0]) if run else frozenset()
-    if not run or not days or len(days) != max(days) - min(days) + 1:
-        return None
-    return days, sentence.text[run.end() :].lstrip(" :,.-–—")
