@@ -9,7 +9,7 @@ NAME = "Oakhill Museum"
     "heard", ["Where are you?", "where is the museum", "Where is Oakhill Museum?"]
 )
 def test_where_are_you_asks_for_the_address(heard):
-    assert spell_out_idioms(heard, NAME) == "What is your address?"
+    assert spell_out_idioms(heard, NAME) == "What is the address of Oakhill Museum?"
 
 
 def test_the_organisation_as_a_place_is_dropped():

@@ -84,7 +84,7 @@ def as_reply(passage: Passage, places: Sequence[int], said: Sequence[Sentence] =
         return with_its_question(passage.question, text, leans=leans_back(text))
     lacks_subject = bool(first.label) or first.is_fragment or leans_back(text)
     if first.role == "lead_in" and first.length > _LONGEST_CAPTION_WORDS:
-        lacks_subject = leans_back(text)
+        lacks_subject = False
     # A page's title over a row would only be noise, but a subheading says whose row it is.
     is_noise = bool(first.label) and len(passage.headings) == 1 and not _NEGATING.search(heading)
     unsaid = set(content_stems(heading)) - set(content_stems(text))

@@ -15,8 +15,8 @@ _TELL_ME = re.compile(
 def spell_out_idioms(text: str, organisation: str) -> str:
     """ "Where are you?" asks for the address, and "at the clinic" adds nothing to a question.
 
-    The organisation's name is only ever taken out: putting it in would pull any question toward
-    the documents.
+    The organisation's name goes in only for its address, since the judge cannot tell who "you"
+    are. In other questions it would pull anything toward the documents.
     """
     own = "(?!)"
     if words := organisation.split():
@@ -24,8 +24,10 @@ def spell_out_idioms(text: str, organisation: str) -> str:
     where = (
         rf"where (?:exactly )?(?:(?:are you(?: guys)?|is {own})(?: located| based)?|can I find you)"
     )
-    if re.fullmatch(rf"{where}\W*", text, _I):
-        return "What is your address?"
     text = _TELL_ME.sub("What is ", text)
+    if re.fullmatch(rf"(?:{where}|what(?:'s| is) your (?:street )?address)\W*", text, _I):
+        return (
+            f"What is the address of {organisation}?" if organisation else "What is your address?"
+        )
     without = re.sub(rf" (?:at|in|near|to) {own}(?=\W*$)", "", text, flags=_I)
     return without if len(content_words(without)) > 1 else text

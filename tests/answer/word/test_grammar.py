@@ -56,7 +56,7 @@ def allows():
 @pytest.mark.real
 @given(question=AWKWARD, text=AWKWARD, source=AWKWARD, is_row=st.booleans())
 def test_llama_cpp_parses_the_grammar_of_any_text(allows, question, text, source, is_row):
-    assert allows(question, Evidence(f"Item: {text}", source, is_row=is_row), "")
+    assert allows(question, Evidence(f"Item: we do not {text}", source, is_row=is_row), "")
 
 
 @pytest.mark.real

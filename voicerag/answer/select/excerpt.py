@@ -55,9 +55,10 @@ def cut(
 
 def _shares(hit: Hit, pointed: Mapping[int, float]) -> dict[int, float]:
     """Each sentence's chance of being the one wanted."""
+    # The judge's "yes" or "no" points at no sentence, and then closeness must decide alone.
+    weight = _CLOSENESS_WEIGHT * (2 - min(sum(pointed.values()), 1))
     odds = {
-        place: math.exp(_CLOSENESS_WEIGHT * hit.closeness[place])
-        * (chance + _UNPOINTED) ** _POINTED_WEIGHT
+        place: math.exp(weight * hit.closeness[place]) * (chance + _UNPOINTED) ** _POINTED_WEIGHT
         for place, chance in pointed.items()
     }
     return {place: each / sum(odds.values()) for place, each in odds.items()}

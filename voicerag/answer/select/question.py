@@ -24,7 +24,7 @@ _MAY_WANT_SEVERAL = re.compile(
 _OPEN_QUESTION = re.compile(r"\b(?:what|when|where|which|who|why|how)\b", re.IGNORECASE)
 _WANTS_A_FIGURE = re.compile(r"\b(?:how (?!do|can|does|is|to)|when|what time|number|address)", re.I)
 _OWN_AFFAIRS = re.compile(
-    r"\b(?:(?:when|what time) (?:is|are)|was|were|has|did) my\b|\byet\W*$|\bam I on\b",
+    r"\b(?:what time (?:is|are)|was|were|has|did) my\b|\byet\W*$|\bam I on\b",
     re.IGNORECASE,
 )
 

@@ -13,6 +13,7 @@ from voicerag.answer.word.prose import Choice, prose_choices, trimmed
 from voicerag.answer.word.row_wordings import row_choices
 from voicerag.answer.word.vocabulary import vocabulary_of
 from voicerag.inference.interfaces import LanguageModel, Message
+from voicerag.text.sentences import split_sentences
 
 INSTRUCTION = "Answer in a full sentence. Keep every fact and condition."
 EXAMPLES = (
@@ -122,7 +123,10 @@ def _lacks_a_verb(claim: Claim, evidence: Evidence) -> bool:
 
 
 def verdict_to_add(claim: Claim) -> bool | None:
-    return plain_verdict(claim) if split_verdict(claim.evidence)[0] is None else None
+    """A yes or no must be followed at once by its reason."""
+    first = replace(claim, evidence="".join(split_sentences(claim.evidence)[:1]))
+    verdict = plain_verdict(claim) if split_verdict(claim.evidence)[0] is None else None
+    return verdict if verdict is not None and plain_verdict(first) == verdict else None
 
 
 def max_tokens_for(evidence: str) -> int:
