@@ -1,4 +1,4 @@
-"""What each answer check earns, and what correction mends.
+"""What each answer check earns, and what correction fixes.
 
 python -m scripts.benchmarks.claims DATA_FOLDER [--limit N] [--corrections N]
 """
@@ -67,21 +67,21 @@ def report_lexical(name: str, records: list[ClaimRecord]) -> None:
 
 
 def report_correction(records: list[ClaimRecord], judge: Judge) -> None:
-    """Mended: the correction passes the checks and is not the wrong answer over again."""
+    """Corrected: the correction passes the checks and is not the wrong answer over again."""
     wrong = [record for record in records if not record.supported]
     right = [record for record in records if record.supported]
-    stopped = mended = 0
+    stopped = corrected = 0
     for record in wrong:
         finding = verify(record, judge)
         stopped += not finding.supported
         if text := finding.corrected:
             repeats = set(content_stems(record.answer)) <= set(content_stems(text))
-            mended += (
+            corrected += (
                 not repeats and support_of(replace(record.claim, answer=text), judge).supported
             )
     changed = sum(not support_of(record.claim, judge).supported for record in right)
     print(
-        f"  of {len(wrong)} wrong answers {stopped} stopped and {mended} mended; "
+        f"  of {len(wrong)} wrong answers {stopped} stopped and {corrected} corrected; "
         f"of {len(right)} right answers {changed} changed"
     )
 

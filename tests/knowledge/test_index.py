@@ -19,11 +19,6 @@ def test_the_vectors_cannot_be_changed():
         index_of(pool=POOL).fact_vectors[0] = 0
 
 
-def test_a_word_is_rarer_the_fewer_passages_hold_it():
-    index = index_of(pool=POOL, gym="The gym is by the pool.")
-    assert 0 < index.rarity("pool") < index.rarity("noon") < index.rarity("pizza") == 1
-
-
 def test_names_are_the_words_that_are_always_capitalised():
     assert index_of(pool=POOL).names == {"Visa"}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from voicerag.errors import VoiceragError
 from voicerag.knowledge.document import Document
-from voicerag.knowledge.listing import MEND_BY_SUFFIX, Stamp, list_files
+from voicerag.knowledge.listing import FIX_BY_SUFFIX, Stamp, list_files
 from voicerag.knowledge.parse_cache import cached_contents
 from voicerag.knowledge.readers import Contents, read_contents
 from voicerag.knowledge.readers.pieces import Unreadable
@@ -71,8 +71,8 @@ def scan_folder(kb: Path, cache: Path | None = None) -> Folder:
 
 def read_file(path: Path, stamp: Stamp, cache: Path | None) -> Reading:
     suffix = path.suffix.lower()
-    if suffix in MEND_BY_SUFFIX:
-        return Reading(stamp, problem=f"{suffix} files are not read; {MEND_BY_SUFFIX[suffix]}")
+    if suffix in FIX_BY_SUFFIX:
+        return Reading(stamp, problem=f"{suffix} files are not read; {FIX_BY_SUFFIX[suffix]}")
     try:
         with path.open("rb") as file:
             refuse_if_large(os.fstat(file.fileno()).st_size)

@@ -1,9 +1,7 @@
 """An immutable snapshot of the documents, ready to search."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -61,14 +59,6 @@ class Index:
     words: frozenset[str]
     names: frozenset[str]
     places: Places
-    passages_with_stem: Mapping[str, int]
-
-    def rarity(self, stem: str) -> float:
-        """Inverse document frequency: 1 for a word in no passage, near 0 for one in all."""
-        total = len(self.passages) + 1
-        return math.log((total + 1) / (self.passages_with_stem.get(stem, 0) + 1)) / math.log(
-            total + 1
-        )
 
     def holds_phrase(self, phrase: str) -> bool:
         return any(phrase in fact.sentence.lower() for fact in self.facts)
@@ -104,7 +94,6 @@ def build_index(documents: Iterable[Document], embedder: Embedder, cache: Path |
         words=frozenset(word for text in whole for word in content_words(text) if word.isalpha()),
         names=_names(passages),
         places=find_places(passages),
-        passages_with_stem=Counter(stem for held in stems for stem in set(held)),
     )
 
 

@@ -10,7 +10,7 @@ from voicerag.knowledge.readers import READERS
 Stamp = tuple[int, ...]
 """Changes whenever the file does; empty for a file or folder that cannot be opened."""
 
-_MENDS = {
+_FIXES = {
     "save it as .docx": ".doc .docm .dotx .odt .rtf .pages .wpd .gdoc",
     "save it as .xlsx": ".xls .xlsm .xlsb .ods .numbers .gsheet",
     "export it as PDF": ".ppt .pptx .odp .key .pub .xps .epub .one",
@@ -18,7 +18,7 @@ _MENDS = {
     "unpack it": ".zip .7z .rar",
     "put its text in a document": ".tif .tiff .rst .xml",
 }
-MEND_BY_SUFFIX = {suffix: mend for mend, suffixes in _MENDS.items() for suffix in suffixes.split()}
+FIX_BY_SUFFIX = {suffix: fix for fix, suffixes in _FIXES.items() for suffix in suffixes.split()}
 
 
 def list_files(kb: Path) -> dict[Path, Stamp]:
@@ -33,7 +33,7 @@ def _walk(folder: Path, above: frozenset[Path]) -> Iterator[tuple[Path, Stamp]]:
     # A browser saves a page's pictures, scripts and frames in a folder beside it.
     assets = {f"{path.stem}_files" for path in paths if path.suffix.lower() in (".html", ".htm")}
     for path in paths:
-        is_document = path.suffix.lower() in READERS or path.suffix.lower() in MEND_BY_SUFFIX
+        is_document = path.suffix.lower() in READERS or path.suffix.lower() in FIX_BY_SUFFIX
         try:
             status = path.stat()
             if stat.S_ISDIR(status.st_mode) and path.name not in assets:

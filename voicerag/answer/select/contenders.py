@@ -11,6 +11,7 @@ from voicerag.turn import Candidate
 
 # In a small folder any passage stands far ahead of the next, which proves little.
 _WIDEST_LEAD = 0.15
+# Any two questions on one subject reach this cosine.
 _UNRELATED_QUESTIONS = 0.5
 
 

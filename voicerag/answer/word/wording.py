@@ -69,8 +69,8 @@ class _Attempts:
         if first.text and not self._is_late():
             with self._budget.stage("correct"):
                 text = completed(replace(self._claim, answer=first.text), self._judge)
-            if text and text != first.text and passed((mended := self._check(text)[0]).checks):
-                return self._worded(mended, "corrected")
+            if text and text != first.text and passed((corrected := self._check(text)[0]).checks):
+                return self._worded(corrected, "corrected")
         return self._read()
 
     def _draft(self, fault: str | None = None) -> tuple[Draft, str | None]:

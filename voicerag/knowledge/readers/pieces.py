@@ -18,7 +18,7 @@ _LOOK_ALIKES = {0x2010: "-", 0x2011: "-"} | {
 
 
 class Unreadable(Exception):
-    """Why a file cannot be used, and the mend."""
+    """Why a file cannot be used, and the fix."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Omission:
-    """A part of a readable file that could not be read, and the mend."""
+    """A part of a readable file that could not be read, and the fix."""
 
     what: str
 

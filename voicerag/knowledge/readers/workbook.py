@@ -40,7 +40,7 @@ def read(data: bytes) -> Iterator[Piece]:
         if failed := _without_results(sheet, formulas[sheet.title]):
             yield Omission(
                 f"cell {failed[0]} of sheet {sheet.title!r} has a formula without a result "
-                f"({len(failed)} in all); mend it in a spreadsheet program and save"
+                f"({len(failed)} in all); fix it in a spreadsheet program and save"
             )
 
 
