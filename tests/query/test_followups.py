@@ -55,6 +55,11 @@ def after(*turns, likeness=lambda phrase, others: [0] * len(others)):
         ("Can my daughter join the choir?", "What about adults?", "Can adults join the choir?"),
         ("Can my daughter join the choir?", "When does it meet?", "When does the choir meet?"),
         ("When are results ready?", "Are they online?", "Are results online?"),
+        (
+            "Is there a bus at noon on Monday?",
+            "And at night?",
+            "Is there a bus at night on Monday?",
+        ),
         ("Which night is the quiz?", "And where is it?", "Where is the quiz?"),
         (
             "Who can get a locker?",

@@ -32,10 +32,10 @@ _DETAILS = {
 
 @dataclass(frozen=True)
 class Fact:
-    """The sentence at `place` in a passage's section. `text` is it, made to stand alone."""
+    """The sentence at `position` in a passage's section. `text` is it, made to stand alone."""
 
     passage: Passage
-    place: int
+    position: int
     sentence: str
     text: str
 
@@ -67,9 +67,9 @@ class Index:
 def build_index(documents: Iterable[Document], embedder: Embedder, cache: Path | None) -> Index:
     passages = tuple(passage for document in documents for passage in passages_of(document))
     facts = tuple(
-        Fact(passage, place, passage.section[place].text, standing_alone(passage, place))
+        Fact(passage, position, passage.section[position].text, standing_alone(passage, position))
         for passage in passages
-        for place in passage.span
+        for position in passage.span
     )
     whole = [described(passage, passage.text) for passage in passages]
     headed = [described(fact.passage, fact.text) for fact in facts]

@@ -1,10 +1,12 @@
 """Documents as sections under their headings, cut into passages that the judge reads whole."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 from pathlib import PurePosixPath
 
 from voicerag.knowledge.document import Block, Document, Heading, ItemList, Paragraph, Table
@@ -16,7 +18,7 @@ PASSAGE_WORDS = 70
 _JOINED_WORDS = 50
 _STUB_WORDS = 12
 _FEWEST_UNMARKED_ITEMS = 3
-_LONGEST_TOPIC_WORDS = 10
+_LONGEST_TOPIC_WORDS, _MOST_TOPICS = 10, 20
 _POINTS_AHEAD = re.compile(r":$|^These\b|\b(?:the following|below|as follows)\b", re.IGNORECASE)
 
 
@@ -37,28 +39,25 @@ class Passage:
     @cached_property
     def text(self) -> str:
         """A passage that starts in the middle of a list repeats its lead-in."""
-        places = sorted({*self.lead_in(self.span.start), *self.span})
-        return as_text([self.section[place] for place in places])
+        positions = sorted({*self.lead_in(self.span.start), *self.span})
+        return as_text([self.section[position] for position in positions])
 
     @property
     def question(self) -> str | None:
         """The FAQ heading that this passage sits under, if it does."""
         return self.headings[-1] if self.headings[-1].endswith("?") else None
 
-    def block_at(self, place: int) -> range:
-        """The places of the whole paragraph, list or table, which may go beyond this passage."""
-        start, stop, block = place, place + 1, self.section[place].block
-        while start and self.section[start - 1].block == block:
-            start -= 1
-        while stop < len(self.section) and self.section[stop].block == block:
-            stop += 1
-        return range(start, stop)
+    def block_at(self, position: int) -> range:
+        """The positions of the whole paragraph, list or table, which may go beyond this passage."""
+        section, key = self.section, attrgetter("block")
+        block = section[position].block
+        return range(bisect_left(section, block, key=key), bisect_right(section, block, key=key))
 
-    def length(self, places: Iterable[int]) -> int:
-        return sum(self.section[place].length for place in places)
+    def length(self, positions: Iterable[int]) -> int:
+        return sum(self.section[position].length for position in positions)
 
-    def lead_in(self, place: int) -> list[int]:
-        start = self.block_at(place).start
+    def lead_in(self, position: int) -> list[int]:
+        start = self.block_at(position).start
         return [start] if self.section[start].role == "lead_in" else []
 
 
@@ -144,6 +143,6 @@ def _is_stub(held: int, length: int) -> bool:
 def _outline(topics: Sequence[str], block: int) -> tuple[Sentence, ...]:
     """Subheadings are a list too: the services, the plans, the ways to apply."""
     are_names = all(len(t.split()) <= _LONGEST_TOPIC_WORDS and not t.endswith("?") for t in topics)
-    if len(set(topics)) < 2 or not are_names:
+    if not 2 <= len(set(topics)) <= _MOST_TOPICS or not are_names:
         return ()
     return tuple(Sentence(topic, "item", block) for topic in dict.fromkeys(topics))

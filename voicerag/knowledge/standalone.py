@@ -39,12 +39,12 @@ def leans_back(text: str) -> bool:
     return bool(_LEANS_BACK.search(text)) and not _EMPTY_IT.match(text)
 
 
-def needed_with(passage: Passage, place: int) -> range:
-    """The places of a sentence and of the neighbours that it cannot be understood without."""
+def needed_with(passage: Passage, position: int) -> range:
+    """The positions of a sentence and of the neighbours that it cannot be understood without."""
     section = passage.section
-    if section[place].role == "row":
-        return range(place, place + 1)
-    start, stop = place, place + 1
+    if section[position].role == "row":
+        return range(position, position + 1)
+    start, stop = position, position + 1
 
     def fits(first: int, last: int) -> bool:
         return passage.length(range(first, last)) <= LONGEST_ANSWER_WORDS
@@ -62,37 +62,38 @@ def needed_with(passage: Passage, place: int) -> range:
     if runs_on(start) and section[start - 1].text.endswith("?"):
         start -= 1
     if runs_on(stop):
-        text = section[place].text
+        text = section[position].text
         says_too_little = _BARE_VERDICT.fullmatch(text) or text.endswith(("?", ":"))
-        if says_too_little or (_QUALIFIES.search(section[stop].text) and fits(start, stop + 1)):
+        if says_too_little or _QUALIFIES.search(section[stop].text):
             stop += 1
     return range(start, stop)
 
 
-def standing_alone(passage: Passage, place: int) -> str:
-    return as_reply(passage, sorted({*passage.lead_in(place), *needed_with(passage, place)}))
+def standing_alone(passage: Passage, position: int) -> str:
+    return as_reply(passage, sorted({*passage.lead_in(position), *needed_with(passage, position)}))
 
 
-def as_reply(passage: Passage, places: Sequence[int], said: Sequence[Sentence] = ()) -> str:
-    """The sentences at `places`, or `said` in their stead, with the heading if they need it."""
-    sentences = list(said or (passage.section[place] for place in places))
+def as_reply(passage: Passage, positions: Sequence[int], said: Sequence[Sentence] = ()) -> str:
+    """The sentences at `positions`, or `said` in their stead, with the heading if they need it."""
+    sentences = list(said or (passage.section[position] for position in positions))
     first, heading = sentences[0], _NUMBERING.sub("", passage.headings[-1])
     text = as_text(sentences)
     if first.text == passage.headings[-1]:
         text = _NUMBERING.sub("", text)
-    if passage.question and places[0] == 0:
+    if passage.question and positions[0] == 0:
         return with_its_question(passage.question, text, leans=leans_back(text))
     lacks_subject = bool(first.label) or first.is_fragment or leans_back(text)
     if first.role == "lead_in" and first.length > _LONGEST_CAPTION_WORDS:
         lacks_subject = False
     # A page's title over a row would only be noise, but a subheading says whose row it is.
-    is_noise = bool(first.label) and len(passage.headings) == 1 and not _NEGATING.search(heading)
+    is_noise = bool(first.label) and len(passage.headings) == 1
     unsaid = set(content_stems(heading)) - set(content_stems(text))
     # A figure in a subheading, as in "Juniors (8 to 12)", limits all that is under it.
     is_condition = len(passage.headings) > 1 and any(
         each.text not in text for each in find_quantities(heading)
     )
-    is_needed = (lacks_subject and not is_noise) or is_condition
+    is_negated = first.role != "prose" and _NEGATING.search(heading)
+    is_needed = (lacks_subject and not is_noise) or is_condition or is_negated
     if not is_needed or not unsaid or passage.question or _is_long(heading):
         return text
     return f"{heading.rstrip('.:!')}{',' if first.label else ':'} {text}"

@@ -116,7 +116,8 @@ def _exchanged(fragment: str, context: Context, places: Places, lexicon: Lexicon
         return whole
     if link := _PREPOSITION.match(rest):
         kept = whole.rpartition(f" {link[0].lower()}")[0] or whole
-        return f"{kept} {link[0].lower()}{rest[link.end() :]}"
+        lost_day = "" if day_in(kept) else day_in(whole)
+        return f"{kept} {link[0].lower()}{rest[link.end() :]}{lost_day and f' on {lost_day}'}"
     if context.topic:
         asked = _with_counterpart_replaced(whole, rest, context.topic, lexicon)
     else:

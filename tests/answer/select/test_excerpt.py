@@ -103,6 +103,39 @@ def test_a_sentence_that_announces_subheadings_brings_them():
 
 
 @pytest.mark.parametrize(
+    ("query", "text", "kept"),
+    [
+        ("Do you take paint?", "# Tip\n## Not taken\n- Paint and oil.\n- Tyres.", "Not taken"),
+        (
+            "Are you open on Friday?",
+            "- Friday: 9am to 1pm. Members only.\n- Monday: 9am",
+            "Members",
+        ),
+        (
+            "When do you open?",
+            "# Open\n- Friday: 9am to 1pm\n- Sunday: by appointment",
+            "appointment",
+        ),
+        ("What is the hall price?", "|Room|Price|Notes|\n|-|-|-|\n|Hall|$9|Shut in May|", "May"),
+        (
+            "How much is it?",
+            f"It is $9{' a go' * 20}. However, guests{' pay' * 20} more.",
+            "guests",
+        ),
+        (
+            "What pets do you take?",
+            "# Pets\n"
+            + "".join(f"- {pet}: welcome{' here' * 25}\n" for pet in ("Cats", "Fish", "Mice"))
+            + "- Dogs: not allowed",
+            "Dogs: not allowed",
+        ),
+    ],
+)
+def test_a_condition_or_a_denial_is_never_cut_away(query, text, kept):
+    assert kept in said(query, text, "$9")
+
+
+@pytest.mark.parametrize(
     ("written", "spoken"),
     [
         ("Fees vary (see below). Adults pay $5.", "Fees vary. Adults pay $5."),
@@ -110,6 +143,9 @@ def test_a_sentence_that_announces_subheadings_brings_them():
         ("Bring the items listed below: a cap.", "Bring the following items: a cap."),
         ("Children below 5 swim free.", "Children below 5 swim free."),
         ("It is for ages 5 and below.", "It is for ages 5 and below."),
+        ("Children below age 12 stay home.", "Children below age 12 stay home."),
+        ("See a nurse if it is 38 or above.", "See a nurse if it is 38 or above."),
+        ("The lab is on the floor below.", "The lab is on the floor below."),
         ("We are above the bakery.", "We are above the bakery."),
     ],
 )

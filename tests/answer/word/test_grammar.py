@@ -90,7 +90,7 @@ def test_a_range_of_days_cannot_be_recombined():
 @pytest.mark.parametrize(
     ("question", "evidence", "said"),
     [
-        ("Can I swim?", "You may swim, but do not dive.", "You can swim, but don't dive."),
+        ("Can I swim?", "You may swim, but do not dive.", "You may swim, but don't dive."),
         ("Can I drive?", "You may feel dizzy.", "You may feel dizzy."),
         ("Diving?", "You must not dive.", "You must not dive."),
         (

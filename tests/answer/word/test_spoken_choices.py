@@ -35,3 +35,11 @@ def test_a_plainer_wording_is_offered_and_passes_the_rules(choices, question, wr
 @pytest.mark.parametrize("row", ["Yoga: Tuesday 6pm.", "Friday: closed.", "Room 4: $9."])
 def test_other_rows_are_given_no_set_wording(row):
     assert row_choices(Claim("When is it open?", row, "")) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Only assistance dogs.", "You may pay late.", "Must I book? Yes.", "It provides proof."],
+)
+def test_a_word_that_carries_the_meaning_is_not_swapped(text):
+    assert prose_choices(Claim("Can I?", text, "")) == [(text,)]

@@ -29,12 +29,12 @@ def places_to_choose_from(
     def matched(fact: Fact) -> frozenset[str]:
         return question.stems & {*content_stems(" ".join((*fact.passage.headings, fact.text)))}
 
-    least_closeness = best.hit.closeness[best.fact.place] - _CLOSE_COSINE
+    least_closeness = best.hit.closeness[best.fact.position] - _CLOSE_COSINE
     rivals = (
-        contender.hit.facts[place]
+        contender.hit.facts[position]
         for contender in contenders
-        for place in contender.places
-        if contender.hit.closeness[place] > least_closeness
+        for position in contender.positions
+        if contender.hit.closeness[position] > least_closeness
     )
     named = set(own)
     for rival in rivals:

@@ -17,7 +17,7 @@ _UNRELATED_QUESTIONS = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Contender:
-    """`admitted` are the places in the passage's section that are within the question's scope."""
+    """`admitted` are the positions in the section that are within the question's scope."""
 
     hit: Hit
     admitted: tuple[int, ...]
@@ -26,14 +26,14 @@ class Contender:
     confidence: float | None = None
 
     @property
-    def places(self) -> list[int]:
-        return [place for place in self.admitted if place in self.hit.passage.span]
+    def positions(self) -> list[int]:
+        return [position for position in self.admitted if position in self.hit.passage.span]
 
     @property
     def fact(self) -> Fact:
         """The sentence that the reply is built round."""
-        nearest = max(self.places, key=lambda place: self.hit.closeness[place])
-        return self.hit.facts[self.excerpt.place if self.excerpt else nearest]
+        nearest = max(self.positions, key=lambda position: self.hit.closeness[position])
+        return self.hit.facts[self.excerpt.position if self.excerpt else nearest]
 
     @property
     def reply(self) -> str:
@@ -51,25 +51,30 @@ def screen(
 ) -> tuple[list[Contender], list[Candidate]]:
     """The contenders in the order of the search, and the sentences that a rule excluded."""
     contenders, excluded = [], []
-    asked = question.scope
+    faults_by_section: dict[int, list[str | None]] = {}
     for hit in hits:
-        faults = [
-            disagreement(question.text, asked, fact, Scope.of_fact(fact, index.places))
-            if asked.days or asked.holidays or asked.places or question.is_about_hours
-            else None
-            for fact in hit.facts
-        ]
-        nearest = max(hit.passage.span, key=lambda place: hit.closeness[place])
+        if (key := id(hit.passage.section)) not in faults_by_section:
+            faults_by_section[key] = _faults(question, hit, index)
+        faults = faults_by_section[key]
+        nearest = max(hit.passage.span, key=lambda position: hit.closeness[position])
         if fault := faults[nearest]:
             source, similarity = hit.passage.source, round(hit.similarity, 3)
             excluded.append(Candidate(source, hit.facts[nearest].text, similarity, None, fault))
-        admitted = tuple(place for place, fault in enumerate(faults) if not fault)
+        admitted = tuple(position for position, fault in enumerate(faults) if not fault)
         contender = Contender(hit, admitted, {})
-        if any(hit.passage.section[place].role != "lead_in" for place in contender.places):
+        if any(hit.passage.section[position].role != "lead_in" for position in contender.positions):
             contenders.append(contender)
     return [
         replace(each, signals=_signals(question, each, contenders)) for each in contenders
     ], excluded
+
+
+def _faults(question: Question, hit: Hit, index: Index) -> list[str | None]:
+    asked = question.scope
+    if not (asked.days or asked.holidays or asked.places or question.is_about_hours):
+        return [None] * len(hit.facts)
+    scopes = ((fact, Scope.of_fact(fact, index.places)) for fact in hit.facts)
+    return [disagreement(question.text, asked, fact, stated) for fact, stated in scopes]
 
 
 def _signals(question: Question, own: Contender, contenders: list[Contender]) -> dict[str, float]:

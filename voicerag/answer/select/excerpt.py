@@ -23,7 +23,7 @@ class Excerpt:
     """`rest` is what "go on" says, a part at a time. It is offered if `is_unfinished`."""
 
     text: str
-    place: int
+    position: int
     rest: tuple[str, ...] = ()
     is_unfinished: bool = False
     is_row: bool = False
@@ -33,24 +33,27 @@ class Excerpt:
 def cut(
     question: Question, hit: Hit, admitted: Sequence[int], pointed: Mapping[int, float]
 ) -> Excerpt:
-    """`admitted` are the section's places within scope; `pointed` are those the judge read."""
+    """`admitted` are the section's positions within scope; `pointed` are those the judge read."""
     passage, section = hit.passage, hit.passage.section
     shares = _shares(hit, pointed)
     best = max(shares, key=shares.__getitem__)
     if week := week_of(question, passage, best, admitted):
-        said = with_like_days_joined([section[place] for place in week])
+        said = with_like_days_joined([section[position] for position in week])
         return Excerpt(without_pointers(as_reply(passage, week, said)), week[-1], is_timetable=True)
     if (listed := list_at(question, passage, best)) is None:
-        places = likely_sentences(passage, {*needed_with(passage, best)}, shares, admitted)
+        positions = likely_sentences(passage, {*needed_with(passage, best)}, shares, admitted)
         return _excerpt(
-            question, passage, with_context(question, hit, places, admitted), best, admitted
+            question, passage, with_context(question, hit, positions, admitted), best, admitted
         )
-    block = [place for place in passage.block_at(listed) if place in admitted]
+    block = [position for position in passage.block_at(listed) if position in admitted]
     if entries := entries_asked(question, hit, block, shares):
-        places = likely_sentences(passage, {*passage.lead_in(listed), *entries}, shares, admitted)
-        return _excerpt(question, passage, places, best, admitted)
-    text, *rest = parts_of_list(passage, [best] if section[best].role == "prose" else [], block)
-    return Excerpt(without_pointers(text), best, tuple(rest), is_unfinished=bool(rest))
+        positions = likely_sentences(
+            passage, {*passage.lead_in(listed), *entries}, shares, admitted
+        )
+        return _excerpt(question, passage, positions, best, admitted)
+    before = [best] if section[best].role == "prose" else []
+    text, *rest = parts_of_list(passage, before, block) or [""]
+    return Excerpt(text, best, tuple(rest), is_unfinished=bool(rest))
 
 
 def _shares(hit: Hit, pointed: Mapping[int, float]) -> dict[int, float]:
@@ -58,28 +61,29 @@ def _shares(hit: Hit, pointed: Mapping[int, float]) -> dict[int, float]:
     # The judge's "yes" or "no" points at no sentence, and then closeness must decide alone.
     weight = _CLOSENESS_WEIGHT * (2 - min(sum(pointed.values()), 1))
     odds = {
-        place: math.exp(weight * hit.closeness[place]) * (chance + _UNPOINTED) ** _POINTED_WEIGHT
-        for place, chance in pointed.items()
+        position: math.exp(weight * hit.closeness[position])
+        * (chance + _UNPOINTED) ** _POINTED_WEIGHT
+        for position, chance in pointed.items()
     }
-    return {place: each / sum(odds.values()) for place, each in odds.items()}
+    return {position: each / sum(odds.values()) for position, each in odds.items()}
 
 
 def _excerpt(
     question: Question, passage: Passage, chosen: set[int], best: int, admitted: Sequence[int]
 ) -> Excerpt:
-    section, places = passage.section, sorted(chosen)
-    said = [narrowed(section[place], question) for place in places]
-    text = without_pointers(as_reply(passage, places, said))
-    unsaid = [place for place in admitted if place not in chosen]
-    entries = [place for place in places if section[place].is_entry]
+    section, positions = passage.section, sorted(chosen)
+    said = [narrowed(section[position], question) for position in positions]
+    text = without_pointers(as_reply(passage, positions, said))
+    unsaid = [position for position in admitted if position not in chosen]
+    entries = [position for position in positions if section[position].is_entry]
     # A row or a day says what it is about, but a bare item could pass for the whole list.
     if entries and not section[entries[0]].label and not states_hours(section[entries[0]]):
         block = passage.block_at(entries[0])
-        left = [place for place in unsaid if place in block]
-        if any(section[place].is_entry for place in left):
+        left = [position for position in unsaid if position in block]
+        if any(section[position].is_entry for position in left):
             return Excerpt(text, best, tuple(parts_of_list(passage, [], left)), is_unfinished=True)
-    later = [place for place in unsaid if place > places[-1]]
+    later = [position for position in unsaid if position > positions[-1]]
     rest = parts_of_list(passage, [], later or unsaid, brief=False)
-    last = section[places[-1]]
-    is_row = len(entries) <= 1 and bool(last.label or (len(places) == 1 and last.is_fragment))
-    return Excerpt(text, best, tuple(filter(None, map(without_pointers, rest))), is_row=is_row)
+    last = section[positions[-1]]
+    is_row = len(entries) <= 1 and bool(last.label or (len(positions) == 1 and last.is_fragment))
+    return Excerpt(text, best, tuple(rest), is_row=is_row)

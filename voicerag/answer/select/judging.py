@@ -48,7 +48,7 @@ def judged(
 
 
 def with_reading(question: Question, contender: Contender, judge: Judge) -> Contender:
-    reading = read(question, contender.hit.passage, contender.places, judge)
+    reading = read(question, contender.hit.passage, contender.positions, judge)
     excerpt = cut(question, contender.hit, contender.admitted, reading.pointed)
     length = math.log1p(min(len(excerpt.text.split()), _FULL_REPLY_WORDS))
     signals = {**contender.signals, "answerable": reading.answerable, "length": length}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from voicerag.answer.select.pointers import points_ahead
+from voicerag.answer.select.pointers import points_ahead, without_pointers
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.timetable import with_like_days_joined
 from voicerag.knowledge.passages import Passage
@@ -26,36 +26,40 @@ _OVERRULING_SHARE = 0.5
 _USUAL_WORDS = 35
 _GLOSS = re.compile(r": | [–—-](?: |(?=[a-zA-Z]))")
 _LONGEST_NAME_WORDS = 8
+# "Dogs: not allowed" cannot be said as "Dogs".
+_DENIES = re.compile(
+    r"(?:: |, \w+ )(?:\w+ ){0,3}(?:no|not|never|closed|prohibited)\b|n['’]t\b", re.I
+)
 
 
-def list_at(question: Question, passage: Passage, place: int) -> int | None:
-    """A place in the list that this sentence belongs to or announces, if there is one."""
+def list_at(question: Question, passage: Passage, position: int) -> int | None:
+    """A position in the list that this sentence belongs to or announces, if there is one."""
     section = passage.section
-    if section[place].role != "prose":
-        return place
-    following = passage.block_at(place).stop
+    if section[position].role != "prose":
+        return position
+    following = passage.block_at(position).stop
     if following == len(section) or section[following].role == "prose":
         return None
     count = sum(section[at].is_entry for at in passage.block_at(following))
     # "Examples include:" leans on the sentence before it.
     is_stub = section[following].role == "lead_in" and section[following].length <= _STUB_WORDS
-    is_wanted = is_stub and following == place + 1 and question.may_want_several
-    return following if is_wanted or points_ahead(section[place].text, count) else None
+    is_wanted = is_stub and following == position + 1 and question.may_want_several
+    return following if is_wanted or points_ahead(section[position].text, count) else None
 
 
 def entries_asked(
     question: Question, hit: Hit, block: Sequence[int], shares: Mapping[int, float]
 ) -> list[int] | None:
-    """The places to say if the question singles out some entries; None if it wants the list."""
+    """The positions to say if the question singles out some entries; None if it wants the list."""
     passage, section = hit.passage, hit.passage.section
     owners = _owners(section, block)
     entries = list(dict.fromkeys(owners.values()))
     is_short = passage.length(block) <= LONGEST_ANSWER_WORDS
-    if not entries or (is_short and not any(section[place].label for place in entries)):
+    if not entries or (is_short and not any(section[position].label for position in entries)):
         return None
     on_the_day = [at for at in entries if days_in(section[at].label) & question.scope.days]
     if 0 < len(on_the_day) <= _MOST_NAMED:
-        return on_the_day
+        return [position for position in owners if owners[position] in on_the_day]
     named = _named(question, passage, entries)
     likely = sorted((at for at in shares if at in owners), key=lambda at: -shares[at])
     if not likely:
@@ -69,35 +73,35 @@ def entries_asked(
         return None
     if not named and is_short and is_top and not _stands_out(hit, owners, entries[0]):
         return None
-    places = set(named)
-    for place in likely:
-        wider = places | {owners[place], *needed_with(passage, place)}
+    positions = set(named)
+    for position in likely:
+        wider = positions | {owners[position], *needed_with(passage, position)}
         fits = passage.length(wider) <= LONGEST_ANSWER_WORDS
-        is_wanted = shares[place] >= (
-            _OVERRULING_SHARE if named and owners[place] not in named else _LEAST_SHARE
+        is_wanted = shares[position] >= (
+            _OVERRULING_SHARE if named and owners[position] not in named else _LEAST_SHARE
         )
-        if is_wanted and (fits or place == likely[0]):
-            places = wider
-    for place in owners:
-        is_next = place - 1 in places and section[place].role == "detail"
-        if is_next and passage.length({*places, place}) <= _USUAL_WORDS:
-            places.add(place)
-    return sorted(places)
+        if is_wanted and (fits or position == likely[0]):
+            positions = wider
+    for position in owners:
+        is_next = position - 1 in positions and section[position].role == "detail"
+        if is_next and passage.length({*positions, position}) <= _USUAL_WORDS:
+            positions.add(position)
+    return sorted(positions)
 
 
 def _stands_out(hit: Hit, owners: Mapping[int, int], entry: int) -> bool:
-    others = (hit.closeness[place] for place in owners if owners[place] != entry)
+    others = (hit.closeness[position] for position in owners if owners[position] != entry)
     return bool(hit.closeness[entry] - max(others, default=-1) > _CLEAR_LEAD)
 
 
 def _owners(section: Sequence[Sentence], block: Sequence[int]) -> dict[int, int]:
-    """For each sentence of a list, the place where its entry starts."""
+    """For each sentence of a list, the position where its entry starts."""
     owners: dict[int, int] = {}
-    for place in block:
-        if section[place].is_entry:
-            owners[place] = place
-        elif section[place].role == "detail":
-            owners[place] = owners.get(place - 1, place)
+    for position in block:
+        if section[position].is_entry:
+            owners[position] = position
+        elif section[position].role == "detail":
+            owners[position] = owners.get(position - 1, position)
     return owners
 
 
@@ -110,7 +114,8 @@ def _named(question: Question, passage: Passage, entries: Sequence[int]) -> list
     asked = question.stems - set(content_stems(" ".join(context)))
     telling = {stem for stem in asked if 0 < shared[stem] < len(entries)}
     scores = {at: sum(1 / shared[stem] for stem in labels[at] & telling) for at in entries}
-    named = [at for at in entries if scores[at] == max(scores.values()) > 0]
+    best = max(scores.values())
+    named = [at for at in entries if scores[at] == best > 0]
     exact = [at for at in named if labels[at] <= question.stems]
     return exact or (named if len(named) <= _MOST_NAMED and not question.may_want_several else [])
 
@@ -128,8 +133,8 @@ def parts_of_list(
 
     With `brief`, a list too long for one part is first said by its entries' names alone.
     """
-    places = [*before, *block]
-    whole = with_like_days_joined([passage.section[place] for place in places])
+    positions = [*before, *block]
+    whole = with_like_days_joined([passage.section[position] for position in positions])
     if not whole:
         return []
     parts = _in_parts(whole)
@@ -138,14 +143,15 @@ def parts_of_list(
             overview,
             *_in_parts([each for each in whole if each.role not in ("prose", "lead_in")]),
         ]
-    return [as_reply(passage, places, parts[0]), *map(as_text, parts[1:])]
+    texts = [as_reply(passage, positions, parts[0]), *map(as_text, parts[1:])]
+    return list(filter(None, map(without_pointers, texts)))
 
 
 def _overview(sentences: Sequence[Sentence]) -> list[Sentence]:
     firsts = [each for each in sentences if each.role != "detail"]
     names = [
         replace(each, text=_name(each).rstrip(".") or each.text, label="", cells=())
-        if each.is_entry and not find_quantities(_name(each))
+        if each.is_entry and not find_quantities(_name(each)) and not _DENIES.search(each.text)
         else each
         for each in firsts
     ]

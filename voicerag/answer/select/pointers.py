@@ -7,17 +7,15 @@ from voicerag.text.sentences import split_sentences
 
 _I = re.IGNORECASE
 _AHEAD = re.compile(r":$|\b(?:the following|below|as follows)\b", _I)
-# "Below 5 feet" and "above the shop" go on to name something; a pointer does not.
-_THERE = r"(?:below|above)\b(?! (?:\d|[$£€]|the\b|an?\b|this|that|zero|freezing|ground|sea))"
+# "Below five" and "the floor below" say something; a pointer does not.
+_THERE = r"\b(?:below|above)(?=\s*(?:[.,;:)]|$)| (?:for|to)\b)"
 _SEE = re.compile(
-    rf"[,;:–—-]? ?\(?\b(?:please )?(?:see|refer to|read|check out)\b[^.,;:()]{{0,40}}? ?\b{_THERE}"
+    rf"[,;:–—-]? ?\(?\b(?:please )?(?:see|refer to|read|check out) (?:the (?:\w+ ){{1,3}})?{_THERE}"
     r"[^.,;:()]*\)?",
     _I,
 )
-_SHOWN = re.compile(
-    rf"(?<!\bor)(?<!\band)(?<!\bthe) (?:as )?(?:(?:listed|shown|described|outlined) )?{_THERE}", _I
-)
-_THE_ONES = re.compile(r"\b(the) (\w+) (?:(?:listed|shown) )?below\b(?=\W*$|:)", _I)
+_SHOWN = re.compile(rf" (?:as )?(?:listed|shown|described|outlined) {_THERE}", _I)
+_THE_ONES = re.compile(r"\b(the) (\w+s|table|list|form) (?:(?:listed|shown) )?below(?=:)", _I)
 _ELSEWHERE = re.compile(r"\bclick\b|\blink\b|\bhere\W*$|https?://|\bwww\.|\?$", _I)
 
 

@@ -25,15 +25,15 @@ _NEGATION = re.compile(
 
 @dataclass(frozen=True)
 class Reading:
-    """`pointed` is, by place, the chance that the judge's own answer starts in that sentence."""
+    """`pointed` is, by position, the chance that the judge's own answer starts in that sentence."""
 
     answerable: float
     pointed: dict[int, float]
 
 
-def read(question: Question, passage: Passage, places: Sequence[int], judge: Judge) -> Reading:
-    """One step of the judge's answer tells both; only the sentences at `places` are shown."""
-    shown = sorted({*passage.lead_in(places[0]), *places})
+def read(question: Question, passage: Passage, positions: Sequence[int], judge: Judge) -> Reading:
+    """One step of the judge's answer tells both; only the sentences at `positions` are shown."""
+    shown = sorted({*passage.lead_in(positions[0]), *positions})
     text = _under_headings(question, passage, as_text([passage.section[at] for at in shown]))
     starts = dict(
         judge.first_tokens(
@@ -41,12 +41,12 @@ def read(question: Question, passage: Passage, places: Sequence[int], judge: Jud
         )
     )
     refusal = min(max(starts.pop(_UNANSWERABLE, 0), _LEAST_CHANCE), 1 - _LEAST_CHANCE)
-    pointed = dict.fromkeys(places, 0.0)
+    pointed = dict.fromkeys(positions, 0.0)
     for token, chance in starts.items():
         start = re.compile(rf"(?<!\w){re.escape(token.strip())}")
-        holders = [at for at in places if start.search(passage.section[at].text)]
-        for place in holders:
-            pointed[place] += chance / len(holders) / (1 - refusal)
+        holders = [at for at in positions if start.search(passage.section[at].text)]
+        for position in holders:
+            pointed[position] += chance / len(holders) / (1 - refusal)
     return Reading(math.log((1 - refusal) / refusal), pointed)
 
 

@@ -11,7 +11,7 @@ from voicerag.text.words import content_stems
 # "How late are you open?" names the column that does not answer it.
 _UNTRUSTED = frozenset(content_stems("open close start end time day hours"))
 _CONDITION = re.compile(
-    r"\b(?:only|if|unless|except|not|must|requir\w+|restrict\w+|notes?)\b", re.I
+    r"\b(?:only|if|unless|except|not|closed|must|requir\w+|restrict\w+|notes?)\b", re.I
 )
 
 
@@ -35,6 +35,8 @@ def narrowed(row: Sentence, question: Question) -> Sentence:
     kept = (
         cell
         for cell, is_wanted, found in zip(row.cells, wanted, kinds, strict=True)
-        if is_wanted or (question.wants_a_figure and found - named) or _CONDITION.search(cell[1])
+        if is_wanted
+        or (question.wants_a_figure and found - named)
+        or (_CONDITION.search(" ".join(cell)) and not days_in(cell[0]))
     )
     return row_of(row.label, kept, row.block)

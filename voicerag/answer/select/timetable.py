@@ -10,30 +10,35 @@ from voicerag.text.days import DAY_NAMES, DAY_PHRASE, days_in
 from voicerag.text.opening import CLOSED, OPENING
 from voicerag.text.quantities import find_quantities
 
-_LONGEST_WEEK_WORDS = 70
+# Before and after like days are joined.
+_LONGEST_TIMETABLE_WORDS, _LONGEST_WEEK_WORDS = 200, 70
 
 
 def week_of(question: Question, passage: Passage, best: int, admitted: Sequence[int]) -> list[int]:
-    """The places of every day's hours, for a question about hours that names no day."""
+    """The positions of every day's hours, for a question about hours that names no day."""
     if not question.is_about_hours or question.scope.days or question.scope.holidays:
         return []
     section = passage.section
-    lines = [place for place in admitted if states_hours(section[place])]
+    lines = [position for position in admitted if states_hours(section[position])]
     # A remark on the hours, with no figure of its own, stands for the timetable beside it.
     is_remark = OPENING.search(section[best].text) and not find_quantities(section[best].text)
     if not lines or not (best in lines or is_remark or section[best].role == "lead_in"):
         return []
-    nearest = min(lines, key=lambda place: (abs(place - best), place < best))
-    block = passage.block_at(nearest) if section[nearest].is_entry else [nearest]
-    week = [place for place in lines if place in block]
-    for place in sorted(lines, key=lambda place: (place < nearest, abs(place - nearest))):
-        covered = days_in(" ".join(section[at].text for at in week))
-        if place not in week and days_in(section[place].text) & covered:
+    nearest = min(lines, key=lambda position: (abs(position - best), position < best))
+    week = {*passage.block_at(nearest)} & {*admitted} if section[nearest].is_entry else {nearest}
+    if passage.length(week) > _LONGEST_TIMETABLE_WORDS:
+        return []
+    covered = days_in(" ".join(section[position].text for position in week))
+    for position in sorted(
+        {*lines} - week, key=lambda position: (position < nearest, abs(position - nearest))
+    ):
+        days = days_in(section[position].text)
+        if days & covered:
             break  # Another timetable: the summer's, or another site's.
-        week.append(place)
-    week = sorted({*week, *passage.lead_in(nearest)})
-    said = with_like_days_joined([section[place] for place in week])
-    return week if len(week) > 1 and sum(s.length for s in said) <= _LONGEST_WEEK_WORDS else []
+        week, covered = week | {position}, covered | days
+    positions = sorted(week)
+    said = with_like_days_joined([section[position] for position in positions])
+    return positions if len(week) > 1 and sum(s.length for s in said) <= _LONGEST_WEEK_WORDS else []
 
 
 def states_hours(sentence: Sentence) -> bool:

@@ -90,7 +90,7 @@ def phrase(
     """A draft, or None if the model was stopped or ran on. A retry names the last `fault`."""
     request = json_text(claim.question)
     if fault:
-        request += f"\nYour last answer was wrong: {fault}. Mend that."
+        request += f"\nYour last answer was wrong: {fault}. Fix that."
     # The evidence stands only in the forced opening: once is enough, and it costs half the time.
     opening = json_opening(evidence.source, evidence.text, verdict_to_add(claim))
     stubs: Choice = ()

@@ -35,10 +35,9 @@ _SPOKEN_FORMS = {
     r"is located(?= (?:at|in|on)\b)": ("is",),
     r"are located(?= (?:at|in|on)\b)": ("are",),
     r"(?<=we )provide(?! you\b)": ("offer",),
-    r"provides(?! you\b)": ("offers",),
-    r"(?:(?<=to )|(?<=can )|(?<=may ))purchase": ("buy",),
+    r"(?:(?<=can )|(?<=may ))purchase": ("buy",),
     r"(?:(?<=to )|(?<=ll )|(?<=you )|(?<=can ))(?:receive|obtain)": ("get",),
-    r"(?-i:assistance)": ("help",),
+    r"(?-i:assistance)(?=[.,]| (?:with|from)\b)": ("help",),
     r"(?-i:additional)": ("extra",),
     r"(?-i:[ie]nquiries)": ("questions",),
     r"(?:approximately|roughly)(?= [$£€]?\d)": ("about",),
@@ -46,12 +45,11 @@ _SPOKEN_FORMS = {
     r"(?-i:via)": ("by", "through"),
     r"per(?= (?:day|night|week|month|season|year)\b)": ("a",),
     r"(?<=\w) & (?=\w)": (" and ",),
-    r"(?<!\ba )must(?= (?!not|never|have)\w)": ("have to", "has to"),
+    r"(?<!\ba )(?-i:must)(?= (?!not|never|have)\w)": ("have to", "has to"),
     r"costs(?= [$£€]?\d)": ("is",),
     r"cost(?= [$£€]?\d)": ("are", "cost"),
 }
-# "May" is "can" only where leave is being asked for.
-_LEAVE = {r"you may(?= (?!not|need|be|feel|want|have to)\w)": ("you can",)}
+_WRITTEN = re.compile("|".join(rf"\b({pattern})\b" for pattern in _SPOKEN_FORMS), re.I)
 _REQUEST = re.compile(
     r"(?:Call|Bring|Use|Contact|Visit|Ask|Apply|Report|Choose|Send|Cancel|Arrive)"
     r"(?= (?:the|a|an|your|us|our|at|for|by|\d))"
@@ -72,15 +70,13 @@ def trimmed(claim: Claim) -> str:
 
 def prose_choices(claim: Claim) -> list[Choice]:
     """The reply as a row of slots, from each of which the model takes one wording."""
-    forms = _SPOKEN_FORMS | (_LEAVE if re.search(r"\b(?:can|may)\b", claim.question, re.I) else {})
-    written = re.compile("|".join(rf"\b({pattern})\b" for pattern in forms), re.I)
     text = trimmed(claim)
     if _REQUEST.match(text):
         text = f"Please {text[0].lower()}{text[1:]}"
     choices: list[Choice] = []
     position = 0
-    for match in written.finditer(text):
-        spoken = list(forms.values())[(match.lastindex or 1) - 1]
+    for match in _WRITTEN.finditer(text):
+        spoken = list(_SPOKEN_FORMS.values())[(match.lastindex or 1) - 1]
         if match[0][0].isupper():
             spoken = tuple(form.capitalize() for form in spoken)
         choices += [(text[position : match.start()],), spoken]
