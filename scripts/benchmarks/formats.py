@@ -15,12 +15,13 @@ import typer
 
 from scripts.benchmarks.office import WRITERS
 from voicerag.knowledge.folder import read_folder
-from voicerag.knowledge.passages import Passage, passages_of
+from voicerag.knowledge.passages import passages_of
 from voicerag.settings.load import FILE_NAME
 
 
-def _passages(kb: Path) -> Counter[Passage]:
-    return Counter(p for document in read_folder(kb).documents for p in passages_of(document))
+def _passages(kb: Path) -> Counter[tuple[object, ...]]:
+    found = (passage for document in read_folder(kb).documents for passage in passages_of(document))
+    return Counter((passage.source, passage.headings, passage.sentences) for passage in found)
 
 
 def _save_copy(kb: Path, copy: Path, format_name: str) -> None:
