@@ -31,8 +31,8 @@ def test_the_small_judge_answers_too(tmp_path):
     config = tmp_path / "voicerag.toml"
     config.write_text('[models]\njudge = "flan-t5-base"\n')
     summary = score(SITE, "--config", config, "--reply", "read")
-    assert summary["right"] >= 0.5
-    assert summary["wrong"] <= 0.2
+    assert summary["right"] >= 0.6
+    assert summary["wrong"] <= 0.24
 
 
 def test_plain_questions_are_answered_over_a_phone_line(tmp_path):

@@ -69,16 +69,17 @@ def row_sentences(table: Table, block: int) -> Iterator[Sentence]:
         if re.fullmatch(r"[\d\W]+", label):
             label = f"{first_name} {label}".strip()
         said = [(name, cell) for name, cell in rest if not BARE_LINK.fullmatch(cell)] or rest
-        # A cell that spans the table, such as a break in a timetable, belongs to no column.
-        is_spanning = len(said) > 3 and len({cell for _, cell in said}) == 1 and len(said[0][1]) > 3
-        is_spanning = is_spanning and not re.search(r"\d", said[0][1])
-        if len(said) == 1 and DAY_PHRASE.fullmatch(label) and _HOURS_COLUMN.search(said[0][0]):
+        if _needs_no_column(label, said):
             said = [("", said[0][1])]
-        cells = [
-            (name, _fact(name, cell))
-            for name, cell in ([("", said[0][1])] if is_spanning else said)
-        ]
-        yield row_of(label, cells, block)
+        yield row_of(label, ((name, _fact(name, cell)) for name, cell in said), block)
+
+
+def _needs_no_column(label: str, cells: Sequence[tuple[str, str]]) -> bool:
+    """True of a day's hours, and of one text across the table, such as a break in a programme."""
+    if len(cells) == 1:
+        return bool(DAY_PHRASE.fullmatch(label) and _HOURS_COLUMN.search(cells[0][0]))
+    texts = {cell for _, cell in cells}
+    return len(cells) > 3 and len(texts) == 1 and bool(re.fullmatch(r"\D{4,}", texts.pop()))
 
 
 def row_of(label: str, cells: Iterable[tuple[str, str]], block: int) -> Sentence:

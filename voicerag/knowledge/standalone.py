@@ -80,7 +80,8 @@ def as_reply(passage: Passage, positions: Sequence[int], said: Sequence[Sentence
     text = as_text(sentences)
     if first.text == passage.headings[-1]:
         text = _NUMBERING.sub("", text)
-    if passage.question and positions[0] == 0:
+    is_negated = first.role != "prose" and _NEGATING.search(heading)
+    if passage.question and (positions[0] == 0 or is_negated):
         return with_its_question(passage.question, text, leans=leans_back(text))
     lacks_subject = bool(first.label) or first.is_fragment or leans_back(text)
     if first.role == "lead_in" and first.length > _LONGEST_CAPTION_WORDS:
@@ -92,7 +93,6 @@ def as_reply(passage: Passage, positions: Sequence[int], said: Sequence[Sentence
     is_condition = len(passage.headings) > 1 and any(
         each.text not in text for each in find_quantities(heading)
     )
-    is_negated = first.role != "prose" and _NEGATING.search(heading)
     is_needed = (lacks_subject and not is_noise) or is_condition or is_negated
     if not is_needed or not unsaid or passage.question or _is_long(heading):
         return text

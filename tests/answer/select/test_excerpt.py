@@ -105,6 +105,7 @@ def test_a_sentence_that_announces_subheadings_brings_them():
 @pytest.mark.parametrize(
     ("query", "text", "kept"),
     [
+        ("Do you take paint?", "# What do you not take?\nRead on.\n\n- Paint\n- Tyres", "not take"),
         ("Do you take paint?", "# Tip\n## Not taken\n- Paint and oil.\n- Tyres.", "Not taken"),
         (
             "Are you open on Friday?",

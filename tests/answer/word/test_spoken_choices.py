@@ -10,7 +10,7 @@ from voicerag.answer.word.row_wordings import row_choices
     ("choices", "question", "written", "spoken"),
     [
         (row_choices, "How much is it?", "By post, Fee: $9.", "By post: The fee is $9."),
-        (row_choices, "How much is a cap?", "Swim cap: $4.", "Swim cap costs $4."),
+        (row_choices, "How much is a cap?", "Swim cap: $4.", "Swim cap is $4."),
         (
             row_choices,
             "When are you open?",

@@ -19,6 +19,7 @@ _PRICE = re.compile(
 _LABELLED = re.compile(
     r"(?P<context>.*(?:[,.] ))??(?P<label>[^:,.]{2,40}): (?P<value>[^:]+|[\d: apm.to–-]+)", re.I
 )
+_NAMES_A_FIGURE = re.compile(r"\b(?:cost|price|fee|time|deadline|date|length|phone|number)\b", re.I)
 _SPAN = re.compile(
     r"(?P<opens>\d[\d:. ]*(?:[ap]\.?m\.?)?) ?(?:to|[-–]) ?(?P<closes>\d[\d:. ]*(?:[ap]\.?m\.?)?)",
     re.I,
@@ -54,14 +55,13 @@ def _labelled(claim: Claim, row: re.Match[str]) -> list[Choice] | None:
     if not figure or figure.start or figure.kind == "count" or find_quantities(label):
         return None
     lowered = label[0].lower() + label[1:]
-    if not re.search(r"\b(?:cost|price|fee|time|deadline|date|length|phone|number)\b", label, re.I):
-        verbs = (" costs ", " cost ", " is ", " are ") if figure.kind == "money" else ()
-        return (
-            [*context, (label, f"The {label}", f"The {lowered}"), verbs, (f"{value}.",)]
-            if verbs
-            else None
-        )
-    return [*context, (f"The {lowered}", f"The {label}"), (" is ",), (f"{value}.",)]
+    if _NAMES_A_FIGURE.search(label):
+        return [*context, (f"The {lowered}", f"The {label}"), (" is ",), (f"{value}.",)]
+    # Not "costs": the amount may be a bonus or a refund.
+    subjects = (label, f"The {label}", f"The {lowered}")
+    return (
+        [*context, subjects, (" is ", " are "), (f"{value}.",)] if figure.kind == "money" else None
+    )
 
 
 def _hours(claim: Claim, row: re.Match[str]) -> list[Choice]:
