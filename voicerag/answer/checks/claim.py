@@ -17,7 +17,7 @@ _YES_OR_NO = re.compile(
     r"(?!\s+you\s+(?:please\s+)?(?:tell|know|say|explain))",
     re.I,
 )
-_OPEN_QUESTION = re.compile(r"\b(?:what|when|where|which|who|why|how)\b", re.I)
+OPEN_QUESTION = re.compile(r"\b(?:what|when|where|which|who|why|how)\b", re.I)
 _ASKS_A_TIME = re.compile(r"\b(?:when|what time|how (?:late|early))\b", re.I)
 
 
@@ -57,7 +57,7 @@ class Claim:
 
     @cached_property
     def asks_yes_or_no(self) -> bool:
-        return bool(_YES_OR_NO.search(self.question)) and not _OPEN_QUESTION.search(self.question)
+        return bool(_YES_OR_NO.search(self.question)) and not OPEN_QUESTION.search(self.question)
 
     @cached_property
     def asked_days(self) -> frozenset[int]:

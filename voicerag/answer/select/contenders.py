@@ -32,8 +32,9 @@ class Contender:
     @property
     def fact(self) -> Fact:
         """The sentence that the reply is built round."""
-        nearest = max(self.positions, key=lambda position: self.hit.closeness[position])
-        return self.hit.facts[self.excerpt.position if self.excerpt else nearest]
+        if self.excerpt:
+            return self.hit.facts[self.excerpt.position]
+        return self.hit.facts[max(self.positions, key=lambda at: self.hit.closeness[at])]
 
     @property
     def reply(self) -> str:

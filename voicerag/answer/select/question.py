@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
+from voicerag.answer.checks.claim import OPEN_QUESTION
 from voicerag.answer.select.scope import Scope
 from voicerag.knowledge.places import Places
 from voicerag.text.holidays import is_federal_holiday
@@ -21,7 +22,6 @@ _WANTS_A_LIST = re.compile(
 _MAY_WANT_SEVERAL = re.compile(
     r"\b(?:what|who|how) (?:do|should|must|can|will) (?:I|we|you)\b|\bwho can\b", re.IGNORECASE
 )
-_OPEN_QUESTION = re.compile(r"\b(?:what|when|where|which|who|why|how)\b", re.IGNORECASE)
 _WANTS_A_FIGURE = re.compile(r"\b(?:how (?!do|can|does|is|to)|when|what time|number|address)", re.I)
 _OWN_AFFAIRS = re.compile(
     r"\b(?:what time (?:is|are)|was|were|has|did) my\b|\byet\W*$|\bam I on\b",
@@ -54,7 +54,7 @@ class Question:
 
     @property
     def is_yes_or_no(self) -> bool:
-        return not _OPEN_QUESTION.search(self.text)
+        return not OPEN_QUESTION.search(self.text)
 
     @property
     def wants_a_figure(self) -> bool:

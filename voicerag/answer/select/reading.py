@@ -76,7 +76,7 @@ def _under_headings(question: Question, passage: Passage, text: str) -> str:
 
 
 def _asked(question: Question, text: str) -> str:
-    """ "It is $5, right?" is put with the text's own figure, since a correction is an answer."""
+    """A guess such as "It is $5, right?" is put with the text's figure: a correction answers it."""
     asked = question.text.rstrip(".?! ")
     if _TAG.search(asked):
         asked = _TAG.sub("", asked)

@@ -4,6 +4,8 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+_CLOSING = '"}'
+
 
 def json_text(text: str) -> str:
     """Text as it stands between the quotes of a JSON string."""
@@ -18,18 +20,18 @@ def json_opening(source: str, evidence: str, verdict: bool | None = None) -> str
     return f'{{{cited}, "answer": "{lead}'
 
 
-def ordered_grammar(opening: str, choices: Iterable[Iterable[str]], closing: str = '"}') -> str:
-    """GBNF for `opening`, one wording from each choice in turn, and `closing`."""
+def ordered_grammar(opening: str, choices: Iterable[Iterable[str]]) -> str:
+    """GBNF for `opening`, one wording from each choice in turn, and the end of the JSON."""
     slots = " ".join(f"({_one_of(choice)})" for choice in choices)
-    return f"root ::= {_lead(opening)} {slots} {literal(closing)}\n"
+    return f"root ::= {_lead(opening)} {slots} {literal(_CLOSING)}\n"
 
 
-def free_grammar(opening: str, vocabulary: Collection[str], closing: str = '"}') -> str:
-    """GBNF for `opening`, sentences made of `vocabulary` in any order, and `closing`."""
+def free_grammar(opening: str, vocabulary: Collection[str]) -> str:
+    """GBNF for `opening`, sentences made of `vocabulary` in any order, and the end of the JSON."""
     capitalised = [term for term in vocabulary if not term[:1].islower()]
     first = vocabulary if opening.endswith(",") else capitalised
     return (
-        f'root ::= {_lead(opening)} first ([,.]? " " word)* "."? {literal(closing)}\n'
+        f'root ::= {_lead(opening)} first ([,.]? " " word)* "."? {literal(_CLOSING)}\n'
         f"first ::= {_one_of(first)}\n"
         f"word ::= {_one_of(vocabulary)}\n"
     )
