@@ -1,4 +1,4 @@
-"""Fit the weights of voicerag/routing/weights.py, and print them with cross-validated figures.
+"""Fit the weights of voicerag/understanding/weights.py, and print them with cross-validated figures.
 
 python -m scripts.fit_routing DATA [--only NAME]
 """
@@ -19,21 +19,21 @@ from voicerag.bundled import SAMPLE_KB
 from voicerag.knowledge.places import Places
 from voicerag.models.store import cache_folder
 from voicerag.query.clean import clean
-from voicerag.routing import weights
-from voicerag.routing.about import AboutClassifier
-from voicerag.routing.emergencies import SELF_HARM
-from voicerag.routing.intent import IntentClassifier
-from voicerag.routing.logistic import Guess, verdict
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.pinned import PinnedMatcher, is_request
-from voicerag.routing.safety import Safety
-from voicerag.routing.smalltalk import kinds_in
-from voicerag.routing.utterance import EmbeddedUtterance
 from voicerag.settings.load import load_settings
 from voicerag.settings.own_answers import PinnedAnswer
 from voicerag.settings.routing import SafetySettings
 from voicerag.shared_models import Models
 from voicerag.tasks.catalogue import load_tasks
+from voicerag.understanding import weights
+from voicerag.understanding.about import AboutClassifier
+from voicerag.understanding.emergencies import SELF_HARM
+from voicerag.understanding.intent import IntentClassifier
+from voicerag.understanding.logistic import Guess, verdict
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.pinned import PinnedMatcher, is_request
+from voicerag.understanding.safety import Safety
+from voicerag.understanding.smalltalk import kinds_in
+from voicerag.understanding.utterance import EmbeddedUtterance
 
 _FOLDS = 5
 _UNRELATED = 6

@@ -19,8 +19,6 @@ from voicerag.knowledge.folder import Folder, read_folder
 from voicerag.knowledge.index import Index, build_index
 from voicerag.knowledge.watcher import Watcher
 from voicerag.models.store import cache_folder
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.smalltalk import Kind
 from voicerag.settings import Settings
 from voicerag.settings.watcher import SettingsWatcher
 from voicerag.shared_models import Models, unused_roles
@@ -28,6 +26,8 @@ from voicerag.storage.delivery import RequestDeliverer
 from voicerag.storage.journal import Journal
 from voicerag.storage.requests import Request, open_requests
 from voicerag.tasks.lines import taken
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.smalltalk import Kind
 
 log = logging.getLogger(__name__)
 

@@ -19,12 +19,6 @@ from voicerag.engine import Engine
 from voicerag.knowledge.places import Places
 from voicerag.models.store import cache_folder
 from voicerag.query.clean import clean
-from voicerag.routing.about import AboutClassifier
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.pinned import PinnedMatcher
-from voicerag.routing.safety import Safety
-from voicerag.routing.smalltalk import kinds_in
-from voicerag.routing.utterance import EmbeddedUtterance
 from voicerag.settings.load import load_settings
 from voicerag.settings.models import JudgeName, ModelSettings
 from voicerag.settings.own_answers import PinnedAnswer
@@ -32,6 +26,12 @@ from voicerag.settings.reply import ReplySettings
 from voicerag.settings.routing import SafetySettings
 from voicerag.shared_models import Models
 from voicerag.turn import Turn
+from voicerag.understanding.about import AboutClassifier
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.pinned import PinnedMatcher
+from voicerag.understanding.safety import Safety
+from voicerag.understanding.smalltalk import kinds_in
+from voicerag.understanding.utterance import EmbeddedUtterance
 
 SMALL_TALK = ("greeting", "thank_you", "goodbye", "repeat", "are_you_a_bot", "what_can_i_ask_you")
 

@@ -12,9 +12,9 @@ from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.questions import Memory
 from voicerag.dialog.router import Router
 from voicerag.knowledge.index import build_index
-from voicerag.routing.phrase_cache import PhraseCache
 from voicerag.settings import Settings
 from voicerag.turn import Turn
+from voicerag.understanding.phrase_cache import PhraseCache
 
 
 class RememberingPhraseCache(PhraseCache):

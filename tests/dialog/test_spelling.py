@@ -2,7 +2,7 @@ import pytest
 
 from tests.dialog.scripted import talk
 from voicerag.dialog.spelling import WHICH_WORD, spelling
-from voicerag.routing.utterance import Utterance
+from voicerag.understanding.utterance import Utterance
 
 REPLY = "On Monday, ask for Siobhan at Elm."
 

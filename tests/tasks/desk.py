@@ -3,11 +3,11 @@
 from tests.fakes import FakeJudge, FakeLanguageModel, fake_models
 from tests.tasks.values import TODAY
 from voicerag.budget import Budget
-from voicerag.routing.analysis import Analyst
-from voicerag.routing.utterance import Utterance
 from voicerag.settings import Settings
 from voicerag.tasks.catalogue import load_tasks
 from voicerag.tasks.flow import Flow
+from voicerag.understanding.analysis import Analyst
+from voicerag.understanding.utterance import Utterance
 
 
 def _task(name, example, /, **parameters):

@@ -13,9 +13,9 @@ from voicerag.errors import VoiceragError
 from voicerag.operations.review.grouping import Unanswered, unanswered
 from voicerag.operations.review.records import HOW_TURNS_ARRIVE, is_doubtful, is_refusal
 from voicerag.operations.teach import teach
-from voicerag.routing.utterance import gist
 from voicerag.storage.journal import default_journal_path, read_records
 from voicerag.turn import Candidate
+from voicerag.understanding.utterance import gist
 
 _MOST_PASSAGES = 3
 _MOST_OTHER_WORDINGS = 3

@@ -3,9 +3,9 @@
 import re
 from datetime import date
 
-from voicerag.routing.smalltalk import Kind
 from voicerag.settings import Settings
 from voicerag.tasks.lines import label, listed
+from voicerag.understanding.smalltalk import Kind
 
 NOTHING_TO_REPEAT = "I haven't said anything yet. How can I help?"
 OFFER_MORE = "There's more. Shall I go on?"

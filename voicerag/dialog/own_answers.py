@@ -11,14 +11,14 @@ from voicerag.dialog import lines
 from voicerag.dialog.hours import Hours
 from voicerag.knowledge.document import Document, Heading, Paragraph
 from voicerag.knowledge.index import Index, build_index
-from voicerag.routing.about import AboutClassifier
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.pinned import PinnedMatcher
 from voicerag.settings import Settings
 from voicerag.settings.load import FILE_NAME
 from voicerag.settings.own_answers import PinnedAnswer
 from voicerag.shared_models import Models
 from voicerag.turn import Citation
+from voicerag.understanding.about import AboutClassifier
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.pinned import PinnedMatcher
 
 
 @dataclass(frozen=True)

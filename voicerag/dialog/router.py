@@ -9,14 +9,6 @@ from voicerag.dialog import lines
 from voicerag.dialog.questions import Memory, Questions
 from voicerag.dialog.spelling import spelling
 from voicerag.query.clean import clean
-from voicerag.routing.analysis import Analyst
-from voicerag.routing.handoff import wants_person
-from voicerag.routing.intent import IntentClassifier
-from voicerag.routing.own_records import OwnRecords
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.safety import Safety
-from voicerag.routing.smalltalk import Kind, LooseSmallTalk, kind_of, wants_more
-from voicerag.routing.utterance import EmbeddedUtterance, gist
 from voicerag.settings import Settings
 from voicerag.shared_models import Models
 from voicerag.speech.prosody import USUAL, Prosody
@@ -26,6 +18,14 @@ from voicerag.tasks.formats.spelling import is_only_characters
 from voicerag.tasks.lines import DROPPED
 from voicerag.tasks.progress import Progress
 from voicerag.turn import Outcome, Turn
+from voicerag.understanding.analysis import Analyst
+from voicerag.understanding.handoff import wants_person
+from voicerag.understanding.intent import IntentClassifier
+from voicerag.understanding.own_records import OwnRecords
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.safety import Safety
+from voicerag.understanding.smalltalk import Kind, LooseSmallTalk, kind_of, wants_more
+from voicerag.understanding.utterance import EmbeddedUtterance, gist
 
 FAILED_TRIES = "too many failed tries"
 REPEATED_REFUSALS = "repeated refusals"

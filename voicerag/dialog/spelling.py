@@ -4,11 +4,11 @@ import re
 
 from rapidfuzz import fuzz, process
 
-from voicerag.routing.utterance import Utterance
 from voicerag.speech.spoken_form import spell_out
 from voicerag.text.days import days_in
 from voicerag.text.sentences import split_sentences
 from voicerag.text.written_dates import MONTH_NAMES
+from voicerag.understanding.utterance import Utterance
 
 WHICH_WORD = "Which word shall I spell? Say spell, and then the word."
 _REQUEST = re.compile(

@@ -17,11 +17,11 @@ from voicerag.live.speculative_reply import SpeculativeReply
 from voicerag.live.turn_detector import Transition, TurnDetector
 from voicerag.live.utterance import Frame, Utterance
 from voicerag.live.workers import Worker
-from voicerag.routing.smalltalk import is_backchannel
 from voicerag.settings.turns import TurnSettings
 from voicerag.speech.recognition import Recogniser
 from voicerag.speech.transcript import Transcript
 from voicerag.turn import NOT_UNDERSTOOD, Turn
+from voicerag.understanding.smalltalk import is_backchannel
 
 _PRE_ROLL_FRAMES = 12
 _SPECULATE_AFTER_S = 0.06

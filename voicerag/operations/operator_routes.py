@@ -14,10 +14,10 @@ from voicerag.engine import Engine
 from voicerag.inference.interfaces import Vectors
 from voicerag.operations.review.findings import review
 from voicerag.operations.teach import teach
-from voicerag.routing.utterance import gist
 from voicerag.settings.load import load_settings
 from voicerag.storage.journal import read_records
 from voicerag.storage.requests import open_requests
+from voicerag.understanding.utterance import gist
 
 MOST_ROWS = 50
 _MOST_DAYS = 366

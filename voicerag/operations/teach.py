@@ -8,11 +8,11 @@ import tomlkit
 from pydantic import ValidationError
 
 from voicerag.errors import VoiceragError
-from voicerag.routing.utterance import gist
 from voicerag.settings.editing import editing
 from voicerag.settings.load import FILE_NAME
 from voicerag.settings.mistakes import describe_mistakes
 from voicerag.settings.own_answers import PinnedAnswer
+from voicerag.understanding.utterance import gist
 
 Entry = MutableMapping[str, Any]
 

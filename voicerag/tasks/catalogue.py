@@ -8,7 +8,6 @@ from datetime import date
 import regex
 
 from voicerag.errors import VoiceragError
-from voicerag.routing.intent import Intent
 from voicerag.settings import Settings
 from voicerag.settings.country import DEFAULT_COUNTRY
 from voicerag.settings.routing import ParameterSettings, TaskSettings, require_distinct
@@ -17,6 +16,7 @@ from voicerag.tasks.formats import BUILT_IN, Choice, Code, Context, Format, spel
 from voicerag.tasks.lines import label
 from voicerag.tasks.plain_words import pattern_by_llm, pattern_by_rule
 from voicerag.text.words import content_stems
+from voicerag.understanding.intent import Intent
 
 _USUAL_SHARE = 0.1
 _PLAIN_EXAMPLE_STEMS = 2

@@ -5,12 +5,12 @@ from enum import Enum, auto
 
 from voicerag.budget import Budget
 from voicerag.inference.interfaces import Judge
-from voicerag.routing.logistic import yes_or_no
-from voicerag.routing.smalltalk import Kind, kinds_in
-from voicerag.routing.utterance import Utterance
 from voicerag.tasks.catalogue import Task
 from voicerag.tasks.declining import REASON_TO_UNDO, UNDOES, gives_up, is_reason_to_undo, undoes
 from voicerag.text.words import content_stems
+from voicerag.understanding.logistic import yes_or_no
+from voicerag.understanding.smalltalk import Kind, kinds_in
+from voicerag.understanding.utterance import Utterance
 
 _REASON_TO_KEEP = re.compile(r"\b(?:want|need) (?:it|(?:the|my) \w+)$")
 _NOTHING_WRONG = re.compile(

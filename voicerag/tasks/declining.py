@@ -2,10 +2,10 @@
 
 import re
 
-from voicerag.routing.smalltalk import Kind, kinds_in
-from voicerag.routing.utterance import Utterance, plain
 from voicerag.tasks.catalogue import Task
 from voicerag.text.words import content_stems
+from voicerag.understanding.smalltalk import Kind, kinds_in
+from voicerag.understanding.utterance import Utterance, plain
 
 _NO_NEED = r"(?:do not|will not|no longer|not be) (?:want|need)(?:ing)?\b"
 _DECLINES = re.compile(rf"\b{_NO_NEED} (?=to\b|it\b|that\b|this\b|an?\b|one\b)")

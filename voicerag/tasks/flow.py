@@ -7,9 +7,6 @@ from datetime import date
 
 from voicerag.budget import Budget
 from voicerag.inference.interfaces import Judge
-from voicerag.routing.analysis import Analyst
-from voicerag.routing.smalltalk import Kind, kinds_in
-from voicerag.routing.utterance import Utterance
 from voicerag.tasks import lines
 from voicerag.tasks.catalogue import Parameter, Task
 from voicerag.tasks.confirmation import Confirmation, Verdict, is_bare_assent, says_no, says_yes
@@ -19,6 +16,9 @@ from voicerag.tasks.formats.retractions import CORRECTION
 from voicerag.tasks.progress import Progress
 from voicerag.tasks.values import Findings, Reading
 from voicerag.turn import Analysis, TaskState
+from voicerag.understanding.analysis import Analyst
+from voicerag.understanding.smalltalk import Kind, kinds_in
+from voicerag.understanding.utterance import Utterance
 
 MAX_TRIES = 3
 _MOST_VALUES_ASKED_AGAIN = 2

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from voicerag.query.relative_days import without_day
-from voicerag.routing.utterance import plain
 from voicerag.tasks.catalogue import Parameter, Task
 from voicerag.tasks.formats import Code, Date, Found, Name, Number, Text, Time, YesNo
 from voicerag.tasks.formats.base import in_digits
 from voicerag.tasks.formats.codes import Phone
 from voicerag.text.words import content_stems, content_words, stem, words
+from voicerag.understanding.utterance import plain
 
 _RANGE = re.compile(r"(?i)\b(?:to|until|till|through|between)\b|\d ?[-–] ?\d")
 _CLAUSE_BREAK = re.compile(r"(?i)[,;](?! \d{4})| (?:and|but) ")

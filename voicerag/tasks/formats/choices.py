@@ -3,10 +3,10 @@
 import re
 from datetime import date
 
-from voicerag.routing.utterance import plain
 from voicerag.tasks.formats.base import Context, Format, Found, Hearing, in_digits
 from voicerag.tasks.lines import listed
 from voicerag.text.words import content_stems
+from voicerag.understanding.utterance import plain
 
 # Further on, the "no" of "yes, I have no car" answers nothing.
 _OUTRIGHT = re.compile(

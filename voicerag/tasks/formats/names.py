@@ -5,8 +5,6 @@ from dataclasses import replace
 from datetime import date
 
 from voicerag.query.relative_days import day_in
-from voicerag.routing.smalltalk import kinds_in
-from voicerag.routing.utterance import Utterance, plain
 from voicerag.tasks.formats.base import Format, Found, Hearing
 from voicerag.tasks.formats.codes import spelled_out
 from voicerag.tasks.formats.spelled_names import with_spellings
@@ -14,6 +12,8 @@ from voicerag.tasks.formats.spelled_words import likeness, spellings_in
 from voicerag.text.dates import RELATIVE_DAY
 from voicerag.text.days import DAY_NAMES
 from voicerag.text.words import FUNCTION_WORDS, words
+from voicerag.understanding.smalltalk import kinds_in
+from voicerag.understanding.utterance import Utterance, plain
 
 _CUE = re.compile(
     r"(?i)\b(?:(?<!first )(?<!last )name(?: is|'s| should be|:)|(?:under|in) the name(?: of)?"

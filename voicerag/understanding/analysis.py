@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from voicerag.budget import Budget, Cancelled
 from voicerag.inference.interfaces import LanguageModel, Message
-from voicerag.routing.intent import Intent
 from voicerag.turn import Analysis
+from voicerag.understanding.intent import Intent
 
 _FIELDS = ("words", "in_scope", "format_ok", "task", "value")
 _MAX_WORDS = 30

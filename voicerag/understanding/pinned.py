@@ -12,11 +12,11 @@ from voicerag.inference.cosines import cosines
 from voicerag.inference.interfaces import Judge
 from voicerag.knowledge.places import Places
 from voicerag.query.repairs import AUXILIARY
-from voicerag.routing.logistic import Guess, yes_or_no
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.utterance import Utterance, gist
-from voicerag.routing.weights import PINNED, PINNED_REQUEST
 from voicerag.settings.own_answers import PinnedAnswer
+from voicerag.understanding.logistic import Guess, yes_or_no
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.utterance import Utterance, gist
+from voicerag.understanding.weights import PINNED, PINNED_REQUEST
 
 _MIN_COSINE = 0.2
 _MOST_CANDIDATES = 2

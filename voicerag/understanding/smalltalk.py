@@ -3,9 +3,9 @@
 import re
 from enum import StrEnum
 
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.similarity import PhraseIndex
-from voicerag.routing.utterance import EmbeddedUtterance, Utterance, plain
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.similarity import PhraseIndex
+from voicerag.understanding.utterance import EmbeddedUtterance, Utterance, plain
 
 
 class Kind(StrEnum):

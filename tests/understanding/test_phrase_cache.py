@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.fakes import FakeEmbedder
-from voicerag.routing import phrase_cache
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.utterance import EmbeddedUtterance
+from voicerag.understanding import phrase_cache
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.utterance import EmbeddedUtterance
 
 GROUPS = [["call me back", "call me later"], ["wash my car", "wash the van"]]
 OTHERS = ["I will call back", "I will call later", "my car is blue"]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from voicerag.inference.cosines import cosines
 from voicerag.inference.interfaces import Vectors
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.utterance import EmbeddedUtterance, gist
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.utterance import EmbeddedUtterance, gist
 
 
 class PhraseIndex:

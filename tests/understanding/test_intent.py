@@ -3,10 +3,10 @@ import pytest
 from tests.dialog.scripted import GARAGE, dialog, talk
 from tests.fakes import FakeJudge
 from voicerag.budget import Budget
-from voicerag.routing.analysis import Analyst
 from voicerag.settings import Settings
 from voicerag.shared_models import Models
 from voicerag.tasks.catalogue import load_tasks
+from voicerag.understanding.analysis import Analyst
 
 TASKS = {"tasks": GARAGE["tasks"]}
 

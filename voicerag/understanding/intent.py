@@ -10,10 +10,10 @@ import numpy as np
 from voicerag.budget import Budget
 from voicerag.inference.cosines import cosines
 from voicerag.inference.interfaces import Judge, Vectors
-from voicerag.routing.logistic import Guess, Logistic, yes_or_no
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.utterance import EmbeddedUtterance, gist
-from voicerag.routing.weights import TASK
+from voicerag.understanding.logistic import Guess, Logistic, yes_or_no
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.utterance import EmbeddedUtterance, gist
+from voicerag.understanding.weights import TASK
 
 # A question for facts is seldom a request, so the judge is troubled only if it is very near.
 _MIN_COSINE, _MIN_COSINE_OF_A_QUESTION = 0.2, 0.45

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voicerag.routing.smalltalk import Kind, is_backchannel, kind_of
-from voicerag.routing.utterance import Utterance
+from voicerag.understanding.smalltalk import Kind, is_backchannel, kind_of
+from voicerag.understanding.utterance import Utterance
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The weights of each routing decision. `python -m scripts.fit_routing` fits and prints them."""
 
-from voicerag.routing.logistic import Logistic
+from voicerag.understanding.logistic import Logistic
 
 TASK = Logistic(
     bias=-2.62,

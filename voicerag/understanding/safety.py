@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from voicerag.budget import Budget
 from voicerag.inference.interfaces import Judge
-from voicerag.routing.built_in_examples import built_in_examples
-from voicerag.routing.emergencies import SELF_HARM, kinds_of
-from voicerag.routing.logistic import Guess, yes_or_no
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.similarity import PhraseIndex
-from voicerag.routing.utterance import EmbeddedUtterance, Utterance, plain
-from voicerag.routing.weights import BODILY_HARM, DANGER, SUICIDE
 from voicerag.settings.routing import SafetySettings
 from voicerag.text.words import stem
+from voicerag.understanding.built_in_examples import built_in_examples
+from voicerag.understanding.emergencies import SELF_HARM, kinds_of
+from voicerag.understanding.logistic import Guess, yes_or_no
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.similarity import PhraseIndex
+from voicerag.understanding.utterance import EmbeddedUtterance, Utterance, plain
+from voicerag.understanding.weights import BODILY_HARM, DANGER, SUICIDE
 
 # Below these the judge is not asked, so that an ordinary question costs nothing.
 _SUSPECT_SCORE = 0.25

@@ -7,5 +7,5 @@ from importlib.resources import files
 
 @cache
 def built_in_examples(name: str) -> dict[str, list[str]]:
-    source = files("voicerag.routing") / "examples" / f"{name}.toml"
+    source = files("voicerag.understanding") / "examples" / f"{name}.toml"
     return tomllib.loads(source.read_text("utf-8"))

@@ -14,8 +14,8 @@ import numpy as np
 
 from voicerag.inference.cosines import cosines
 from voicerag.inference.interfaces import Vectors
-from voicerag.routing.utterance import EmbeddedUtterance
 from voicerag.text.words import stem
+from voicerag.understanding.utterance import EmbeddedUtterance
 
 _SHARPNESS = 2
 _PAIR_WEIGHT = 0.7

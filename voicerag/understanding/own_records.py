@@ -2,9 +2,9 @@
 
 import re
 
-from voicerag.routing.built_in_examples import built_in_examples
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.utterance import EmbeddedUtterance
+from voicerag.understanding.built_in_examples import built_in_examples
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.utterance import EmbeddedUtterance
 
 _FIRST_PERSON = re.compile(r"\b(?:i|me|my|we|our)\b")
 _MIN_SCORE = 0.65

@@ -14,9 +14,9 @@ from safetensors.numpy import load, save
 from voicerag.inference.interfaces import Embedder, Vectors
 from voicerag.knowledge.vectors import cached_vectors
 from voicerag.models.cache_entry import code_digest, keep_sealed, unsealed
-from voicerag.routing.phrase_classifier import PhraseClassifier, learn
-from voicerag.routing.utterance import gist
 from voicerag.text.words import stem
+from voicerag.understanding.phrase_classifier import PhraseClassifier, learn
+from voicerag.understanding.utterance import gist
 
 _FOLDER = "contrasts-v1"
 # Learning takes memory by the square of this.

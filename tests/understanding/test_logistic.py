@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from tests.fakes import FakeJudge
 from voicerag.budget import Budget
-from voicerag.routing.logistic import VERDICT_LIMIT, Guess, Logistic
+from voicerag.understanding.logistic import VERDICT_LIMIT, Guess, Logistic
 
 MODEL = Logistic(bias=-1, weights={"cheap": 2, "a": 0.5, "b": -0.25}, threshold=0.5)
 

@@ -6,13 +6,13 @@ from voicerag.budget import Budget
 from voicerag.inference.interfaces import Judge
 from voicerag.knowledge.places import SITE
 from voicerag.query.relative_days import without_day
-from voicerag.routing.built_in_examples import built_in_examples
-from voicerag.routing.logistic import Guess, Logistic, yes_or_no
-from voicerag.routing.phrase_cache import PhraseCache
-from voicerag.routing.utterance import EmbeddedUtterance
-from voicerag.routing.weights import ABOUT
 from voicerag.text.patterns import any_of
 from voicerag.text.words import content_stems
+from voicerag.understanding.built_in_examples import built_in_examples
+from voicerag.understanding.logistic import Guess, Logistic, yes_or_no
+from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.utterance import EmbeddedUtterance
+from voicerag.understanding.weights import ABOUT
 
 _ASKED_FOR = {
     "address": "where our business is located",

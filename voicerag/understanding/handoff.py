@@ -2,8 +2,8 @@
 
 import re
 
-from voicerag.routing.utterance import Utterance, plain
 from voicerag.settings.routing import HandoffSettings
+from voicerag.understanding.utterance import Utterance, plain
 
 _PERSON = (
     r"(?:(?:an?|the|your|some|real|live|actual) )*(?:person|people|human(?: being)?|operator|agent"
