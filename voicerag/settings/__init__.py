@@ -13,7 +13,7 @@ from voicerag.settings.own_answers import AboutSettings, PinnedAnswer
 from voicerag.settings.reply import Mode, ReplySettings
 from voicerag.settings.requests import RequestSettings
 from voicerag.settings.retrieval import RetrievalSettings
-from voicerag.settings.routing import HandoffSettings, SafetySettings, TaskSettings
+from voicerag.settings.routing import HandoffSettings, MessageSettings, SafetySettings, TaskSettings
 from voicerag.settings.section import Section
 from voicerag.settings.turns import TurnSettings
 
@@ -41,6 +41,7 @@ class Settings(Section):
     kiosk: KioskSettings = KioskSettings()
     journal: JournalSettings = JournalSettings()
     tasks: tuple[TaskSettings, ...] = ()
+    messages: MessageSettings | None = None
     requests: RequestSettings = RequestSettings()
     safety: SafetySettings = SafetySettings()
     handoff: HandoffSettings = HandoffSettings()

@@ -1,4 +1,4 @@
-"""Tasks, safety phrases and handing over to a person."""
+"""Tasks, messages, safety phrases and handing over to a person."""
 
 from collections.abc import Iterable
 from typing import Annotated, Self
@@ -69,6 +69,13 @@ class SafetySettings(Section):
 class HandoffSettings(Section):
     reply: Line = ""
     phrases: tuple[Phrase, ...] = ()
+
+
+class MessageSettings(Section):
+    """The table lets callers leave a message, even when it is empty."""
+
+    promise: Line = ""
+    """What callers are told once a message is taken, such as when they will be called back."""
 
 
 def require_distinct(what: str, names: Iterable[str]) -> None:
