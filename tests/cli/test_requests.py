@@ -1,5 +1,6 @@
 import json
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -56,3 +57,12 @@ def test_stranded_requests_are_pointed_out_and_can_be_adopted(tmp_path, caplog, 
         run(kb=new, adopt=tmp_path / "mistyped")
     run(kb=new, adopt=old)
     assert "r1  (pending)\n    note:  [2J" in capsys.readouterr().out
+
+
+def test_unconfirmed_and_amended_requests_say_so(store, capsys):
+    first = store.claim(now_s=0, until_s=0)
+    store.add(replace(first, id="r2", confirmed=False, amends="r1"), deliver=True)
+    run()
+    earlier, later = capsys.readouterr().out.split("call  r2")
+    assert "AMENDED by request r2" in earlier and "UNCONFIRMED" not in earlier
+    assert "AMENDS request r1" in later and "UNCONFIRMED" in later

@@ -163,3 +163,9 @@ def test_a_call_that_was_replayed_is_not_replayed_again(records, tmp_path):
         database.executescript(stored.read_text().replace("KB/", f"{folder}/"))
     [turn] = records("replay", call, "--kb", folder / "kb", "--out", folder, "--no-audio")
     assert (turn["recording"], turn["reply"]) == (str(call), "A wash costs $9.")
+
+
+def test_requests_of_earlier_stores_are_confirmed_and_amend_nothing(records, kb):
+    assert {(r["confirmed"], r["amends"]) for r in records("requests", "--kb", kb)} == {
+        (True, None)
+    }

@@ -1,5 +1,6 @@
 import json
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -56,3 +57,16 @@ def test_trial_requests_and_other_folders_requests_are_never_delivered(store, tm
     other = RequestStore(store.path, tmp_path / "other")
     other.add(Request(id="r2", at="", task="t", values={}, conversation="c"), deliver=False)
     assert other.claim(now_s=10, until_s=40) is None
+
+
+def test_an_amendment_is_delivered_with_its_link_and_never_before_what_it_amends(store, tmp_path):
+    store.add(replace(REQUEST, id="r2", amends="r1", confirmed=False), deliver=True)
+    assert store.claim(now_s=10, until_s=40) == REQUEST
+    assert store.claim(now_s=20, until_s=50) is None
+    assert deliver_due(store, running(RECEIVE), tmp_path) == 0
+    received = map(json.loads, (tmp_path / "received").read_text().splitlines())
+    assert [(one["id"], one["confirmed"], one["amends"]) for one in received] == [
+        ("r1", True, None),
+        ("r2", False, "r1"),
+    ]
+    assert [record["amended_by"] for record in store.records()] == [["r2"], []]

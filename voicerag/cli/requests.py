@@ -77,4 +77,9 @@ def _describe(record: dict[str, Any]) -> str:
     delivery = ": ".join(filter(None, [record["delivery"], record["error"]]))
     values = [f"    {name}: {value}" for name, value in record["values"].items()]
     heading = f"{when}  {record['task']}  {record['id']}  ({delivery})"
-    return "\n".join(map(printable, [heading, *values]))
+    notes = [
+        *([] if record["confirmed"] else ["UNCONFIRMED: the caller left before confirming this."]),
+        *([f"AMENDS request {record['amends']}."] if record["amends"] else []),
+        *(f"AMENDED by request {later}: read that first." for later in record["amended_by"]),
+    ]
+    return "\n".join(map(printable, [heading, *(f"  {note}" for note in notes), *values]))

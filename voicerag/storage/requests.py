@@ -1,4 +1,4 @@
-"""Confirmed requests, kept apart from the journal and whether or not it is on."""
+"""Callers' requests, kept apart from the journal and whether or not it is on."""
 
 import ast
 import json
@@ -31,6 +31,10 @@ _SCHEMA = Schema(
             "ALTER TABLE requests ADD COLUMN folder_id TEXT",
             "ALTER TABLE requests ADD COLUMN recipient TEXT",
         ),
+        (
+            "UPDATE requests SET record ="
+            " json_insert(record, '$.confirmed', json('true'), '$.amends', NULL)",
+        ),
     ),
     durable=True,
 )
@@ -46,6 +50,10 @@ class Request:
     task: str
     values: dict[str, str]
     conversation: str
+    confirmed: bool = True
+    """False for what a caller left part-way."""
+    amends: str | None = None
+    """The id of an earlier request that this one corrects or withdraws."""
 
 
 def requests_path(settings: RequestSettings, kb: Path) -> Path:
@@ -83,11 +91,16 @@ class RequestStore:
                 f" WHERE ? OR {_OWNED_BY} ORDER BY rowid",
                 (of_every_folder, *_columns(self._owner)),
             ).fetchall()
-        return [
+        records = [
             {**json.loads(record), "delivery": delivery, "attempts": attempts, "error": error}
-            | {"folder": ast.literal_eval(folder)}
+            | {"folder": ast.literal_eval(folder), "amended_by": []}
             for record, delivery, attempts, error, folder in rows
         ]
+        by_id = {record["id"]: record for record in records}
+        for record in records:
+            if amended := by_id.get(record["amends"]):
+                amended["amended_by"].append(record["id"])
+        return records
 
     def stranded(self) -> dict[Path, int]:
         """How many pending requests wait for each folder that is no longer where it was."""
@@ -134,6 +147,9 @@ class RequestStore:
             rows = database.execute(
                 "UPDATE requests SET due_s = ?, attempts = attempts + 1 WHERE id = ("
                 f" SELECT id FROM requests WHERE {_OWNED_BY} AND {_PENDING}"
+                # A correction must not arrive before what it corrects.
+                " AND coalesce(json_extract(record, '$.amends'), '') NOT IN"
+                f" (SELECT id FROM requests WHERE {_PENDING})"
                 " AND due_s <= ? ORDER BY due_s, rowid LIMIT 1) RETURNING record",
                 (until_s, *_columns(self._owner), now_s),
             ).fetchall()

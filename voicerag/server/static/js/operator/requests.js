@@ -13,10 +13,20 @@ export function showRequests({ requests, left_out: leftOut, stranded }) {
   ].join(" ");
 }
 
-function requestRow({ id, at, task, values, delivery, attempts, error }) {
+function cautions({ confirmed, amends, amended_by: amendedBy }) {
+  return [
+    ...(confirmed ? [] : ["Unconfirmed: the caller left before confirming this."]),
+    ...(amends ? [`Amends request ${amends}.`] : []),
+    ...amendedBy.map((later) => `Amended by request ${later}: read that first.`),
+  ].join(" ");
+}
+
+function requestRow(request) {
+  const { id, at, task, values, delivery, attempts, error } = request;
   const lines = Object.entries(values).map(([name, value]) => `${plain(name)}: ${value}`);
   const row = fromTemplate("request-row", {
     task: plain(task),
+    caution: cautions(request),
     values: lines.join("\n"),
     facts: at.slice(0, 16).replace("T", " "),
     id,
