@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from textwrap import wrap
 
 from voicerag.knowledge.document import Block, Document, Heading, ItemList, Paragraph, Table
+from voicerag.knowledge.limits import Section, tie_limits
 from voicerag.knowledge.speakable import (
     BARE_LINK,
     Role,
@@ -19,7 +20,10 @@ from voicerag.knowledge.speakable import (
     list_sentences,
     row_sentences,
 )
+from voicerag.text.audiences import AUDIENCE
 from voicerag.text.sentences import split_sentences
+from voicerag.text.units import UNITS
+from voicerag.text.words import stem
 
 PASSAGE_WORDS = 70
 # Short paragraphs mean little apart, but each word costs the judge time.
@@ -28,6 +32,8 @@ _STUB_WORDS = 12
 _LONGEST_SENTENCE_CHARACTERS = 1000
 _FEWEST_UNMARKED_ITEMS = 3
 _LONGEST_TOPIC_WORDS, _MOST_TOPICS = 10, 20
+_BARE_NUMBER = re.compile(r"(\d\d?) ([A-Z][a-z]*)")
+_ONLY_POINTS = re.compile(r"(?:please )?see (?:the (?:\w+ ){1,2})?below\W*", re.IGNORECASE)
 _POINTS_AHEAD = re.compile(r":$|^These\b|\b(?:the following|below|as follows)\b", re.IGNORECASE)
 
 
@@ -72,8 +78,11 @@ class Passage:
 
 def passages_of(document: Document) -> list[Passage]:
     passages = []
-    for headings, blocks, topics in _sections(document):
-        own = _sentences(blocks)
+    parts = _sections(document)
+    sections = [Section(headings, _sentences(blocks)) for headings, blocks, _ in parts]
+    tie_limits(sections)
+    for each, (_, blocks, topics) in zip(sections, parts, strict=True):
+        headings, own = each.headings, each.sentences
         section = (*own, *_outline(topics, len(blocks)))
         passages += [Passage(document.id, headings, section, span) for span in _spans(own)]
         if outline := range(len(own), len(section)):
@@ -86,7 +95,7 @@ def _sections(document: Document) -> list[tuple[tuple[str, ...], list[Block], li
     title = PurePosixPath(document.id).stem.replace("-", " ").replace("_", " ")
     sections: list[tuple[tuple[str, ...], list[Block], list[str]]] = [((title,), [], [])]
     trail: list[tuple[Heading, list[str]]] = []
-    for block in document.blocks:
+    for block in _with_steps_marked(document.blocks):
         if not isinstance(block, Heading):
             sections[-1][1].append(block)
             continue
@@ -96,6 +105,23 @@ def _sections(document: Document) -> list[tuple[tuple[str, ...], list[Block], li
         trail.append((block, []))
         sections.append((tuple(dict.fromkeys(each.text for each, _ in trail)), [], trail[-1][1]))
     return sections
+
+
+def _with_steps_marked(blocks: Sequence[Block]) -> list[Block]:
+    """ "1 Apply", "2 Pay" become "1. Apply", "2. Pay". "1 Bedroom", "2 Bedrooms" count things."""
+    headings = (block.text for block in blocks if isinstance(block, Heading))
+    found = [each for each in map(_BARE_NUMBER.match, headings) if each]
+    found = [each for each in found if each[2].lower() not in UNITS and not AUDIENCE.match(each[2])]
+    are_steps = {"1", "2"} <= {each[1] for each in found} and len(
+        {stem(e[2].lower()) for e in found}
+    ) > 1
+    steps = {each.string for each in found if are_steps and int(each[1]) <= len(found)}
+    return [
+        replace(block, text=block.text.replace(" ", ". ", 1))
+        if isinstance(block, Heading) and block.text in steps
+        else block
+        for block in blocks
+    ]
 
 
 def _sentences(blocks: Sequence[Block]) -> list[Sentence]:
@@ -117,6 +143,8 @@ def _sentences(blocks: Sequence[Block]) -> list[Sentence]:
             sentences += list_sentences(block, number)
         elif isinstance(block, Table):
             sentences += row_sentences(block, number)
+    if sentences and _ONLY_POINTS.fullmatch(sentences[-1].text):
+        sentences.pop()  # What it points to is a picture, or has a heading of its own.
     return [part for sentence in sentences for part in _bounded(sentence)]
 
 

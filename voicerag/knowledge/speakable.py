@@ -7,7 +7,7 @@ from typing import Literal
 
 from voicerag.knowledge.document import ItemList, Table
 from voicerag.text.days import DAY_PHRASE
-from voicerag.text.sentences import split_sentences
+from voicerag.text.sentences import NOTE_MARK, split_sentences
 
 # A detail is a later sentence of a list's item.
 Role = Literal["prose", "lead_in", "item", "step", "row", "detail"]
@@ -19,7 +19,7 @@ _SHORT_STEP_WORDS = 8
 _LONGEST_USUAL_WORD = 20
 _OPEN_END = re.compile(r"(?<!\.m)[.,;:]$")
 _HOURS_COLUMN = re.compile(r"\b(?:hours|times?)$", re.IGNORECASE)
-_STOP = re.compile(r"[.!?][\"'”’)]*$")
+_STOP = re.compile(rf"[.!?][\"'”’)]*{NOTE_MARK}?$")
 # Columns whose name adds nothing to "Flu shot: $30".
 _PLAIN_COLUMN = re.compile(r"(?:details?|description|notes?|value|comments?|day)?", re.IGNORECASE)
 
@@ -29,6 +29,7 @@ class Sentence:
     """`block` numbers the paragraph, list or table in its section; a lead-in has its list's.
 
     A row or a labelled item has a `label`; a row has its columns' names and wordings too.
+    `before` and `after` are sentences from elsewhere on the page that limit it, to be said with it.
     """
 
     text: str
@@ -36,6 +37,8 @@ class Sentence:
     block: int = 0
     label: str = ""
     cells: tuple[tuple[str, str], ...] = ()
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
 
     @property
     def is_entry(self) -> bool:

@@ -7,14 +7,25 @@ from voicerag.knowledge.faq import with_its_question
 from voicerag.knowledge.passages import Passage
 from voicerag.knowledge.readers.lines import NEGATING
 from voicerag.knowledge.speakable import Sentence, as_text
+from voicerag.text.audiences import AUDIENCE
 from voicerag.text.quantities import find_quantities
-from voicerag.text.words import content_stems
+from voicerag.text.sentences import split_sentences
+from voicerag.text.words import content_stems, words
 
 LONGEST_ANSWER_WORDS = 45
 _LONGEST_CAPTION_WORDS = 3
-_LONGEST_HEADING_WORDS = 8
+_LONGEST_HEADING_WORDS, _LONGEST_CONDITION_WORDS = 8, 14
 
-_NUMBERING = re.compile(r"^(?:step )?\d{1,2}(?:\.\d+)*[.):]? (?=(?-i:[A-Z]))", re.IGNORECASE)
+# "2. Fees" and "2.1 Fees" are numbered. "16 Years and Under" and "1.5 Mile Loop" are not.
+_NUMBERING = re.compile(
+    r"^(?:step \d{1,2}[.):]?|\d{1,2}(?:\.\d+)*[.)]|\d{1,2}(?:\.\d+){2,}) (?=(?-i:[A-Z]))", re.I
+)
+_SECTION_NUMBER = re.compile(r"^\d{1,2}\.[1-46-9]\d? (?=[A-Z])")
+_FOR_SOME = re.compile(
+    rf"\bonly\W*$|^(?:for )?(?:\w+ )?(?:{AUDIENCE.pattern}|\w*holders|concessions|veterans)\W*$"
+    r"|\b(?:under|over)[ -]\d",
+    re.IGNORECASE,
+)
 _OPENER = r"^(?:(?:on|in|at|for|from|during|after|before)\b[^,.]{0,25}?,? )?"
 _EMPTY_IT = re.compile(r"^it(?:'s|’s| is| may be| can be) (?:not |also )?\w+ (?:to|that)\b", re.I)
 _LEANS_BACK = re.compile(
@@ -73,8 +84,46 @@ def standing_alone(passage: Passage, position: int) -> str:
 
 
 def as_reply(passage: Passage, positions: Sequence[int], said: Sequence[Sentence] = ()) -> str:
-    """The sentences at `positions`, or `said` in their stead, with the heading if they need it."""
-    sentences = list(said or (passage.section[position] for position in positions))
+    """The sentences at `positions`, or `said` in their stead, with all that limits them."""
+    chosen = [passage.section[position] for position in positions]
+    text = _under_heading(passage, positions, said or chosen)
+    for condition in reversed(_conditions(passage.headings)):
+        if not set(words(condition)) <= set(words(text)):
+            text = f"{condition}: {text}"
+    for limit in reversed([limit for each in chosen for limit in each.before]):
+        text = f"{_unsaid(limit, text)} {text}".lstrip()
+    for limit in (limit for each in chosen for limit in each.after):
+        text = f"{text} {_unsaid(limit, text)}".rstrip()
+    return text
+
+
+def _unsaid(limit: str, text: str) -> str:
+    return " ".join(each for each in split_sentences(limit) if each.rstrip(".") not in text)
+
+
+def _conditions(headings: Sequence[str]) -> list[str]:
+    """A heading such as "Juniors (8 to 12)" or "Members only" limits all that is under it."""
+    bare = [_NUMBERING.sub("", heading).rstrip(".:!") for heading in headings]
+    return [
+        heading
+        for depth, heading in enumerate(bare)
+        if not heading.endswith("?") and not _is_long(heading, _LONGEST_CONDITION_WORDS)
+        # A title's figure is mostly a year or part of a name, and its audience the page's topic.
+        if _has_figure(heading, is_title=not depth, is_own=depth == len(bare) - 1)
+        or (_FOR_SOME.search(heading) and (depth or not AUDIENCE.search(heading)))
+    ]
+
+
+def _has_figure(heading: str, *, is_title: bool, is_own: bool) -> bool:
+    figures = find_quantities(_SECTION_NUMBER.sub("", heading))
+    if is_title:
+        return is_own and any(each.kind == "duration" for each in figures)
+    return any(is_own or each.kind in ("duration", "count") for each in figures)
+
+
+def _under_heading(
+    passage: Passage, positions: Sequence[int], sentences: Sequence[Sentence]
+) -> str:
     first, heading = sentences[0], _NUMBERING.sub("", passage.headings[-1])
     text = as_text(sentences)
     if first.text == passage.headings[-1]:
@@ -88,15 +137,11 @@ def as_reply(passage: Passage, positions: Sequence[int], said: Sequence[Sentence
     # A page's title over a row would only be noise, but a subheading says whose row it is.
     is_noise = bool(first.label) and len(passage.headings) == 1
     unsaid = set(content_stems(heading)) - set(content_stems(text))
-    # A figure in a subheading, as in "Juniors (8 to 12)", limits all that is under it.
-    is_condition = len(passage.headings) > 1 and any(
-        each.text not in text for each in find_quantities(heading)
-    )
-    is_needed = (lacks_subject and not is_noise) or is_condition or is_negated
-    if not is_needed or not unsaid or passage.question or _is_long(heading):
+    is_needed = (lacks_subject and not is_noise) or is_negated
+    if not is_needed or not unsaid or passage.question or _is_long(heading, _LONGEST_HEADING_WORDS):
         return text
     return f"{heading.rstrip('.:!')}{',' if first.label else ':'} {text}"
 
 
-def _is_long(heading: str) -> bool:
-    return len(heading.split()) > _LONGEST_HEADING_WORDS and not NEGATING.search(heading)
+def _is_long(heading: str, most_words: int) -> bool:
+    return len(heading.split()) > most_words and not NEGATING.search(heading)

@@ -8,7 +8,8 @@ from voicerag.text.words import FUNCTION_WORDS
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _OPENERS = "\"'“‘([*_"
-_STOP = re.compile(r"(?P<stop>[.!?…])[\"'”’)\]*_]*$")
+NOTE_MARK = r"(?:\*{1,4}|[†‡]{1,2}|\[\d{1,3}\])"
+_STOP = re.compile(rf"(?P<stop>[.!?…])[\"'”’)\]*_]*{NOTE_MARK}?$")
 _DOTTED = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]")
 _MERIDIEM = re.compile(r"(?<![a-z])[ap]\.m$")
 _NEVER_LAST = re.compile(
@@ -54,6 +55,8 @@ def _ends_sentence(tokens: list[str], first: int, at: int) -> bool:
         return False
     word = tokens[at][: -len(stop[0])].lstrip(_OPENERS)
     following = tokens[at + 1].lstrip(_OPENERS)
+    if re.fullmatch(NOTE_MARK, tokens[at + 1]):
+        return at + 2 < len(tokens) and not tokens[at + 2][0].islower()
     if not following or following[0] in ".,;:)-–—&/":
         return False
     if following[0].islower() and not re.match(r"[a-z][A-Z]|www\.|http", following):

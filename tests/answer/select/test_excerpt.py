@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from tests.fakes import FakeJudge
 from tests.indexes import index_of, select
-from voicerag.answer.select.pointers import without_pointers
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday")
 WEEK = "# Opening hours\n|Day|Hours|\n|-|-|\n" + "".join(
@@ -134,24 +133,6 @@ def test_a_sentence_that_announces_subheadings_brings_them():
 )
 def test_a_condition_or_a_denial_is_never_cut_away(query, text, kept):
     assert kept in said(query, text, "$9")
-
-
-@pytest.mark.parametrize(
-    ("written", "spoken"),
-    [
-        ("Fees vary (see below). Adults pay $5.", "Fees vary. Adults pay $5."),
-        ("See the table below. Adults pay $5.", "Adults pay $5."),
-        ("Bring the items listed below: a cap.", "Bring the following items: a cap."),
-        ("Children below 5 swim free.", "Children below 5 swim free."),
-        ("It is for ages 5 and below.", "It is for ages 5 and below."),
-        ("Children below age 12 stay home.", "Children below age 12 stay home."),
-        ("See a nurse if it is 38 or above.", "See a nurse if it is 38 or above."),
-        ("The lab is on the floor below.", "The lab is on the floor below."),
-        ("We are above the bakery.", "We are above the bakery."),
-    ],
-)
-def test_a_listener_is_not_told_to_see_below(written, spoken):
-    assert without_pointers(written) == spoken
 
 
 def test_a_passage_that_only_points_elsewhere_is_no_answer():

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from voicerag.answer.select.listing import entries_asked, list_at, parts_of_list
-from voicerag.answer.select.pointers import without_pointers
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.rows import narrowed
 from voicerag.answer.select.sentences import likely_sentences, with_context
@@ -39,7 +38,7 @@ def cut(
     best = max(shares, key=shares.__getitem__)
     if week := week_of(question, passage, best, admitted):
         said = with_like_days_joined([section[position] for position in week])
-        return Excerpt(without_pointers(as_reply(passage, week, said)), week[-1], is_timetable=True)
+        return Excerpt(as_reply(passage, week, said), week[-1], is_timetable=True)
     if (listed := list_at(question, passage, best)) is None:
         positions = likely_sentences(passage, {*needed_with(passage, best)}, shares, admitted)
         return _excerpt(
@@ -73,7 +72,7 @@ def _excerpt(
 ) -> Excerpt:
     section, positions = passage.section, sorted(chosen)
     said = [narrowed(section[position], question) for position in positions]
-    text = without_pointers(as_reply(passage, positions, said))
+    text = as_reply(passage, positions, said)
     unsaid = [position for position in admitted if position not in chosen]
     entries = [position for position in positions if section[position].is_entry]
     # A row or a day says what it is about, but a bare item could pass for the whole list.

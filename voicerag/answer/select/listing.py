@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from voicerag.answer.select.pointers import points_ahead, without_pointers
+from voicerag.answer.select.pointers import points_ahead
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.timetable import with_like_days_joined
 from voicerag.knowledge.passages import Passage
@@ -143,8 +143,7 @@ def parts_of_list(
             overview,
             *_in_parts([each for each in whole if each.role not in ("prose", "lead_in")]),
         ]
-    texts = [as_reply(passage, positions, parts[0]), *map(as_text, parts[1:])]
-    return list(filter(None, map(without_pointers, texts)))
+    return [as_reply(passage, positions, parts[0]), *map(as_text, parts[1:])]
 
 
 def _overview(sentences: Sequence[Sentence]) -> list[Sentence]:
