@@ -1,4 +1,4 @@
-"""Fit the weights of voicerag/understanding/weights.py, and print them with cross-validated figures.
+"""Fit the weights of understanding/weights.py, and print them with cross-validated figures.
 
 python -m scripts.fit_routing DATA [--only NAME]
 """

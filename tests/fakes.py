@@ -37,6 +37,10 @@ class FakeJudge:
         self.word = word
         self.prompts = []
 
+    def verdict(self, head, parts):
+        self.prompts.append(prompt := " ".join(parts))
+        return self.score(prompt)
+
     def log_odds(self, prompts):
         self.prompts += prompts
         return [self.score(prompt) for prompt in prompts]

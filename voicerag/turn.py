@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 Method = Literal["generated", "retried", "corrected", "extracted", "pinned"]
+Offer = Literal["more", "passage", "message"]
 Outcome = Literal["answered", "refused", "clarify", "smalltalk", "task", "safety", "handoff"]
 TaskState = Literal["collecting", "confirming", "done", "abandoned"]
 NOT_UNDERSTOOD = "the words were not made out"
@@ -74,6 +75,7 @@ class Turn:
     evidence: str | None = None
     citations: tuple[Citation, ...] = ()
     method: Method | None = None
+    offer: Offer | None = None
     checks: tuple[Check, ...] = ()
     drafts: tuple[Draft, ...] = ()
     candidates: tuple[Candidate, ...] = ()

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from voicerag.inference.judge import T5Judge
+from voicerag.inference.decoder import T5Judge
 from voicerag.inference.llm import GgufModel
 
 _LOUD_SHARE = 0.1

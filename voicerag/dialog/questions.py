@@ -177,7 +177,8 @@ def _remembered(context: Context, selections: Sequence[Selection]) -> Memory:
 
 def _offering(turn: Turn, memory: Memory) -> Turn:
     is_offered = memory.owed and not memory.options
-    return replace(turn, reply=f"{turn.reply} {lines.OFFER_MORE}") if is_offered else turn
+    offering = replace(turn, reply=f"{turn.reply} {lines.OFFER_MORE}", offer="more")
+    return offering if is_offered else turn
 
 
 def _joined(first: Turn, second: Turn) -> Turn:

@@ -22,7 +22,15 @@ class Embedder(Protocol):
         """Whether a lower-case word is common enough to be a token of its own."""
 
 
+class Encoder(Protocol):
+    def states(self, parts: Sequence[str]) -> list[Vectors]:
+        """For each part of one prompt, a row a token."""
+
+
 class Judge(Protocol):
+    def verdict(self, head: str, parts: Sequence[str]) -> float:
+        """The log-odds that the named head gives to a prompt in the form that it was trained on."""
+
     def log_odds(self, prompts: Sequence[str]) -> list[float]:
         """For each prompt, how much likelier the answer "yes" is than "no"."""
 

@@ -1,0 +1,1 @@
+"""Training the heads in voicerag/heads: examples in, features cached, heads out."""
