@@ -25,7 +25,6 @@ from voicerag.shared_models import Models, unused_roles
 from voicerag.storage.delivery import RequestDeliverer
 from voicerag.storage.journal import Journal
 from voicerag.storage.requests import Request, open_requests
-from voicerag.tasks.lines import taken
 from voicerag.understanding.phrase_cache import PhraseCache
 from voicerag.understanding.smalltalk import Kind
 
@@ -109,7 +108,7 @@ class Engine(AbstractContextManager["Engine"]):
             *(lines.detail(name, given) for name, given in settings.about if given),
             *(answer.reply for answer in settings.answers),
             *(parameter.question for task in settings.tasks for parameter in task.parameters),
-            *(taken(task.label) for task in self._current.router.tasks.values()),
+            *(task.taken for task in self._current.router.tasks.values()),
             lines.cannot_do(settings) if settings.tasks else "",
         ]
         return list(dict.fromkeys(filter(None, replies)))

@@ -6,7 +6,7 @@ from typing import Any, Literal
 Method = Literal["generated", "retried", "corrected", "extracted", "pinned"]
 Offer = Literal["more", "passage", "message"]
 Outcome = Literal["answered", "refused", "clarify", "smalltalk", "task", "safety", "handoff"]
-TaskState = Literal["collecting", "confirming", "done", "abandoned"]
+TaskState = Literal["collecting", "confirming", "done", "unconfirmed", "abandoned"]
 NOT_UNDERSTOOD = "the words were not made out"
 
 
@@ -44,7 +44,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class TaskRecord:
-    """Where a task stands after a turn; `request` is the stored request's id once it is done."""
+    """Where a task stands after a turn; `request` is the stored request's id, once there is one."""
 
     name: str
     state: TaskState

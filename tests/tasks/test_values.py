@@ -133,14 +133,20 @@ def test_the_read_back_says_every_value_and_spells_what_was_spelled():
 @pytest.mark.parametrize(
     "text",
     [
-        "What time is my appointment?",
+        "Could the nurse ring me?",
+        "I am late. Is that all right?",
         "Cancel my booking",
         "I no longer need it",
         "No heating again",
     ],
 )
-def test_whatever_is_dictated_is_the_message(text):
+def test_what_is_dictated_is_the_message(text):
     assert values("leave_a_message", "leave a message", text) == {"message": text}
+
+
+@pytest.mark.parametrize("text", ["When do you close?", "Can I park there?", "Wait. Is it free?"])
+def test_a_question_to_us_is_never_the_message(text):
+    assert last_step("leave_a_message", "leave a message", text) is None
 
 
 @pytest.mark.parametrize("text", ["never mind", "I don't want to leave a message"])

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,7 +14,7 @@ from voicerag.settings.country import DEFAULT_COUNTRY
 from voicerag.settings.routing import ParameterSettings, TaskSettings, require_distinct
 from voicerag.shared_models import Models
 from voicerag.tasks.formats import BUILT_IN, Choice, Code, Context, Format, spelled_out
-from voicerag.tasks.lines import label
+from voicerag.tasks.lines import label, listed
 from voicerag.tasks.plain_words import pattern_by_llm, pattern_by_rule
 from voicerag.text.words import content_stems
 from voicerag.understanding.intent import Intent
@@ -34,6 +35,16 @@ class Parameter:
 @dataclass(frozen=True)
 class Task(Intent):
     parameters: tuple[Parameter, ...]
+
+    @property
+    def taken(self) -> str:
+        return f"Thank you. I have taken your request to {self.label}."
+
+    def read_back(self, values: Mapping[str, str], spelled: frozenset[str]) -> str:
+        given = [p for p in self.parameters if p.name in values]
+        described = [p.format.described(values[p.name], spelled) for p in given]
+        details = f", with {listed(described, 'and')}" if described else ""
+        return f"That is a request to {self.label}{details.removesuffix('.')}."
 
     @property
     def usual_stems(self) -> set[str]:

@@ -13,6 +13,7 @@ from voicerag.tasks.confirmation import Confirmation, Verdict, is_bare_assent, s
 from voicerag.tasks.declining import gives_up, is_reason_to_undo, skips, starts_over
 from voicerag.tasks.formats import Choice, Code, Found, Name, YesNo
 from voicerag.tasks.formats.retractions import CORRECTION
+from voicerag.tasks.message import Message, is_aside
 from voicerag.tasks.progress import Progress
 from voicerag.tasks.values import Findings, Reading
 from voicerag.turn import Analysis, TaskState
@@ -66,9 +67,11 @@ class Flow:
             return self._confirm(progress, said, reading, budget)
         # A choice may be "no", or "none".
         is_listed = isinstance(wanted.format, Choice | YesNo) and reading.find(wanted).values
+        kinds = kinds_in(said)
+        if Kind.NO in kinds and isinstance(progress.task, Message) and wanted.name != "phone":
+            return Step(progress, lines.DROPPED, "abandoned")
         if wanted.is_optional and not is_listed and skips(said, wanted.label):
             return _next(progress.skipping(wanted))
-        kinds = kinds_in(said)
         if gives_up(progress.task, said, is_dictating=progress.is_dictating) and not is_listed:
             if not kinds and reading.find(wanted, asked=False).values:
                 return self._collect(progress, wanted, said, reading, budget)
@@ -77,7 +80,7 @@ class Flow:
         if kinds and (progress.is_dictating or not _is_value(wanted, kinds, reading)):
             return None
         if progress.is_dictating:
-            return self._dictated(progress, wanted, reading)
+            return None if is_aside(said) else self._dictated(progress, wanted, reading)
         if reading.gives_extension(wanted):
             return self.retry(progress, lines.NO_EXTENSION)
         if _wants_facts(said) or (
@@ -96,6 +99,16 @@ class Flow:
             progress = progress.skipping(wanted)
             return Step(progress, f"I'll leave out the {wanted.label}. {progress.prompt}")
         return Step(progress, _explain(wanted, why))
+
+    def correct(self, taken: Progress, said: Utterance) -> Step | None:
+        """A confirmed request opened again, if the turn changes a value or names one as wrong."""
+        reading = Reading(taken.task, said.text, self._today())
+        again = Progress(taken.task, taken.values, skipped=taken.skipped, amends=taken.id)
+        if changes := reading.corrections(taken.values, may_be_bare=False):
+            return _next(again.having(changes))
+        wrong = {p.name for p in reading.named()}.intersection(taken.values)
+        is_wrong = not gives_up(taken.task, said) and says_no(said)
+        return _next(again.reopening(wrong)) if wrong and is_wrong else None
 
     def is_incomplete(self, progress: Progress, text: str) -> bool:
         """People pause within a code, and between the sentences of a message."""
@@ -172,10 +185,10 @@ class Flow:
         if progress.is_disputed:
             if verdict is Verdict.YES:
                 return _next(replace(progress, is_disputed=False))
-            is_aside = (is_small_talk or said.is_question) and not (verdict or wrong)
-            return None if is_aside else _next(progress.reopening(wrong))
+            is_other = (is_small_talk or said.is_question) and not (verdict or wrong)
+            return None if is_other else _next(progress.reopening(wrong))
         if verdict is Verdict.YES:
-            return Step(progress, lines.taken(progress.task.label), "done")
+            return Step(progress, progress.task.taken, "done")
         if verdict is Verdict.NO or (wrong and _ASKS_FOR_A_CHANGE.search(said.plain)):
             progress = replace(progress, rejections=progress.rejections + 1)
             if wrong or len(progress.values) <= _MOST_VALUES_ASKED_AGAIN:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from voicerag.settings.routing import ParameterSettings, TaskSettings
 
 DROPPED = "All right, I have not taken that request."
+PASSED_ON = "I'll pass on what you have told me."
 NO_EXTENSION = "Sorry, I can't take an extension. I need a number that reaches you without one."
 
 
@@ -14,7 +15,3 @@ def label(named: TaskSettings | ParameterSettings) -> str:
 
 def listed(items: Sequence[str], conjunction: str) -> str:
     return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
-def taken(task_label: str) -> str:
-    return f"Thank you. I have taken your request to {task_label}."

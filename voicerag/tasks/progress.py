@@ -1,11 +1,13 @@
 """How far a task has come, and what is said next."""
 
+import uuid
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from voicerag.tasks import lines
 from voicerag.tasks.catalogue import Parameter, Task
 from voicerag.tasks.formats import Code, Text
+from voicerag.tasks.message import Message
 from voicerag.tasks.values import Findings
 from voicerag.turn import TaskRecord, TaskState
 
@@ -25,6 +27,24 @@ class Progress:
     skipped: frozenset[str] = frozenset()
     spelled: frozenset[str] = frozenset()
     is_disputed: bool = False
+    id: str = field(default_factory=lambda: uuid.uuid4().hex, compare=False)
+    """Of the request that it will become."""
+    amends: str | None = None
+    withdrawn: str = ""
+    """A message that is being asked for again, which a hang-up must not lose."""
+
+    @property
+    def is_worth_passing_on(self) -> bool:
+        """Whether it is a message that holds something that the caller said."""
+        said = (self.withdrawn, self.started, *self.values.values())
+        return isinstance(self.task, Message) and bool({*said} - {"", self.task.own_number})
+
+    @property
+    def parting(self) -> str:
+        """What a caller who leaves the task unfinished is told."""
+        if self.is_worth_passing_on:
+            return lines.PASSED_ON
+        return f"I have not taken your request to {self.task.label}."
 
     @property
     def missing(self) -> list[Parameter]:
@@ -36,7 +56,7 @@ class Progress:
 
     @property
     def is_dictating(self) -> bool:
-        """Whether free text is awaited, so that a question or an order is the value."""
+        """Whether free text is awaited, so that an order or a complaint is the value."""
         return self.wanted is not None and isinstance(self.wanted.format, Text)
 
     @property
@@ -51,9 +71,7 @@ class Progress:
         given = [p for p in self.task.parameters if p.name in self.values]
         if self.is_disputed:
             return f"Which is wrong: {lines.listed([f'the {p.label}' for p in given], 'or')}?"
-        values = [p.format.described(self.values[p.name], self.spelled) for p in given]
-        details = f", with {lines.listed(values, 'and')}" if values else ""
-        return f"That is a request to {self.task.label}{details.removesuffix('.')}. Is that right?"
+        return f"{self.task.read_back(self.values, self.spelled)} Is that right?"
 
     def record(self, state: TaskState | None = None) -> TaskRecord:
         state = state or ("collecting" if self.wanted or self.is_disputed else "confirming")
@@ -74,4 +92,5 @@ class Progress:
         """Asks again for the values named as wrong, or for all."""
         kept = {name: value for name, value in self.values.items() if wrong and name not in wrong}
         skipped = self.skipped - wrong if wrong else frozenset()
-        return replace(self, values=kept, skipped=skipped, tries=0, is_disputed=False)
+        reopened = replace(self, values=kept, skipped=skipped, tries=0, is_disputed=False)
+        return replace(reopened, withdrawn=self.values.get("message", self.withdrawn))
