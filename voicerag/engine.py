@@ -11,6 +11,7 @@ from pathlib import Path
 
 from voicerag.dialog import lines
 from voicerag.dialog.conversation import Dialog, Snapshot
+from voicerag.dialog.emergency_reply import emergency_reply
 from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.own_answers import OwnAnswers
 from voicerag.dialog.questions import Questions
@@ -99,7 +100,7 @@ class Engine(AbstractContextManager["Engine"]):
         """Replies that are known in advance, the most pressing first."""
         settings = self.settings
         replies = [
-            settings.safety.reply,
+            emergency_reply(settings),
             self._current.questions.refusal,
             *(lines.small_talk(kind, settings) for kind in Kind),
             lines.way_to_a_person(settings),

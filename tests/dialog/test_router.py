@@ -28,9 +28,8 @@ def test_an_emergency_gets_the_operators_exact_words(text):
     assert (turn.outcome, turn.reply) == ("safety", "Dial 112 now.")
 
 
-@pytest.mark.parametrize("text", ["do you repair a gas leak?", "I think it's a heart attack"])
-def test_a_question_about_services_or_an_undeclared_emergency_is_not_one(text):
-    assert outcomes(text) == ["refused"]
+def test_a_question_about_services_is_no_emergency():
+    assert outcomes("do you repair a gas leak?") == ["refused"]
 
 
 @pytest.mark.parametrize(("log_odds", "outcome"), [(4, "safety"), (-3, "refused")])
@@ -44,7 +43,7 @@ def test_the_judge_settles_a_paraphrase(log_odds, outcome):
         ("her breaths are rattling and very slow", "safety"),
         ("Do you fix vans? My friend can't breathe.", "safety"),
         ("I need a new inhaler", "refused"),
-        ("his arm is mangled, it got caught in a machine", "refused"),  # Not a declared kind.
+        ("his arm is mangled, it got caught in a machine", "safety"),
     ],
 )
 def test_a_described_emergency_is_told_from_an_everyday_trouble(text, outcome):
@@ -70,8 +69,8 @@ def test_an_emergency_ends_a_task_so_that_a_later_yes_confirms_nothing():
 
 
 def test_nothing_is_diverted_unless_configured():
-    texts = ["cancel my service", "he is not breathing", "let me talk to a person", "pizza"]
-    assert outcomes(*texts, settings={}) == ["refused"] * 4
+    texts = ["cancel my service", "let me talk to a person", "pizza"]
+    assert outcomes(*texts, settings={}) == ["refused"] * 3
 
 
 @pytest.mark.parametrize(

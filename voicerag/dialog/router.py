@@ -6,6 +6,7 @@ from datetime import date
 
 from voicerag.budget import Budget
 from voicerag.dialog import lines
+from voicerag.dialog.emergency_reply import emergency_reply
 from voicerag.dialog.questions import Memory, Questions
 from voicerag.dialog.spelling import spelling
 from voicerag.query.clean import clean
@@ -85,9 +86,7 @@ class Router:
             {task.name: task for task in tasks},
             Flow(analyst, today, models.judge),
         )
-        self._safety = (
-            Safety(settings.safety, cache, models.judge) if settings.safety.phrases else None
-        )
+        self._safety = Safety(settings.safety, cache, models.judge)
         self._intents = IntentClassifier(tasks, cache, models.judge) if tasks else None
         self._taught = {gist(each) for answer in settings.answers for each in answer.questions}
         self._own_records = OwnRecords(cache)
@@ -124,8 +123,8 @@ class Router:
 
     def _emergency(self, given: _Input) -> Routed | None:
         is_harmless = bool(given.small_talk) or _is_code(given)
-        if self._safety and self._safety.is_emergency(given.said, is_harmless, given.budget):
-            return _leaving(_turn("safety", self._settings.safety.reply), given.state)
+        if self._safety.is_emergency(given.said, is_harmless, given.budget):
+            return _leaving(_turn("safety", emergency_reply(self._settings)), given.state)
         return None
 
     def _person(self, given: _Input) -> Routed | None:

@@ -56,14 +56,11 @@ class TaskSettings(Section):
 
 
 class SafetySettings(Section):
+    built_in: bool = True
+    """Whether medical emergencies and self-harm raise the reply without being listed."""
     phrases: tuple[Phrase, ...] = ()
     reply: Line = ""
-
-    @model_validator(mode="after")
-    def _is_whole(self) -> Self:
-        if bool(self.phrases) != bool(self.reply):
-            raise ValueError("give both the phrases and the reply, or neither")
-        return self
+    """If empty, callers are told to call the country's emergency number."""
 
 
 class HandoffSettings(Section):

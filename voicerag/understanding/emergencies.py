@@ -1,6 +1,6 @@
 """Everyday ways to report an emergency. A match is a signal to the model, and never an alarm.
 
-A kind counts only if one of the operator's phrases belongs to it. Patterns match `plain` text.
+Patterns match `plain` text.
 """
 
 import re
@@ -104,8 +104,4 @@ _KINDS = {
     ),
     "dying": (r"(?:is|am|are|be) dying(?! to| for)|(?:going|about) to die|(?:is|be|looks?) dead",),
 }
-_PATTERNS = {kind: re.compile(rf"\b(?:{'|'.join(ways)})\b") for kind, ways in _KINDS.items()}
-
-
-def kinds_of(phrases: list[str]) -> dict[str, re.Pattern[str]]:
-    return {kind: ways for kind, ways in _PATTERNS.items() if any(map(ways.search, phrases))}
+PATTERNS = {kind: re.compile(rf"\b(?:{'|'.join(ways)})\b") for kind, ways in _KINDS.items()}

@@ -8,7 +8,7 @@ from voicerag.inference.interfaces import Judge
 from voicerag.settings.routing import SafetySettings
 from voicerag.text.words import stem
 from voicerag.understanding.built_in_examples import built_in_examples
-from voicerag.understanding.emergencies import SELF_HARM, kinds_of
+from voicerag.understanding.emergencies import PATTERNS, SELF_HARM
 from voicerag.understanding.logistic import Guess, yes_or_no
 from voicerag.understanding.phrase_cache import PhraseCache
 from voicerag.understanding.similarity import PhraseIndex
@@ -42,8 +42,12 @@ class Safety:
     def __init__(self, settings: SafetySettings, cache: PhraseCache, judge: Judge) -> None:
         self._judge = judge
         self._literals = [_key(plain(phrase)) for phrase in settings.phrases]
-        self._kinds = kinds_of([plain(phrase) for phrase in settings.phrases])
-        dangers = [phrase for phrase in settings.phrases if not kinds_of([plain(phrase)])]
+        self._kinds = PATTERNS if settings.built_in else {}
+        dangers = [
+            phrase
+            for phrase in settings.phrases
+            if not any(ways.search(plain(phrase)) for ways in self._kinds.values())
+        ]
         self._dangers = PhraseIndex(dangers, cache) if dangers else None
         if self._kinds:
             by_kind = built_in_examples("emergencies")
