@@ -60,10 +60,9 @@ class Engine(AbstractContextManager["Engine"]):
         self._reloading = threading.Lock()
         self._folder = folder or read_documents(kb, settings)
         self._put_in_service(settings, self._folder)
-        self._requests = store = open_requests(kb, settings)
+        self.requests = store = open_requests(kb, settings)
         self._keeps_requests = keep_requests or deliver
-        delivers = deliver and settings.requests.has_destination
-        self._deliverer = RequestDeliverer(store, settings.requests, kb) if delivers else None
+        self._deliverer = RequestDeliverer(store, settings.requests, kb) if deliver else None
 
     @property
     def settings(self) -> Settings:
@@ -125,6 +124,11 @@ class Engine(AbstractContextManager["Engine"]):
             judge.result()
             wording.result()
 
+    def stop_delivering(self) -> None:
+        """Within seconds, where `close` would wait for every request to be tried."""
+        if self._deliverer:
+            self._deliverer.stop()
+
     def close(self) -> None:
         if self._deliverer:
             self._deliverer.close()
@@ -169,7 +173,7 @@ class Engine(AbstractContextManager["Engine"]):
 
     def _store(self, request: Request) -> None:
         if self._keeps_requests:
-            self._requests.add(request, deliver=self._deliverer is not None)
+            self.requests.add(request, deliver=self._deliverer is not None)
         if self._deliverer:
             self._deliverer.wake()
 

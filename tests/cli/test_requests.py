@@ -1,5 +1,7 @@
 import json
+import sqlite3
 import sys
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -66,3 +68,28 @@ def test_unconfirmed_and_amended_requests_say_so(store, capsys):
     earlier, later = capsys.readouterr().out.split("call  r2")
     assert "AMENDED by request r2" in earlier and "UNCONFIRMED" not in earlier
     assert "AMENDS request r1" in later and "UNCONFIRMED" in later
+
+
+def test_an_erasure_that_a_reader_holds_up_says_so_and_can_be_finished(store, monkeypatch):
+    monkeypatch.setattr("voicerag.storage.database._LOCK_WAIT_S", 0.01)
+    with closing(sqlite3.connect(store.path)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM requests").fetchall()
+        with pytest.raises(VoiceragError, match="may remain"):
+            run(erase="r1")
+        reader.rollback()
+        with pytest.raises(VoiceragError, match="no request r1"):
+            run(erase="r1")
+        assert not any(b"Zebedee" in file.read_bytes() for file in store.path.parent.iterdir())
+
+
+def test_a_trial_is_sent_only_when_named(store, tmp_path):
+    store.add(replace(store.claim(now_s=0, until_s=0), id="r2"), deliver=False)
+    command = json.dumps([sys.executable, "-S", "-c", ""])
+    (tmp_path / "voicerag.toml").write_text(f"[requests]\ncommand = {command}")
+    run(kb=tmp_path, deliver=True)
+    assert store.records()[1]["delivery"] == "stored"
+    run(kb=tmp_path, send="r2")
+    assert store.records()[1]["delivery"] == "delivered"
+    with pytest.raises(VoiceragError, match="no request r3"):
+        run(kb=tmp_path, send="r3")

@@ -32,6 +32,7 @@ def test_review_requests_and_teaching(page, server, tmp_path):
     for _ in range(2):
         assert server.ask(UNKNOWN).json()["outcome"] == "refused"
     store_request(server, tmp_path / "kb", "r1", deliver=True)
+    server.engine.requests.queue("r1")
     draft = Draft("A wash costs $90.", (Check("numbers", False, "90 is not in the evidence"),))
     turn = Turn(heard="", query=WASH, outcome="answered", reply=COSTS, drafts=(draft,))
     server.engine.journal.store(turn)
@@ -60,13 +61,16 @@ def test_the_routes_want_the_token(server, tmp_path):
     assert not (tmp_path / "kb" / "voicerag.toml").exists()
 
 
-def test_pending_requests_come_first_and_only_this_folders(server, tmp_path, monkeypatch):
-    monkeypatch.setattr("voicerag.operations.operator_routes.MOST_ROWS", 2)
-    for name in ("r1", "r2", "r3"):
-        store_request(server, tmp_path / "kb", name, deliver=name == "r1")
+def test_every_unsent_request_is_shown_and_only_this_folders(server, tmp_path, monkeypatch):
+    monkeypatch.setattr("voicerag.operations.operator_routes.MOST_ROWS", 1)
+    store = server.engine.requests
+    for name in ("sent1", "sent2", "r1", "r2", "r3"):
+        store_request(server, tmp_path / "kb", name, deliver=False)
+    for name in ("sent1", "sent2"):
+        store.queue(name)
+        store.settle(store.claim(now_s=0, until_s=0), None, now_s=0, retry_s=60)
+    store.queue("r1")
     store_request(server, tmp_path, "theirs", deliver=True)
     found = server.get("/api/operator/requests", headers=OPERATOR).json()
-    assert ([request["id"] for request in found["requests"]], found["left_out"]) == (
-        ["r1", "r3"],
-        1,
-    )
+    assert [request["id"] for request in found["requests"]] == ["r1", "r3", "r2", "sent2"]
+    assert found["left_out"] == 1

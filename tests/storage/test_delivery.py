@@ -1,10 +1,12 @@
 import json
 import sys
+import threading
 from dataclasses import replace
 
 import pytest
 
 from voicerag.settings.requests import RequestSettings
+from voicerag.storage import delivery
 from voicerag.storage.delivery import RequestDeliverer, deliver_due
 from voicerag.storage.requests import Request, RequestStore
 
@@ -70,3 +72,34 @@ def test_an_amendment_is_delivered_with_its_link_and_never_before_what_it_amends
         ("r2", False, "r1"),
     ]
     assert [record["amended_by"] for record in store.records()] == [["r2"], []]
+
+
+def test_the_wait_doubles_up_to_an_hour_and_a_lasting_failure_shows(store):
+    now_s, failing = 0, []
+    for wait_s in (60, 120, 240, 480, 960, 1920, 3600, 3600):
+        assert store.claim(now_s, now_s + 35, backs_off=True) == REQUEST
+        store.settle(REQUEST, "the server answered 500", now_s, retry_s=60)
+        failing.append(store.records()[0]["failing"])
+        now_s += wait_s
+        assert store.claim(now_s - 1, now_s, backs_off=True) is None
+    assert failing == [False] * 4 + [True] * 4
+
+
+def test_stopping_waits_for_neither_the_backlog_nor_a_try_that_hangs(store, tmp_path, monkeypatch):
+    begun, released = threading.Event(), threading.Event()
+
+    def hanging(*_):
+        begun.set()
+        released.wait()
+
+    monkeypatch.setattr(delivery, "_send", hanging)
+    monkeypatch.setattr(delivery, "_STOP_BEGINNING_S", 0)
+    monkeypatch.setattr(delivery, "_STOP_ENDING_S", 0)
+    store.add(replace(REQUEST, id="r2"), deliver=True)
+    deliverer = RequestDeliverer(store, running(""), tmp_path)
+    begun.wait()
+    deliverer.stop()
+    deliverer.close()
+    released.set()
+    deliverer._thread.join()
+    assert [record["delivery"] for record in store.records()] == ["delivered", "pending"]

@@ -1,5 +1,6 @@
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -43,18 +44,25 @@ def test_a_folder_keeps_its_requests_when_its_settings_change(kb, corrected):
     assert would_deliver(kb, corrected)
 
 
-def test_a_copy_neither_gets_nor_may_adopt_the_originals_requests(kb, tmp_path):
+def test_a_copy_is_told_of_the_originals_requests_and_gets_them_only_by_adopting(kb, tmp_path):
     copy = shutil.copytree(kb, tmp_path / "copy")
-    assert not would_deliver(copy)
-    assert open_requests(copy, OURS).stranded() == {}
+    assert not would_deliver(copy) and would_deliver(kb)
+    assert open_requests(copy, OURS).stranded() == {kb: 1}
+    assert open_requests(copy, OURS).adopt(kb) == 1 and would_deliver(copy)
+
+
+@pytest.mark.parametrize("theirs", OTHERS)
+def test_a_copy_for_another_organisation_may_not_adopt_or_erase_them(kb, tmp_path, theirs):
+    store = open_requests(shutil.copytree(kb, tmp_path / "copy"), theirs)
+    assert store.stranded() == {} and not store.erase("r1") and not store.queue("r1")
     with pytest.raises(VoiceragError, match="still there"):
-        open_requests(copy, OURS).adopt(kb)
+        store.adopt(kb)
     assert would_deliver(kb)
 
 
 def test_a_snapshot_with_the_same_id_is_a_copy_too(kb, tmp_path):
     original = Owner(kb, folder_identity.folder_id(kb), "")
-    assert not original._replace(path=tmp_path / "snapshot").continues(original)
+    assert not replace(original, path=tmp_path / "snapshot").continues(original)
 
 
 def test_after_a_move_to_another_disk_requests_wait_until_adopted(kb, tmp_path):
@@ -96,3 +104,53 @@ def test_a_request_taken_after_the_folder_moved_under_a_running_process_follows_
     renamed = kb.rename(tmp_path / "renamed")
     running.add(Request(id="r2", at="", task="t", values={}, conversation="c"), deliver=True)
     assert [record["id"] for record in open_requests(renamed, OURS).records()] == ["r1", "r2"]
+
+
+def released(tmp_path, number):
+    """The link `current`, pointed at a release."""
+    (release := tmp_path / "releases" / str(number)).mkdir(parents=True, exist_ok=True)
+    (link := tmp_path / "current").unlink(missing_ok=True)
+    link.symlink_to(release)
+    return link
+
+
+def test_requests_follow_a_link_to_the_next_release_and_back(tmp_path):
+    running = open_requests(released(tmp_path, 1), OURS)
+    running.add(REQUEST, deliver=True)
+    assert would_deliver(tmp_path / "releases" / "1")
+    assert would_deliver(released(tmp_path, 2))
+    assert len(running.records()) == 1
+    assert would_deliver(released(tmp_path, 1))
+
+
+@pytest.mark.parametrize("theirs", OTHERS)
+def test_a_link_pointed_at_another_organisation_only_warns(tmp_path, theirs):
+    open_requests(released(tmp_path, 1), OURS).add(REQUEST, deliver=True)
+    store = open_requests(released(tmp_path, 2), theirs)
+    assert store.records() == [] and store.stranded() == {tmp_path / "releases" / "1": 1}
+
+
+def test_a_running_process_does_not_hand_its_requests_to_whoever_replaces_its_folder(kb, tmp_path):
+    running = open_requests(kb, OURS)
+    shutil.copytree(kb, tmp_path / "next").replace(kb)
+    assert len(running.records()) == 1
+    assert not would_deliver(kb, OTHERS[0])
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_a_request_taken_before_there_was_a_destination_is_sent_there(tmp_path, is_replaced):
+    before = open_requests(released(tmp_path, 1), Settings(name="Ours"))
+    before.add(REQUEST, deliver=True)
+    before.add(replace(REQUEST, id="trial"), deliver=False)
+    assert [record["delivery"] for record in before.records()] == ["stored", "stored"]
+    after = open_requests(released(tmp_path, 1 + is_replaced), OURS)
+    assert [record["delivery"] for record in after.records()] == ["pending", "stored"]
+
+
+@pytest.mark.parametrize(("name", "later"), [("Ours", "Theirs"), ("", "")])
+def test_stored_requests_of_a_replaced_folder_stay_in_sight(tmp_path, name, later):
+    (folder := tmp_path / "kb").mkdir()
+    open_requests(folder, Settings(name=name)).add(REQUEST, deliver=False)
+    shutil.copytree(folder, tmp_path / "next").replace(folder)
+    store = open_requests(folder, Settings(name=later, requests=OURS.requests))
+    assert store.records() == [] and store.stranded() == {folder: 1}

@@ -26,8 +26,14 @@ class Receiver(BaseHTTPRequestHandler):
             self.server.finished.wait()
         elif answer != HANG_UP:
             self.send_response(answer, f"About {self.path}")
-            self.send_header("Location", "/elsewhere")
+            self.send_header("Location", self.server.location)
             self.end_headers()
+
+    def do_GET(self):
+        self.server.gets.append(self.path)
+        self.send_response(self.server.answers.pop(0))
+        self.send_header("Location", self.server.location)
+        self.end_headers()
 
     def log_message(self, *_):
         pass
@@ -38,6 +44,7 @@ def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     with ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as server:
         server.posts, server.answers, server.finished = [], [], threading.Event()
+        server.gets, server.location = [], "/elsewhere"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.finished.set()
@@ -74,7 +81,7 @@ def test_a_request_is_posted_once_as_json_with_its_id_as_the_key(server, store, 
 
 @pytest.mark.parametrize(
     ("answer", "error"),
-    [(500, "500"), (404, "404"), (302, "not followed"), (307, "not followed"), (HANG_UP, "reach")],
+    [(500, "500"), (404, "404"), (301, "has moved"), (HANG_UP, "reach")],
 )
 def test_a_failure_is_retried_with_the_same_key_and_the_url_stays_secret(
     server, settings, store, tmp_path, caplog, answer, error
@@ -88,6 +95,36 @@ def test_a_failure_is_retried_with_the_same_key_and_the_url_stays_secret(
     assert [headers["Idempotency-Key"] for _, headers, _ in server.posts] == ["r1", "r1"]
     assert store.records()[0]["delivery"] == "delivered"
     assert "s3cret" not in caplog.text + repr(settings)
+
+
+@pytest.mark.parametrize(("status", "posts"), [(302, 1), (303, 1), (307, 2), (308, 2)])
+def test_a_redirect_is_followed_as_a_browser_would(
+    server, settings, store, tmp_path, status, posts
+):
+    server.answers = [status, 200]
+    for _ in range(2):
+        assert deliver_due(store, settings.requests, tmp_path) == 0
+    assert [body for *_, body in server.posts] == [asdict(REQUEST)] * posts
+    assert server.gets == ["/elsewhere"] * (2 - posts)
+
+
+@pytest.mark.parametrize(
+    ("location", "answers", "error"),
+    [
+        ("/s3cret/", [302, 200], "has moved"),
+        ("/login?next=%2Fs3cret", [302, 200], "sign in"),
+        ("/elsewhere", [303, 500], "500"),
+        ("/elsewhere", [302] * 10, "without end"),
+    ],
+)
+def test_a_redirect_that_is_no_receipt_loses_nothing(
+    server, settings, store, tmp_path, location, answers, error
+):
+    server.location, server.answers = location, list(answers)
+    assert deliver_due(store, settings.requests, tmp_path) == 1
+    (record,) = store.records()
+    assert record["delivery"] == "pending" and error in record["error"]
+    assert "s3cret" not in record["error"]
 
 
 def test_a_server_that_never_answers_is_given_up_on(server, settings, store, tmp_path):

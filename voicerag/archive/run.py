@@ -70,7 +70,7 @@ class Run:
                 stack.enter_context(closing(journal))
             self._requests = open_requests(kb, job.settings)
             self._deliverer = None
-            if to.deliver and job.settings.requests.has_destination:
+            if to.deliver:
                 self._deliverer = RequestDeliverer(self._requests, job.settings.requests, kb)
                 stack.enter_context(closing(self._deliverer))
             self._resources = stack.pop_all()
@@ -86,7 +86,9 @@ class Run:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, interruption: object, *_: object) -> None:
+        if interruption and self._deliverer:
+            self._deliverer.stop()
         self._resources.close()
 
     def load(self) -> None:

@@ -1,4 +1,4 @@
-"""`voicerag requests`: list, deliver, adopt or erase the requests that callers confirmed."""
+"""`voicerag requests`: list, deliver, adopt or erase the requests that callers left."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,6 +16,9 @@ Retry = Annotated[
 Erase = Annotated[
     str | None, typer.Option("--erase", metavar="ID", help="Erase this request for good.")
 ]
+Send = Annotated[
+    str | None, typer.Option("--send", metavar="ID", help="Deliver this stored request too.")
+]
 Adopt = Annotated[
     Path | None,
     typer.Option(
@@ -31,8 +34,9 @@ def run(
     deliver: Retry = False,
     erase: Erase = None,
     adopt: Adopt = None,
+    send: Send = None,
 ) -> None:
-    """List the requests that callers confirmed, oldest first."""
+    """List the requests that callers left, oldest first."""
     from voicerag.storage.delivery import deliver_due, warn_of_stranded
     from voicerag.storage.requests import open_requests
 
@@ -43,11 +47,16 @@ def run(
         raise VoiceragError("--adopt needs --kb DIR, the folder that takes the requests over.")
     all_settings = settings_for(folder, config)
     settings, store = all_settings.requests, open_requests(folder, all_settings)
+    of_every_folder = kb is None or settings.file is not None
     if erase is not None:
-        if not store.erase(erase):
-            raise VoiceragError(f"There is no request {erase}. `voicerag requests` lists the ids.")
+        if not store.erase(erase, of_every_folder=of_every_folder):
+            raise _no_request(erase)
         typer.echo(f"Erased request {erase}.", err=True)
+        typer.echo(
+            "Its call may be in the journal: `voicerag review --erase` erases that.", err=True
+        )
         return
+    deliver = deliver or send is not None
     if deliver and not settings.has_destination:
         raise VoiceragError("There is nowhere to deliver to. Set command or url under [requests].")
     if adopt:
@@ -57,8 +66,10 @@ def run(
                 "`voicerag requests --json` gives each one's folder."
             )
         typer.echo(f"Requests adopted from {adopt}: {adopted}.", err=True)
+    if send is not None and not store.queue(send):
+        raise _no_request(send)
     failures = deliver_due(store, settings, folder) if deliver else 0
-    records = store.records(of_every_folder=kb is None or settings.file is not None)
+    records = store.records(of_every_folder=of_every_folder)
     for record in records:
         if as_json:
             print_json(record)
@@ -72,12 +83,19 @@ def run(
         raise typer.Exit(1)
 
 
+def _no_request(named: str) -> VoiceragError:
+    return VoiceragError(
+        f"There is no request {named} of this folder. `voicerag requests --kb DIR` lists the ids."
+    )
+
+
 def _describe(record: dict[str, Any]) -> str:
     when = record["at"][:16].replace("T", " ")
     delivery = ": ".join(filter(None, [record["delivery"], record["error"]]))
     values = [f"    {name}: {value}" for name, value in record["values"].items()]
     heading = f"{when}  {record['task']}  {record['id']}  ({delivery})"
     notes = [
+        *([f"NOT DELIVERED after {record['attempts']} tries."] if record["failing"] else []),
         *([] if record["confirmed"] else ["UNCONFIRMED: the caller left before confirming this."]),
         *([f"AMENDS request {record['amends']}."] if record["amends"] else []),
         *(f"AMENDED by request {later}: read that first." for later in record["amended_by"]),

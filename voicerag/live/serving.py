@@ -22,6 +22,7 @@ def serving(
         if journal:
             stack.enter_context(closing(journal))
         engine = stack.enter_context(Engine(kb, settings, journal=journal, deliver=True))
+        stack.callback(engine.stop_delivering)
         engine.warm_up()
         stack.enter_context(engine.watching(config))
         yield engine

@@ -16,7 +16,6 @@ from voicerag.operations.review.findings import review
 from voicerag.operations.teach import teach
 from voicerag.settings.load import load_settings
 from voicerag.storage.journal import read_records
-from voicerag.storage.requests import open_requests
 from voicerag.understanding.utterance import gist
 
 MOST_ROWS = 50
@@ -60,15 +59,17 @@ def operator_routes(engine: Engine, kb: Path, config: Path | None) -> APIRouter:
 
     @router.get("/requests")
     def show_requests() -> dict[str, Any]:
-        store = open_requests(kb, engine.settings)
-        newest_first = store.records()[::-1]
-        records = sorted(newest_first, key=lambda record: record["delivery"] != "pending")
-        for record in records:
+        newest_first = engine.requests.records()[::-1]
+        for record in newest_first:
             del record["folder"]
+        # Only what the desk has been sent may be left out.
+        sent = [record for record in newest_first if record["delivery"] == "delivered"]
+        unsent = [record for record in newest_first if record["delivery"] != "delivered"]
+        unsent.sort(key=lambda record: record["delivery"] != "pending")
         return {
-            "requests": records[:MOST_ROWS],
-            "left_out": len(records[MOST_ROWS:]),
-            "stranded": sum(store.stranded().values()),
+            "requests": unsent + sent[:MOST_ROWS],
+            "left_out": len(sent[MOST_ROWS:]),
+            "stranded": sum(engine.requests.stranded().values()),
         }
 
     @router.post("/teach")

@@ -73,6 +73,17 @@ def purge(connection: sqlite3.Connection) -> bool:
     return not busy
 
 
+def scrub(connection: sqlite3.Connection, path: Path) -> None:
+    """Rewrite the file, so that nothing is left of the rows that were deleted."""
+    # Splitting a page can leave stale copies of rows where secure_delete does not look.
+    connection.execute("VACUUM")
+    if not purge(connection):
+        raise VoiceragError(
+            f"Another program is reading {path}, so erased text may remain in the file. "
+            "Close it and erase again."
+        )
+
+
 def _uri(path: PurePath) -> str:
     """SQLite refuses a host in a URI, so a Windows share's host goes in the path."""
     uri = path.as_uri()

@@ -15,10 +15,13 @@ from pathlib import Path
 
 from voicerag.errors import VoiceragError
 from voicerag.settings.requests import RequestSettings
-from voicerag.storage.requests import Request, RequestStore
+from voicerag.storage.requests import LASTING_FAILURE_TRIES, Request, RequestStore
 from voicerag.storage.webhook import post
 
 _CLAIM_MARGIN_S = 5
+# On stopping: how long tries may still begin, and how long the last of them may then go on.
+_STOP_BEGINNING_S = 2
+_STOP_ENDING_S = 10
 
 log = logging.getLogger(__name__)
 
@@ -28,26 +31,33 @@ def deliver_due(
     settings: RequestSettings,
     folder: Path,
     *,
-    should_stop: Callable[[], bool] = lambda: False,
+    backs_off: bool = False,
+    should_stop: Callable[[int], bool] = lambda failures: False,
 ) -> int:
-    """Try each waiting request once, and return how many failed."""
+    """Try each waiting request once, and return how many failed.
+
+    With `backs_off`, those that failed lately are passed over.
+    """
     started_s, failures = time.time(), 0
-    while request := store.claim(started_s, time.time() + settings.timeout_s + _CLAIM_MARGIN_S):
+    while not should_stop(failures):
+        until_s = time.time() + settings.timeout_s + _CLAIM_MARGIN_S
+        if not (request := store.claim(started_s, until_s, backs_off=backs_off)):
+            break
         error = _send(settings, folder, request)
-        store.settle(request, error, max(time.time(), started_s + 0.001))
+        tries = store.settle(request, error, max(time.time(), started_s + 0.001), settings.retry_s)
         if error:
             failures += 1
-            log.warning("Request %s is stored but not delivered: %s.", request.id, error)
-            if should_stop():
-                break
+            level = logging.ERROR if tries >= LASTING_FAILURE_TRIES else logging.WARNING
+            message = "Request %s is stored but not delivered: %s (try %d)."
+            log.log(level, message, request.id, error, tries)
     return failures
 
 
 def warn_of_stranded(store: RequestStore, folder: Path) -> None:
     for old_path, count in store.stranded().items():
         log.warning(
-            "Pending requests (%d) were taken for a folder that is no longer at %s. If this is "
-            "the same organisation's, run: voicerag requests %s",
+            "Requests that nobody was sent (%d) wait for another folder, last seen at %s. "
+            "If this one replaces it, run: voicerag requests %s",
             count,
             old_path,
             shlex.join(["--kb", str(folder), "--adopt", str(old_path)]),
@@ -90,7 +100,7 @@ class RequestDeliverer:
 
     def __init__(self, store: RequestStore, settings: RequestSettings, folder: Path) -> None:
         self._store, self._settings, self._folder = store, settings, folder
-        self._woken, self._closing = threading.Event(), threading.Event()
+        self._woken, self._closing, self._stopped = (threading.Event() for _ in range(3))
         self._thread = threading.Thread(target=self._work, name="delivery", daemon=True)
         self._thread.start()
 
@@ -101,21 +111,41 @@ class RequestDeliverer:
         """Waits for new requests to be tried, but gives up at the first failure."""
         self._closing.set()
         self._woken.set()
-        self._thread.join()
+        if not self._stopped.is_set():
+            self._thread.join()
+
+    def stop(self) -> None:
+        """Like `close`, but within seconds. What is left is sent after the next start."""
+        self._closing.set()
+        self._woken.set()
+        self._thread.join(_STOP_BEGINNING_S)
+        self._stopped.set()
+        self._thread.join(_STOP_ENDING_S)
+
+    def _should_stop(self, failures: int) -> bool:
+        return self._stopped.is_set() or (failures > 0 and self._closing.is_set())
 
     def _work(self) -> None:
         with suppress(VoiceragError):  # The first delivery reports it.
             warn_of_stranded(self._store, self._folder)
+        # A restart is how a corrected destination arrives, so at first everything is tried.
+        backs_off = False
         while True:
-            is_last = self._closing.is_set()
+            is_last, failed = self._closing.is_set(), 0
             try:
-                failed = deliver_due(
-                    self._store, self._settings, self._folder, should_stop=self._closing.is_set
-                )
+                if self._settings.has_destination:
+                    failed = deliver_due(
+                        self._store,
+                        self._settings,
+                        self._folder,
+                        backs_off=backs_off,
+                        should_stop=self._should_stop,
+                    )
             except VoiceragError as error:
-                failed = True
+                failed = 1
                 log.warning("%s", error)
-            if is_last or (failed and self._closing.is_set()):
+            if is_last or self._should_stop(failed):
                 return
+            backs_off = True
             self._woken.wait(self._settings.retry_s)
             self._woken.clear()

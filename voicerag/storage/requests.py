@@ -13,9 +13,15 @@ from typing import Any
 from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
 from voicerag.settings.requests import RequestSettings
-from voicerag.storage.database import Schema, data_folder, open_database, purge
-from voicerag.storage.folder_identity import folder_id
-from voicerag.storage.ownership import Owner, recipient_of
+from voicerag.storage.database import Schema, data_folder, open_database, scrub
+from voicerag.storage.ownership import (
+    OWNED_BY,
+    OWNER_COLUMNS,
+    Owner,
+    adopt,
+    follow_folders,
+    owners,
+)
 
 _SCHEMA = Schema(
     name="request store",
@@ -34,12 +40,18 @@ _SCHEMA = Schema(
         (
             "UPDATE requests SET record ="
             " json_insert(record, '$.confirmed', json('true'), '$.amends', NULL)",
+            "ALTER TABLE requests ADD COLUMN link TEXT",
+            "ALTER TABLE requests ADD COLUMN retry_at_s REAL NOT NULL DEFAULT 0",
         ),
     ),
     durable=True,
 )
-_OWNED_BY = "(folder, folder_id, recipient) IS (?, ?, ?)"
-_PENDING = "deliver AND NOT delivered"
+# The column `deliver` is 0 for a trial, 1 for a request to send, and this for one that is to be
+# sent once there is somewhere to send it.
+_HELD = 2
+_PENDING = "deliver = 1 AND NOT delivered"
+LASTING_FAILURE_TRIES = 5
+_LONGEST_WAIT_S = 3600
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,23 +73,30 @@ def requests_path(settings: RequestSettings, kb: Path) -> Path:
 
 
 def open_requests(kb: Path, settings: Settings) -> "RequestStore":
-    return RequestStore(requests_path(settings.requests, kb), kb, recipient_of(settings))
+    return RequestStore(requests_path(settings.requests, kb), kb, settings)
 
 
 class RequestStore:
     """One knowledge folder's requests. The file is made when the first one is stored."""
 
-    def __init__(self, path: Path, kb: Path, recipient: str = "") -> None:
-        self.path, self._owner = path, Owner(kb.resolve(), folder_id(kb.resolve()), recipient)
+    def __init__(self, path: Path, kb: Path, settings: Settings | None = None) -> None:
+        self.path, self._owner = path, Owner.of(kb, settings or Settings())
+        self._settings = settings.requests if settings else None
         self._lock = threading.Lock()
 
     def add(self, request: Request, *, deliver: bool) -> None:
-        """Returns once the request is on the disk; raises VoiceragError if it is not."""
+        """Returns once the request is on the disk; raises VoiceragError if it is not.
+
+        Without `deliver` it is a trial. An id that is already there is not stored twice.
+        """
+        is_held = deliver and self._settings and not self._settings.has_destination
+        record = json.dumps(asdict(request))
         with self._transaction() as database:
             database.execute(
-                "INSERT INTO requests (id, record, deliver, folder, folder_id, recipient)"
-                " VALUES (?, ?, ?, ?, ?, ?)",
-                (request.id, json.dumps(asdict(request)), deliver, *_columns(self._owner)),
+                f"INSERT INTO requests (id, record, deliver, {OWNER_COLUMNS})"
+                " VALUES (?, ?, ?, ?, ?, ?, ?)"
+                " ON CONFLICT (id) DO UPDATE SET deliver = excluded.deliver WHERE NOT deliver",
+                (request.id, record, _HELD if is_held else deliver, *self._owner.row),
             )
 
     def records(self, *, of_every_folder: bool = False) -> list[dict[str, Any]]:
@@ -86,13 +105,14 @@ class RequestStore:
             return []
         with self._transaction() as database:
             rows = database.execute(
-                "SELECT record, CASE WHEN delivered THEN 'delivered' WHEN deliver THEN 'pending'"
-                " ELSE 'stored' END, attempts, error, folder FROM requests"
-                f" WHERE ? OR {_OWNED_BY} ORDER BY rowid",
-                (of_every_folder, *_columns(self._owner)),
+                f"SELECT record, CASE WHEN delivered THEN 'delivered' WHEN {_PENDING} THEN"
+                " 'pending' ELSE 'stored' END, attempts, error, folder FROM requests"
+                f" WHERE ? OR {OWNED_BY} ORDER BY rowid",
+                (of_every_folder, *self._owner.key),
             ).fetchall()
         records = [
             {**json.loads(record), "delivery": delivery, "attempts": attempts, "error": error}
+            | {"failing": bool(error) and attempts >= LASTING_FAILURE_TRIES}
             | {"folder": ast.literal_eval(folder), "amended_by": []}
             for record, delivery, attempts, error, folder in rows
         ]
@@ -103,64 +123,70 @@ class RequestStore:
         return records
 
     def stranded(self) -> dict[Path, int]:
-        """How many pending requests wait for each folder that is no longer where it was."""
+        """How many undelivered requests wait for each folder that this one may have replaced."""
         counts: dict[Path, int] = {}
         if self.path.exists():
             with self._transaction() as database:
-                for owner, count in _owners(database, _PENDING).items():
-                    if owner != self._owner and not owner.is_in_place:
-                        counts[owner.path] = counts.get(owner.path, 0) + count
+                for other, count in owners(database, "requests", "NOT delivered").items():
+                    if self._owner.may_adopt(other):
+                        counts[other.path] = counts.get(other.path, 0) + count
         return counts
 
     def adopt(self, old_path: Path) -> int:
-        """Take over the requests of a folder that is gone from `old_path`; how many there were."""
+        """Take over the requests of the folder that was at `old_path`; how many there were."""
         if not self.path.exists():
             return 0
         with self._transaction() as database:
-            owners = [
-                owner
-                for owner in _owners(database)
-                if owner.path in (old_path, old_path.resolve()) and owner != self._owner
-            ]
-            gone = [owner for owner in owners if not owner.is_in_place]
-            if owners and not gone:
-                raise VoiceragError(
-                    f"{old_path} is still there, and its requests are its own. "
-                    "If this folder replaces it, delete or rename the old one first."
-                )
-            return sum(_hand_over(database, owner, self._owner) for owner in gone)
+            return adopt(database, "requests", self._owner, old_path)
 
-    def erase(self, request_id: str) -> bool:
+    def queue(self, request_id: str) -> bool:
+        """Have a request sent that was only stored. False if this folder has no such request."""
         if not self.path.exists():
             return False
         with self._transaction() as database:
-            erased = database.execute("DELETE FROM requests WHERE id = ?", (request_id,)).rowcount
+            statement = f"UPDATE requests SET deliver = 1 WHERE id = ? AND {OWNED_BY}"
+            return bool(database.execute(statement, (request_id, *self._owner.key)).rowcount)
+
+    def erase(self, request_id: str, *, of_every_folder: bool = False) -> bool:
+        if not self.path.exists():
+            return False
+        with self._transaction() as database:
+            erased = database.execute(
+                f"DELETE FROM requests WHERE id = ? AND (? OR {OWNED_BY})",
+                (request_id, of_every_folder, *self._owner.key),
+            ).rowcount
             database.commit()
-            purge(database)
+            # Also when nothing matches: that finishes an erasure which a reader held up.
+            scrub(database, self.path)
         return bool(erased)
 
-    def claim(self, now_s: float, until_s: float) -> Request | None:
+    def claim(self, now_s: float, until_s: float, *, backs_off: bool = False) -> Request | None:
         """A request that is due. No other process gets it before `until_s`."""
         if not self.path.exists():
             return None
         with self._transaction() as database:
             rows = database.execute(
                 "UPDATE requests SET due_s = ?, attempts = attempts + 1 WHERE id = ("
-                f" SELECT id FROM requests WHERE {_OWNED_BY} AND {_PENDING}"
+                f" SELECT id FROM requests WHERE {OWNED_BY} AND {_PENDING}"
                 # A correction must not arrive before what it corrects.
                 " AND coalesce(json_extract(record, '$.amends'), '') NOT IN"
                 f" (SELECT id FROM requests WHERE {_PENDING})"
-                " AND due_s <= ? ORDER BY due_s, rowid LIMIT 1) RETURNING record",
-                (until_s, *_columns(self._owner), now_s),
+                " AND max(due_s, retry_at_s * ?) <= ? ORDER BY due_s, rowid LIMIT 1)"
+                " RETURNING record",
+                (until_s, *self._owner.key, backs_off, now_s),
             ).fetchall()
         return Request(**json.loads(rows[0][0])) if rows else None
 
-    def settle(self, request: Request, error: str | None, now_s: float) -> None:
+    def settle(self, request: Request, error: str | None, now_s: float, retry_s: float) -> int:
+        """Note how a try went, and return how many there have been. Each doubles the wait."""
         with self._transaction() as database:
-            database.execute(
-                "UPDATE requests SET delivered = ?, error = ?, due_s = ? WHERE id = ?",
-                (error is None, error, now_s, request.id),
-            )
+            rows = database.execute(
+                "UPDATE requests SET delivered = ?, error = ?, due_s = ?,"
+                " retry_at_s = ? + min(? * (1 << min(attempts - 1, 32)), ?)"
+                " WHERE id = ? RETURNING attempts",
+                (error is None, error, now_s, now_s, retry_s, _LONGEST_WAIT_S, request.id),
+            ).fetchall()
+        return int(rows[0][0]) if rows else 0
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -170,7 +196,12 @@ class RequestStore:
             try:
                 with database:
                     database.execute("BEGIN IMMEDIATE")
-                    self._follow_folders(database)
+                    follow_folders(database, "requests", self._owner)
+                    if self._settings and self._settings.has_destination:
+                        database.execute(
+                            f"UPDATE requests SET deliver = 1 WHERE deliver = ? AND {OWNED_BY}",
+                            (_HELD, *self._owner.key),
+                        )
                     yield database
             except sqlite3.Error as error:
                 raise VoiceragError(
@@ -178,33 +209,3 @@ class RequestStore:
                 ) from error
             finally:
                 database.close()
-
-    def _follow_folders(self, database: sqlite3.Connection) -> None:
-        """Bring the rows up to date with where their folders are."""
-        if found := folder_id(self._owner.path):
-            self._owner = self._owner._replace(folder_id=found)
-        for owner in _owners(database).keys() - {self._owner}:
-            if self._owner.continues(owner):
-                _hand_over(database, owner, self._owner)
-            elif owner.folder_id is None and (found := folder_id(owner.path)):
-                _hand_over(database, owner, owner._replace(folder_id=found))
-
-
-def _columns(owner: Owner) -> tuple[str | None, ...]:
-    # As a literal, a path that is not valid Unicode can be stored too.
-    return ascii(str(owner.path)), owner.folder_id, owner.recipient
-
-
-def _owners(database: sqlite3.Connection, condition: str = "TRUE") -> dict[Owner, int]:
-    rows = database.execute(
-        "SELECT folder, folder_id, recipient, count(*) FROM requests"
-        f" WHERE {condition} GROUP BY 1, 2, 3"
-    )
-    return {Owner(Path(ast.literal_eval(path)), *rest): count for path, *rest, count in rows}
-
-
-def _hand_over(database: sqlite3.Connection, old: Owner, new: Owner) -> int:
-    return database.execute(
-        f"UPDATE requests SET (folder, folder_id, recipient) = (?, ?, ?) WHERE {_OWNED_BY}",
-        (*_columns(new), *_columns(old)),
-    ).rowcount

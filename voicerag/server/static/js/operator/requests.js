@@ -8,13 +8,14 @@ const plain = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first
 export function showRequests({ requests, left_out: leftOut, stranded }) {
   byId("requests").replaceChildren(...requests.map(requestRow));
   byId("requests-note").textContent = [
-    leftOut ? `${leftOut} more are left out; voicerag requests lists them all.` : "",
-    stranded ? `${stranded} more wait for a folder that has moved; see voicerag requests.` : "",
+    leftOut ? `${leftOut} older delivered requests are left out; voicerag requests lists them all.` : "",
+    stranded ? `${stranded} more wait for a folder that this one may have replaced; voicerag requests --kb says how to take them over.` : "",
   ].join(" ");
 }
 
-function cautions({ confirmed, amends, amended_by: amendedBy }) {
+function cautions({ confirmed, amends, amended_by: amendedBy, failing }) {
   return [
+    ...(failing ? ["Delivery keeps failing: deal with this from here."] : []),
     ...(confirmed ? [] : ["Unconfirmed: the caller left before confirming this."]),
     ...(amends ? [`Amends request ${amends}.`] : []),
     ...amendedBy.map((later) => `Amended by request ${later}: read that first.`),
