@@ -13,7 +13,7 @@ ABOUT = {
     "address": "4 Mill Lane\nOakham",
     "phone": "555-0142",
     "email": "desk@pool.example",
-    "hours": "Mon-Fri 9am-5pm, Sat 10am-2pm, closed on Christmas Day",
+    "hours": "Mon-Fri 9am-5pm, Sat 10am-2pm, Sun closed; closed on Christmas Day",
 }
 PAGE = """# Elm Pool
 

@@ -1,12 +1,13 @@
 """Answering from `[about] hours`: for a day, for now, and with any closure in the documents."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, timedelta
 from itertools import groupby
 
 from voicerag.answer.select.closures import closure_on
 from voicerag.answer.select.question import Question
+from voicerag.answer.select.scope import Scope
 from voicerag.dialog import lines
 from voicerag.inference.interfaces import Embedder
 from voicerag.knowledge.document import Document, Heading, Paragraph
@@ -14,7 +15,7 @@ from voicerag.knowledge.index import Fact, Index, build_index
 from voicerag.settings import Settings
 from voicerag.settings.load import FILE_NAME
 from voicerag.tasks.lines import listed
-from voicerag.text.dates import find_dates, names_dates
+from voicerag.text.dates import covers, find_dates, names_dates
 from voicerag.text.days import DAY_NAMES, days_in
 from voicerag.text.opening import CLOSED
 from voicerag.text.opening_hours import DAY_MINUTES, Span, Week, read_week, say_time
@@ -32,20 +33,48 @@ _NOW = re.compile(
 _COMING_DAYS = re.compile(
     r"\b(?P<which>this(?: coming)?|the|next) week(?P<end>end)?\b", re.IGNORECASE
 )
+_OWN_BUILDING = "The building is open."
 _MAY_DIFFER = "That is a public holiday, so our hours may differ."
 
 Said = tuple[str, tuple[Citation, ...]]
 
 
+def is_open(settings: Settings, now: datetime, documents: Index | None = None) -> bool | None:
+    """By `[about] hours` and any notice, there or in `documents`. None if they do not tell."""
+    week, dated = _read(settings)
+    today, country = now.date(), settings.country
+    notices = [clause for clause in dated if covers(clause, today, country)]
+    if documents:
+        anywhere = Scope.of_text("", documents.places)
+        notice = closure_on(today, anywhere, documents, _OWN_BUILDING, settings.name)
+        notices += [notice.text] if notice else []
+    if notices:
+        is_shut = all(CLOSED.search(each) and not find_clocks(each) for each in notices)
+        return False if is_shut else None
+    if not week or is_public_holiday(today, country):
+        return None
+    minute, yesterday = now.hour * 60 + now.minute, (today - timedelta(1)).weekday()
+    if any(minute + DAY_MINUTES < closes for _, closes in week.get(yesterday, ())):
+        return True
+    spans = week.get(today.weekday())
+    return None if spans is None else any(opens <= minute < closes for opens, closes in spans)
+
+
+def _read(settings: Settings) -> tuple[Week | None, list[str]]:
+    """The usual week, if it is a plain one, and the clauses that are about dates."""
+    parts = _CLAUSE_BREAK.split(settings.about.hours)
+    clauses = [clause for part in parts for clause in split_sentences(part)]
+    dated = [clause for clause in clauses if names_dates(clause, settings.country)]
+    week = read_week("; ".join(clause for clause in clauses if clause not in dated))
+    return None if week and any(_alters(week, clause) for clause in dated) else week, dated
+
+
 class Hours:
-    """Hours that cannot be read as a plain week are said as the operator wrote them."""
+    """Hours that cannot be read as a plain week, or leave the day out, are said as written."""
 
     def __init__(self, settings: Settings, embedder: Embedder, now: Callable[[], datetime]) -> None:
         text, self._country, self._now = settings.about.hours, settings.country, now
-        clauses = [part for line in _CLAUSE_BREAK.split(text) for part in split_sentences(line)]
-        dated = [clause for clause in clauses if names_dates(clause, self._country)]
-        week = read_week("; ".join(clause for clause in clauses if clause not in dated))
-        self._week = None if week and any(_alters(week, clause) for clause in dated) else week
+        self._week, dated = _read(settings)
         self._name, self._as_written = settings.name, lines.detail("hours", text)
         notices = [Paragraph(lines.sentence(clause)) for clause in dated]
         own = Document(FILE_NAME, (Heading(1, "Opening hours"), *notices))
@@ -55,7 +84,7 @@ class Hours:
         """None for a holiday that no notice covers: the usual hours say nothing about it."""
 
         def notice_on(day: date) -> Fact | None:
-            about = f"{question.text} The building is open."
+            about = f"{question.text} {_OWN_BUILDING}"
             own = closure_on(day, question.scope, self._own_notices)
             return own or closure_on(day, question.scope, documents, about, self._name)
 
@@ -87,9 +116,9 @@ class Hours:
         usual = self._on(sorted(days))
         return lines.otherwise(" ".join(said), usual) if said else usual, citations
 
-    def _on(self, days: Iterable[int]) -> str:
+    def _on(self, days: Sequence[int]) -> str:
         week, said = self._week or {}, []
-        for spans, alike in groupby(days if week else (), key=lambda day: week.get(day, ())):
+        for spans, alike in groupby(days if week.keys() >= {*days} else (), key=week.__getitem__):
             names = listed([DAY_NAMES[day] for day in alike], "and")
             state = f"open {_ranges(spans)}" if spans else "closed"
             said.append(lines.sentence(f"On {names} we are {state}"))
@@ -101,6 +130,8 @@ class Hours:
             day, start = now.date() + timedelta(ahead), ahead * DAY_MINUTES
             if ahead > 0 and (notice_on(day) or is_public_holiday(day, self._country)):
                 break  # The usual hours would be a guess at when we open next.
+            if ahead >= 0 and day.weekday() not in week:
+                return f"We are closed now. {self._as_written}" if ahead else self._as_written
             for opens, closes in week.get(day.weekday(), ()):
                 if start + opens <= minute < start + closes and not notice_on(day):
                     return lines.sentence(f"We are open now, until {say_time(closes)}")

@@ -9,11 +9,10 @@ from typing import Literal
 
 from voicerag.settings.country import DEFAULT_COUNTRY
 from voicerag.text.days import DAY_NAMES, days_in
-from voicerag.text.holidays import Holiday, find_holidays, names_all_holidays
+from voicerag.text.holidays import Holiday, find_holidays, is_among_holidays, names_all_holidays
 from voicerag.text.numerals import NUMBER_WORDS, ORDINAL, number_value, ordinal_value
 from voicerag.text.opening import CLOSED
 from voicerag.text.patterns import FLAGS, THROUGH
-from voicerag.text.public_holidays import is_public_holiday
 from voicerag.text.written_dates import (
     MONTH,
     WrittenDate,
@@ -58,10 +57,8 @@ _COUNTED_FROM = re.compile(
 )
 _UNIT_DAYS = {"day": 1, "week": 7, "fortnight": 14}
 _REOPENING = re.compile(rf"\b(?:until|till|through|re-?open(?:s|ing)?(?: on)?) {_WEEKDAY}$", FLAGS)
-# "Closed until March 9" does not say since when, and would otherwise hold all year round.
-_UNDATED_CLOSURE = timedelta(days=60)
-# With nothing to tell its year it may be stale, and would come back every year.
-_YEARLESS_CLOSURE = timedelta(days=7)
+# "Closed until March 9" means the nearest March 9. Once that has passed, the notice is stale.
+_HALF_A_YEAR = timedelta(days=183)
 _Named = WrittenDate | Holiday
 
 
@@ -94,7 +91,7 @@ def names_dates(text: str, country: str) -> bool:
 
 def covers(text: str, day: date, country: str) -> bool:
     """Whether a text names this date, a range that holds it, or a holiday that falls on it."""
-    if names_all_holidays(text, country) and is_public_holiday(day, country):
+    if names_all_holidays(text, country) and is_among_holidays(day, text, country):
         return True
     years = range(day.year - 1, day.year + 2)
     return _is_closed_until_after(day, text, country) or any(
@@ -117,9 +114,8 @@ def _is_closed_until_after(day: date, text: str, country: str) -> bool:
     if not (CLOSED.search(text, 0, at) and (until := _REOPENING.search(text, 0, at))):
         return False
     weekdays = days_in(until[0])
-    is_of_this_year = weekdays or periods[0][0].year
-    longest = _UNDATED_CLOSURE if is_of_this_year else _YEARLESS_CLOSURE
-    return weekdays <= {end.weekday()} and day < end <= day + longest
+    is_in_reach = periods[0][0].year or end <= day + _HALF_A_YEAR
+    return weekdays <= {end.weekday()} and day < end and bool(is_in_reach)
 
 
 def _counted_on(one: Mention, text: str) -> Mention:

@@ -10,7 +10,7 @@ from holidays import PUBLIC, UNOFFICIAL
 
 from voicerag.settings.country import without_region
 from voicerag.text.patterns import FLAGS
-from voicerag.text.public_holidays import listed_holidays, public_holidays
+from voicerag.text.public_holidays import is_public_holiday, listed_holidays, public_holidays
 
 # The holidays known by name are those of this year, in which their dates tell them apart.
 _REFERENCE_YEAR = 2025
@@ -73,8 +73,10 @@ _ALSO_CALLED = {
     "Chinese New Year": r"lunar new year",
 }
 _ALL_PUBLIC = re.compile(
-    r"\b(?:federal|public|national|legal|bank|stat(?:utory)?|closed|and|on|or) holidays\b", FLAGS
+    r"\b(?:federal|public|national|legal|bank|stat(?:e|utory)?|closed|and|on|or) holidays\b", FLAGS
 )
+_NATIONAL = re.compile(r"\b(?:federal|national)\b(?: \w+){0,2} holidays\b", FLAGS)
+_REGIONAL = re.compile(r"\b(?:state|provincial|local)\b(?: \w+){0,2} holidays\b", FLAGS)
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,14 @@ def find_holidays(text: str, country: str) -> Iterator[Holiday]:
 def names_all_holidays(text: str, country: str) -> bool:
     """Whether a text speaks of public holidays at large, without listing any."""
     return bool(_ALL_PUBLIC.search(text)) and not any(find_holidays(text, country))
+
+
+def is_among_holidays(day: date, text: str, country: str) -> bool:
+    """Whether the day is in the list that a text means: "federal holidays" are not a state's."""
+    if not _NATIONAL.search(text):
+        return is_public_holiday(day, country)
+    is_regional = bool(_REGIONAL.search(text)) and is_public_holiday(day, country)
+    return is_regional or is_public_holiday(day, without_region(country))
 
 
 @cache

@@ -26,6 +26,7 @@ _NO_CHANGE = re.compile(
 )
 # To say where the clinic is does not ask about its street.
 _ADDRESS = re.compile(r"\b(?:on|at|in) (?:\w+ ){1,3}(?:Street|Road|Avenue|Lane)\b")
+_HOW_LONG = re.compile(r"\d+ (?:\w+ )?hours")
 _LONGEST_BREAK = timedelta(days=120)
 # An index never changes, so its dated notices are found once and dropped with it.
 _NOTICES: WeakKeyDictionary[Index, list[tuple[Fact, set[str]]]] = WeakKeyDictionary()
@@ -64,6 +65,14 @@ def closure_on(
     return min(found, key=lambda ranked: ranked[0])[1] if found else None
 
 
+def may_be_overridden(fact: Fact, index: Index) -> bool:
+    """Whether it gives days or hours, which a notice for a date would override."""
+    has_time = any(each.kind == "time" for each in find_quantities(fact.text))
+    return has_time or bool(
+        OPENING.search(_HOW_LONG.sub("", fact.text)) or Scope.of_fact(fact, index.places).days
+    )
+
+
 def _dated_text(fact: Fact) -> str:
     return f"{fact.passage.headings[-1]}: {fact.sentence}"
 
@@ -73,7 +82,7 @@ def _is_notice(fact: Fact, country: str) -> bool:
     heading, sentence, dated = fact.passage.headings[-1], fact.sentence, _dated_text(fact)
     is_about_hours = (
         CLOSED.search(heading)
-        or OPENING.search(re.sub(r"\d+ (?:\w+ )?hours", "", sentence))
+        or OPENING.search(_HOW_LONG.sub("", sentence))
         or (OPENING.search(heading) and any(q.kind == "time" for q in find_quantities(sentence)))
     )
     return bool(is_about_hours and not _NO_CHANGE.search(sentence) and names_dates(dated, country))

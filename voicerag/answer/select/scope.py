@@ -10,6 +10,7 @@ from voicerag.text.dates import covers
 from voicerag.text.days import DAY_NAMES, DAY_PHRASE, days_in
 from voicerag.text.holidays import find_holidays, names_all_holidays
 from voicerag.text.opening import OPENING
+from voicerag.text.public_holidays import is_public_holiday
 from voicerag.text.written_dates import MONTH_NAMES, month_number
 
 # "Only at the main branch" does answer a question about another one.
@@ -59,12 +60,19 @@ def disagreement(query: str, asked: Scope, fact: Fact, stated: Scope) -> str | N
         return "a holiday"
     if asked.holidays and not asked.holidays & stated.holidays:
         about_hours = stated.days or stated.holidays or OPENING.search(query)
-        if about_hours and not names_all_holidays(fact.text, asked.country):
+        if about_hours and not _speaks_for(asked.holidays, fact.text, asked.country):
             return "not that holiday"
     is_elsewhere = asked.places and stated.places and not asked.places & stated.places
     if is_elsewhere and not _SPEAKS_FOR_OTHERS.search(fact.sentence):
         return "another place"
     return "another month" if _is_out_of_season(query, fact.sentence, asked.country) else None
+
+
+def _speaks_for(holidays: frozenset[date], text: str, country: str) -> bool:
+    """Closing on federal holidays says nothing about one that only the state keeps."""
+    return names_all_holidays(text, country) and any(
+        covers(text, day, country) or not is_public_holiday(day, country) for day in holidays
+    )
 
 
 def _is_out_of_season(query: str, sentence: str, country: str) -> bool:

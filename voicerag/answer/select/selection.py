@@ -6,12 +6,11 @@ from functools import partial
 
 from voicerag.answer.records import Evidence
 from voicerag.answer.select.ambiguity import places_to_choose_from
-from voicerag.answer.select.closures import closure_on
+from voicerag.answer.select.closures import closure_on, may_be_overridden
 from voicerag.answer.select.confidence import WEIGHTS
 from voicerag.answer.select.contenders import Contender, screen
 from voicerag.answer.select.judging import judged, plainly_answered
 from voicerag.answer.select.question import Question
-from voicerag.answer.select.scope import Scope
 from voicerag.budget import Budget
 from voicerag.inference.interfaces import Embedder, Judge
 from voicerag.knowledge.index import Fact, Index
@@ -93,7 +92,7 @@ class Selector:
         if (best.confidence or 0) < self.settings.retrieval.min_confidence:
             return replace(found, reason="no passage answers the question surely enough")
         days = (day,) if day else question.possible_days
-        for each in days if Scope.of_fact(best.fact, index.places).days else ():
+        for each in days if may_be_overridden(best.fact, index) else ():
             closure = notice_on(each, about=f"{question.text} {best.fact.text}")
             if closure and day:
                 return _closed(found, closure, question)
