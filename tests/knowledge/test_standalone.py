@@ -53,6 +53,19 @@ def test_a_bare_verdict_is_never_read_alone(place):
     assert text == "You cannot bring your dog. Leave pets at home."
 
 
+@pytest.mark.parametrize(
+    ("heading", "texts", "opening"),
+    [
+        ("Towels", ["No, bring your own."], "Towels: No,"),
+        ("Do you lend towels", ["Yes, at the desk."], "Do you lend towels: Yes,"),
+        ("Is there a sauna?", ["People often ask.", "Yes, upstairs."], "Is there a sauna? Yes,"),
+        ("Guide", ["Is it hot?", "Many ask.", "No, it is mild."], "Is it hot? No,"),
+    ],
+)
+def test_the_pages_yes_or_no_is_said_only_after_what_it_answers(heading, texts, opening):
+    assert alone(len(texts) - 1, *texts, heading=heading).startswith(opening)
+
+
 @given(st.lists(st.sampled_from(["We lend towels.", "It costs $2.", "But not now."]), min_size=1))
 def test_a_sentence_is_kept_whole_and_the_answer_short(texts):
     for place, text in enumerate(texts):

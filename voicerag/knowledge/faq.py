@@ -18,6 +18,7 @@ _LOOSE_VERDICT = re.compile(
     r"|(?:we|you) (?:do|can|are|will|may)(?: ?not|n?'t)?[,.!]",
     _I,
 )
+_OTHER_VERDICT = re.compile(r"yes\b|(?:nope|sure|absolutely|certainly|of course)(?: not)?[,.!]", _I)
 _ECHO = re.compile(r"^(?:we|you) (?:do|can|are|will|may|should)(?: ?not|n?'t)?(?:[.!]+ ?|, |$)", _I)
 _PERSONAL = re.compile(r"^(can|may|do|will|should|must|am|are) (I|you) ([^?,]+)\?$", _I)
 # Words that change their sense, or their speaker, when the question becomes a statement.
@@ -38,6 +39,10 @@ _ASKS_WHAT_NOT = re.compile(r"(?:what|which|who)\b(?!.*\bif\b).*(?:\bnot|cannot|
 _SPEAKER_SWAP = {"i": "you", "my": "your", "your": "our", "myself": "yourself"}
 _SHORTEST_WHOLE_ANSWER_WORDS = 4
 _LONGEST_REPEATED_QUESTION_WORDS = 16
+
+
+def opens_with_verdict(text: str) -> bool:
+    return bool(_VERDICT.match(text) or _OTHER_VERDICT.match(text))
 
 
 def with_its_question(question: str, answer: str, *, leans: bool) -> str:

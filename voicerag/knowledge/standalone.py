@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from voicerag.knowledge.faq import with_its_question
+from voicerag.knowledge.faq import opens_with_verdict, with_its_question
 from voicerag.knowledge.passages import Passage
 from voicerag.knowledge.readers.lines import NEGATING
 from voicerag.knowledge.speakable import Sentence, as_text
@@ -128,6 +128,8 @@ def _under_heading(
     text = as_text(sentences)
     if first.text == passage.headings[-1]:
         text = _NUMBERING.sub("", text)
+    if opens_with_verdict(text):
+        return _with_what_it_answers(passage, positions[0], text)
     is_negated = first.role != "prose" and NEGATING.search(heading)
     if passage.question and (positions[0] == 0 or is_negated):
         return with_its_question(passage.question, text, leans=leans_back(text))
@@ -141,6 +143,15 @@ def _under_heading(
     if not is_needed or not unsaid or passage.question or _is_long(heading, _LONGEST_HEADING_WORDS):
         return text
     return f"{heading.rstrip('.:!')}{',' if first.label else ':'} {text}"
+
+
+def _with_what_it_answers(passage: Passage, position: int, text: str) -> str:
+    """The page's yes or no answers the page's question, and the caller may have asked another."""
+    earlier = (*passage.headings, *(each.text for each in passage.section[:position]))
+    near = earlier[len(passage.headings) - 1 :]
+    if asked := next((each for each in reversed(near) if "?" in each), None):
+        return with_its_question(asked, text, leans=False)
+    return f"{earlier[-1].rstrip('.:!')}: {text}"
 
 
 def _is_long(heading: str, most_words: int) -> bool:

@@ -11,11 +11,9 @@ from voicerag.answer.checks.premise import premise_of
 from voicerag.answer.checks.suite import (
     SUPPORT_RULES,
     judge_checks,
-    passed,
     rule_checks,
     support_of,
 )
-from voicerag.answer.checks.verdict import plain_verdict
 from voicerag.evaluation.claims import balanced_accuracy, read_claims
 from voicerag.inference.judge import load_judge
 from voicerag.settings.models import ModelSettings
@@ -60,7 +58,7 @@ def test_the_real_judge_and_the_rules_agree_with_the_labels():
         ("polarity", "Is tea free?", "Tea is not free.", "Tea is free."),
         ("conditions", "Refunds?", "We refund tickets if it rains.", "We refund tickets."),
         ("lexical", "Is there a lift?", "Dogs are welcome.", "Breakfast is served."),
-        ("verdict", "Is the tour free?", "We run a tour.", "Yes, we run a tour."),
+        ("verdict", "Do you run a tour?", "We run a tour.", "Yes, we run a tour."),
         ("completeness", "How much is a tour?", "A night tour costs $8.", "A tour costs $8."),
         ("completeness", "How many?", "Bring up to 2 guests.", "Bring 2 guests."),
         ("completeness", "Boots?", "Riders must wear boots.", "Riders wear boots."),
@@ -75,42 +73,6 @@ def test_each_rule_names_its_fault(check, question, evidence, answer):
 
 def test_another_days_hours_may_be_left_out():
     assert not failed("When do you open on Saturday?", HOURS, "On Saturday we open at 10 a.m.")
-
-
-@pytest.mark.parametrize(
-    ("question", "evidence", "verdict"),
-    [
-        ("Do you sell maps?", "We sell maps at the gate.", True),
-        ("Do you sell maps?", "We do not sell maps.", False),
-        ("Are you open on Sunday?", "We are closed on Sunday.", False),
-        ("Is the tour free?", "The tour costs $5.", False),
-        ("Are you open on Sunday?", "We are open on weekdays.", None),
-        ("Do you sell maps for cyclists?", "We sell maps.", None),
-        ("Don't you sell maps?", "We sell maps.", None),
-        ("Do you sell maps or books?", "We sell maps and books.", None),
-        ("Can I swim?", "Ask your doctor whether you can swim.", None),
-        ("Can I eat before the scan?", "You can eat after the scan.", None),
-        ("Can I have the vaccine?", "People with a fever cannot have the vaccine.", None),
-        ("Can I have the vaccine?", "People over 65 can have the vaccine.", None),
-        ("Do you sell maps?", "We do not sell maps online.", None),
-        ("Where do you sell maps?", "We sell maps.", None),
-    ],
-)
-def test_yes_or_no_is_said_only_when_plain(question, evidence, verdict):
-    assert plain_verdict(Claim(question, evidence, "")) is verdict
-
-
-def test_a_heading_fills_in_a_verdict_but_never_gives_one():
-    question, headings = "Do you offer night tours?", ("Night tours",)
-    assert plain_verdict(Claim(question, "We offer night tours in May.", "", headings))
-    assert plain_verdict(Claim(question, "The guide has left.", "", headings)) is None
-
-
-def test_the_judge_can_overrule_a_yes():
-    claim = Claim("Do you sell maps?", "We sell maps.", "Yes, we sell maps.")
-    assert passed(judge_checks(claim, FakeJudge()))
-    doubter = FakeJudge(lambda prompt: -3.0 if prompt.startswith("We sell") else 5.0)
-    assert [c.name for c in judge_checks(claim, doubter) if not c.passed] == ["judged verdict"]
 
 
 def test_a_reply_that_answers_worse_than_its_evidence_fails():

@@ -10,7 +10,7 @@ from tests.fakes import FakeLanguageModel
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.records import Evidence
 from voicerag.answer.word.grammar import json_opening
-from voicerag.answer.word.phrase import phrase, verdict_to_add
+from voicerag.answer.word.phrase import phrase
 from voicerag.answer.word.prose import prose_choices
 from voicerag.answer.word.vocabulary import vocabulary_of
 
@@ -46,7 +46,7 @@ def allows():
             llm, claim = FakeLanguageModel(None), Claim(question, evidence.text, "")
             phrase(llm, claim, evidence, lambda: False)
             ((_, grammar),) = llm.calls
-            opening = json_opening(evidence.source, evidence.text, verdict_to_add(claim))
+            opening = json_opening(evidence.source, evidence.text)
             print(json.dumps([grammar, opening + answer]), file=parser.stdin, flush=True)
             return json.loads(parser.stdout.readline())
 

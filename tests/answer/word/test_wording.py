@@ -69,6 +69,19 @@ def test_correction_keeps_what_is_supported_and_adds_what_is_missing():
     assert (worded.reply, worded.method) == ("A map is $4. Guides must be booked.", "corrected")
 
 
+@pytest.mark.parametrize("verdict", ["Yes", "No"])
+def test_no_yes_or_no_is_added_to_the_evidence(verdict):
+    evidence = Evidence("We send riders to the town shop for repairs.", "a")
+    draft = f"{verdict}, we send riders to the town shop for repairs."
+    assert word(scripted(draft, draft), "Do you do repairs?", evidence).reply == evidence.text
+
+
+def test_a_draft_may_not_add_a_yes_to_a_row():
+    draft = f"Yes, {RIGHT[0].lower()}{RIGHT[1:]}"
+    worded = word(scripted(draft, RIGHT), "Is the pool open on Friday?")
+    assert "verdict" in [check.name for check in worded.drafts[0].checks if not check.passed]
+
+
 def test_a_copy_of_the_evidence_is_extracted():
     assert word(scripted(ROW.text)).method == "extracted"
 
@@ -105,7 +118,7 @@ def test_cancelling_is_not_taken_for_a_failure():
     [
         ("read", QUESTION, ROW, False),
         ("auto", QUESTION, ROW, True),
-        ("auto", "Do you sell maps?", Evidence("We sell maps.", "a"), True),
+        ("auto", "Do you sell maps?", Evidence("We sell maps.", "a"), False),
         ("auto", "Do you sell maps?", Evidence("Yes, we sell maps.", "a"), False),
         ("auto", "Do you sell maps?", Evidence("Maps: no.", "a"), False),
         ("auto", "Where are maps?", Evidence("Maps are at the gate.", "a"), False),
@@ -123,7 +136,6 @@ def test_the_mode_decides_whether_the_llm_is_asked(mode, question, evidence, ask
     ("question", "evidence", "wanted"),
     [
         (QUESTION, ROW, "opens at 9 a.m."),
-        ("Do you sell maps?", Evidence("We sell maps at the gate.", "shop"), "Yes, we sell maps"),
         ("How much is a tour?", Evidence("Tour: price $12.", "shop", is_row=True), "$12."),
     ],
 )

@@ -4,14 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from voicerag.answer.checks.claim import Claim, split_verdict
+from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.completeness import check_completeness
 from voicerag.answer.checks.conditions import check_conditions
 from voicerag.answer.checks.entailment import (
     check_entailment,
     entailment_margin,
     entailment_prompt,
-    verdict_prompt,
 )
 from voicerag.answer.checks.fluency import check_fluency
 from voicerag.answer.checks.lexical import check_lexical
@@ -19,7 +18,7 @@ from voicerag.answer.checks.polarity import check_polarity
 from voicerag.answer.checks.quantities import check_quantities
 from voicerag.answer.checks.relevance import check_relevance, relevance_prompt
 from voicerag.answer.checks.scope import check_scope
-from voicerag.answer.checks.verdict import check_judged_verdict, check_verdict
+from voicerag.answer.checks.verdict import check_verdict
 from voicerag.inference.interfaces import Judge
 from voicerag.turn import Check
 
@@ -57,11 +56,8 @@ def rule_checks(claim: Claim) -> tuple[Check, ...]:
 
 def judge_checks(claim: Claim, judge: Judge) -> tuple[Check, ...]:
     prompts = [entailment_prompt(claim), relevance_prompt(claim.question, claim.answer)]
-    if claim.verdict not in (None, split_verdict(claim.evidence)[0]):
-        prompts.append(verdict_prompt(claim))
-    follows, answers, *says_yes = judge.log_odds(prompts)
+    follows, answers = judge.log_odds(prompts)
     return (
         check_entailment(entailment_margin(claim, follows)),
         check_relevance(claim, answers, judge),
-        *(check_judged_verdict(claim, log_odds) for log_odds in says_yes),
     )

@@ -13,32 +13,26 @@ def json_text(text: str) -> str:
     return json.dumps(printable, ensure_ascii=False)[1:-1]
 
 
-def json_opening(source: str, evidence: str, verdict: bool | None = None) -> str:
+def json_opening(source: str, evidence: str) -> str:
     """The output up to the first word that the model chooses."""
-    lead = {True: "Yes,", False: "No,", None: ""}[verdict]
     cited = f'"source": "{json_text(source)}", "evidence": "{json_text(evidence)}"'
-    return f'{{{cited}, "answer": "{lead}'
+    return f'{{{cited}, "answer": "'
 
 
 def ordered_grammar(opening: str, choices: Iterable[Iterable[str]]) -> str:
     """GBNF for `opening`, one wording from each choice in turn, and the end of the JSON."""
     slots = " ".join(f"({_one_of(choice)})" for choice in choices)
-    return f"root ::= {_lead(opening)} {slots} {literal(_CLOSING)}\n"
+    return f"root ::= {literal(opening)} {slots} {literal(_CLOSING)}\n"
 
 
 def free_grammar(opening: str, vocabulary: Collection[str]) -> str:
     """GBNF for `opening`, sentences made of `vocabulary` in any order, and the end of the JSON."""
     capitalised = [term for term in vocabulary if not term[:1].islower()]
-    first = vocabulary if opening.endswith(",") else capitalised
     return (
-        f'root ::= {_lead(opening)} first ([,.]? " " word)* "."? {literal(_CLOSING)}\n'
-        f"first ::= {_one_of(first)}\n"
+        f'root ::= {literal(opening)} first ([,.]? " " word)* "."? {literal(_CLOSING)}\n'
+        f"first ::= {_one_of(capitalised)}\n"
         f"word ::= {_one_of(vocabulary)}\n"
     )
-
-
-def _lead(opening: str) -> str:
-    return literal(f"{opening} " if opening.endswith(",") else opening)
 
 
 def _one_of(texts: Iterable[str]) -> str:

@@ -5,15 +5,13 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from voicerag.answer.checks.claim import Claim, split_verdict
-from voicerag.answer.checks.verdict import plain_verdict
+from voicerag.answer.checks.claim import Claim
 from voicerag.answer.records import Evidence
 from voicerag.answer.word.grammar import free_grammar, json_opening, json_text, ordered_grammar
 from voicerag.answer.word.prose import Choice, prose_choices, trimmed
 from voicerag.answer.word.row_wordings import row_choices
 from voicerag.answer.word.vocabulary import vocabulary_of
 from voicerag.inference.interfaces import LanguageModel, Message
-from voicerag.text.sentences import split_sentences
 
 INSTRUCTION = "Answer in a full sentence. Keep every fact and condition."
 EXAMPLES = (
@@ -25,7 +23,7 @@ EXAMPLES = (
     (
         "Do you repair bicycles?",
         "We repair bicycles. Riders must book.",
-        "Yes, we repair bicycles. Riders have to book.",
+        "We repair bicycles. Riders have to book.",
     ),
     (
         "How much is a large parcel?",
@@ -51,26 +49,20 @@ _PREFIX = (
     ),
 )
 _LONGEST_FREE_WORDS = 14
-_ENDS_IN_VERDICT = re.compile(r": (?:yes|no)\.?$", re.I)
 _LEAD_IN = re.compile(r"\b(?:we|you|following|is|are)\b[^.:]*:", re.I)
 
 
 def reads_poorly(claim: Claim, evidence: Evidence) -> bool:
-    """A table row, more facts than were asked for, or a yes or no that is left unsaid."""
-    unsaid = verdict_to_add(claim) is not None
-    return _lacks_a_verb(claim, evidence) or trimmed(claim) != claim.evidence or unsaid
+    """A table row, or more facts than were asked for."""
+    return _lacks_a_verb(claim, evidence) or trimmed(claim) != claim.evidence
 
 
 def _free_words(claim: Claim) -> set[str]:
     return vocabulary_of(replace(claim, evidence=trimmed(claim)))
 
 
-def _choices(claim: Claim, evidence: Evidence, opening: str) -> list[Choice] | None:
-    choices = row_choices(claim) if _lacks_a_verb(claim, evidence) else prose_choices(claim)
-    if choices and opening.endswith(","):
-        # After "Yes,", only the model can tell a name from a word that began the sentence.
-        choices[0] += tuple(form[0].lower() + form[1:] for form in choices[0])
-    return choices
+def _choices(claim: Claim, evidence: Evidence) -> list[Choice] | None:
+    return row_choices(claim) if _lacks_a_verb(claim, evidence) else prose_choices(claim)
 
 
 def _split_off_ending(last: Choice) -> tuple[Choice, str]:
@@ -93,9 +85,9 @@ def phrase(
     if fault:
         request += f"\nYour last answer was wrong: {fault}. Fix that."
     # The evidence stands only in the forced opening: once is enough, and it costs half the time.
-    opening = json_opening(evidence.source, evidence.text, verdict_to_add(claim))
+    opening = json_opening(evidence.source, evidence.text)
     stubs: Choice = ()
-    if choices := _choices(claim, evidence, opening):
+    if choices := _choices(claim, evidence):
         if choices == [(evidence.text,)]:
             return evidence.text  # The grammar would allow nothing else.
         stubs, ending = _split_off_ending(choices[-1])
@@ -121,15 +113,6 @@ def _lacks_a_verb(claim: Claim, evidence: Evidence) -> bool:
         return False
     is_simple = len(text.split()) <= _LONGEST_FREE_WORDS and "," not in text.partition(": ")[0]
     return is_simple or row_choices(claim) is not None
-
-
-def verdict_to_add(claim: Claim) -> bool | None:
-    """A yes or no must be followed at once by its reason."""
-    first = replace(claim, evidence="".join(split_sentences(claim.evidence)[:1]))
-    if _ENDS_IN_VERDICT.search(first.evidence):
-        return None  # "Checks: no" says it already.
-    verdict = plain_verdict(claim) if split_verdict(claim.evidence)[0] is None else None
-    return verdict if verdict is not None and plain_verdict(first) == verdict else None
 
 
 def max_tokens_for(evidence: str) -> int:
