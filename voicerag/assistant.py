@@ -1,5 +1,6 @@
 """The Python API."""
 
+import weakref
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
@@ -18,10 +19,18 @@ class Conversation:
 
     def __init__(self, dialog: Dialog) -> None:
         self._dialog = dialog
+        weakref.finalize(self, dialog.close)
 
     def ask(self, text: str) -> Turn:
         """Reply to one typed turn; raises `VoiceragError` if it is empty or too long."""
         return self._dialog.ask(text)
+
+    def close(self) -> None:
+        """Say that the caller has gone, so that a message that they had begun is stored now.
+
+        Otherwise that happens when this object is collected, or the program ends.
+        """
+        self._dialog.close()
 
 
 class Assistant:

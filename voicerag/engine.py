@@ -10,6 +10,7 @@ from datetime import date, datetime, time
 from pathlib import Path
 
 from voicerag.dialog import lines
+from voicerag.dialog.caller import NOT_ON_PHONE, Caller
 from voicerag.dialog.conversation import Dialog, Snapshot
 from voicerag.dialog.emergency_reply import emergency_reply
 from voicerag.dialog.expectations import Expectations
@@ -68,8 +69,9 @@ class Engine(AbstractContextManager["Engine"]):
     def settings(self) -> Settings:
         return self._current.settings
 
-    def dialog(self) -> Dialog:
-        return Dialog(lambda: self._current, self._take, self.journal)
+    def dialog(self, caller: Caller = NOT_ON_PHONE) -> Dialog:
+        """Close it when the caller has gone, or a message that they had begun is lost."""
+        return Dialog(lambda: self._current, self._take, self.journal, caller)
 
     def for_replay(
         self, now: Callable[[], datetime], take_request: Callable[[Request], None] | None

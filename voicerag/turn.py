@@ -8,6 +8,7 @@ Offer = Literal["more", "passage", "message"]
 Outcome = Literal["answered", "refused", "clarify", "smalltalk", "task", "safety", "handoff"]
 TaskState = Literal["collecting", "confirming", "done", "unconfirmed", "abandoned"]
 NOT_UNDERSTOOD = "the words were not made out"
+LOOPING = "a recording that loops"
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ class Prepared:
 
 
 class Dialog:
-    prosody, awaits_confirmation, asks_again, recognition_prompt = USUAL, False, False, ""
+    prosody, needs_last_words, asks_again, recognition_prompt = USUAL, False, False, ""
 
     def __init__(self, engine):
         self.engine, self.id, self.expects_answer = engine, str(len(engine.dialogs)), False
@@ -119,6 +119,9 @@ class Dialog:
         self.expects_answer = "book" in prepared.turn.heard
         return prepared.turn
 
+    def close(self):
+        self.engine.closed.append(self.id)
+
     def finish(self, turn, *, timings_ms, interrupted):
         return replace(turn, timings_ms=timings_ms, interrupted=interrupted)
 
@@ -127,9 +130,10 @@ class Engine:
     def __init__(self, **turns):
         self.settings = Settings(turns=TurnSettings(**turns))
         self.dialogs, self.prepared, self.committed, self.journal = [], [], [], None
+        self.closed = []
         self.index = index_of("We are upstairs.")
 
-    def dialog(self):
+    def dialog(self, caller):
         self.dialogs.append(Dialog(self))
         return self.dialogs[-1]
 

@@ -13,7 +13,7 @@ def taken():
 
 @pytest.fixture
 def stage(monkeypatch, taken):
-    monkeypatch.setattr(Engine, "dialog", lambda engine: dialog(take=taken.append))
+    monkeypatch.setattr(Engine, "dialog", lambda engine, caller: dialog(take=taken.append))
     stage = Stage(monkeypatch)
     stage.say("cancel my service")
     stage.wait(REPLY_S + 2)

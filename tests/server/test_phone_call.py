@@ -173,3 +173,10 @@ def test_work_that_hangs_makes_the_server_unhealthy(call):
     assert not call.service.is_hung
     pipeline._workers[0].working_since_s = pipeline._now_s() - 61
     assert call.service.is_hung
+
+
+def test_a_recording_that_loops_is_hung_up_on_though_it_talks_over_the_goodbye(call):
+    for text in ["The garage opens soon for you.", "A wash costs less online now."] * 5:
+        call.say(text, 2)
+    assert call.ending is Ending.GOODBYE
+    assert len(call.turns) == 6 and "a recording" in call.said[-1]

@@ -205,7 +205,7 @@ class SpokenCaller(Caller):
 
     def connect(self):
         self.dialog = RecordingDialog(self.stored.append)
-        self.patch.setattr(Engine, "dialog", lambda engine: self.dialog)
+        self.patch.setattr(Engine, "dialog", lambda engine, caller: self.dialog)
         self.stage = Stage(self.patch)
 
     def is_murmur(self, text):

@@ -44,9 +44,11 @@ def run(
             stack.callback(records.close)
         engine = stack.enter_context(Engine(folder, settings, journal=records, deliver=deliver))
         dialog = engine.dialog()
+        stack.callback(lambda: dialog.close())
         all_taken = True
         for line in _typed_lines() if question is None else [question]:
             if question is None and not line:
+                dialog.close()
                 dialog = engine.dialog()
                 continue
             try:

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from voicerag.budget import Budget
-from voicerag.dialog import lines
+from voicerag.dialog import lines, requests
+from voicerag.dialog.caller import NOT_ON_PHONE, Caller
 from voicerag.dialog.expectations import Expectations
+from voicerag.dialog.loops import Repeats
 from voicerag.dialog.questions import Questions
 from voicerag.dialog.router import Routed, Router, State
 from voicerag.dialog.second_hearing import SpokenTurn
@@ -19,11 +21,13 @@ from voicerag.speech.spoken_form import spoken_form
 from voicerag.speech.transcript import Transcript
 from voicerag.storage.journal import Journal
 from voicerag.storage.requests import Request
+from voicerag.tasks.message import Message
 from voicerag.text.sentences import split_sentences
 from voicerag.text.words import words
-from voicerag.turn import TaskRecord, Turn
+from voicerag.turn import LOOPING, TaskRecord, Turn
 
 MAX_QUESTION_CHARACTERS = 2000
+_HEARS_A_RECORDING = "I seem to be hearing a recording, so I'll end the call. Goodbye."
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +48,7 @@ class Prepared:
 
     turn: Turn
     state: State
+    repeats: Repeats
 
     @property
     def ends_conversation(self) -> bool:
@@ -64,7 +69,9 @@ class Dialog:
         current: Callable[[], Snapshot],
         take_request: Callable[[Request], None],
         journal: Journal | None,
+        caller: Caller = NOT_ON_PHONE,
     ) -> None:
+        self._caller, self._repeats = caller, Repeats()
         self._current, self._take_request, self._journal = current, take_request, journal
         self._id, self._turns, self._state = uuid.uuid4().hex, 0, State()
         self._last_turn: Turn | None = None
@@ -78,6 +85,16 @@ class Dialog:
     def awaits_confirmation(self) -> bool:
         progress = self._state.progress
         return progress is not None and progress.wanted is None
+
+    @property
+    def needs_last_words(self) -> bool:
+        """Whether words said just before a hang-up may be a yes, or a part of a message."""
+        progress = self._state.progress
+        return self.awaits_confirmation or bool(progress and isinstance(progress.task, Message))
+
+    @property
+    def wants_a_value(self) -> bool:
+        return self._state.awaiting is not None
 
     @property
     def asks_again(self) -> bool:
@@ -121,13 +138,19 @@ class Dialog:
             return replace(turn, heard=text), after
 
         routed = SpokenTurn(heard, state, route, current.expectations, budget).routed()
-        return self._prepared(routed, budget)
+        repeats = self._repeats.after(heard.text)
+        if repeats.is_loop and routed[0].outcome != "safety":
+            reply = "" if self._repeats.is_loop else _HEARS_A_RECORDING
+            turn = Turn(
+                heard=heard.text, query="", outcome="smalltalk", reply=reply, reason=LOOPING
+            )
+            routed = turn, State(has_ended=True)
+        return replace(self._prepared(routed, budget), repeats=repeats)
 
     def commit(self, prepared: Prepared) -> Turn:
         """Speak the turn that this returns: it differs if a request could not be stored."""
-        at = datetime.now().astimezone(self._settings.timezone).isoformat(timespec="milliseconds")
-        self._turns += 1
-        turn = replace(prepared.turn, conversation=self._id, number=self._turns, at=at)
+        self._turns, self._repeats = self._turns + 1, prepared.repeats
+        turn = replace(prepared.turn, conversation=self._id, number=self._turns, at=self._now())
         if turn.task and turn.task.state == "done":
             turn = self._with_request_stored(turn, turn.task)
         self._state = replace(prepared.state, last_reply=turn.reply or prepared.state.last_reply)
@@ -143,13 +166,28 @@ class Dialog:
     def ask(self, text: str) -> Turn:
         return self.commit(self.prepare(text, Budget()))
 
+    def close(self) -> None:
+        """The caller has gone. A message that they had begun goes to the desk, unconfirmed."""
+        progress, self._state = self._state.progress, State()
+        if progress and progress.is_worth_passing_on:
+            request = requests.unconfirmed(progress)
+            try:
+                self._take_request(replace(request, at=self._now(), conversation=self._id))
+            except VoiceragError as error:
+                log.error("A message that was left part-way was not stored. %s", error)
+
+    def _now(self) -> str:
+        now = datetime.now().astimezone(self._settings.timezone)
+        return now.isoformat(timespec="milliseconds")
+
     def _state_after(self, played: str | None) -> State:
         read_back = self._read_back_in(played) or self._state.heard_read_back
         return replace(self._state, has_ended=False, heard_read_back=read_back)
 
     def _prepared(self, routed: Routed, budget: Budget) -> Prepared:
         turn, state = routed
-        return Prepared(replace(self._voiced(turn), timings_ms=dict(budget.timings_ms)), state)
+        turn = replace(self._voiced(turn), timings_ms=dict(budget.timings_ms))
+        return Prepared(turn, state, self._repeats)
 
     def _read_back_in(self, played: str | None) -> str:
         """The read-back that ended the last reply, if all but its closing question was played."""

@@ -163,7 +163,8 @@ class Listener:
             self.poll(has_hung_up=True)
 
     def reset_conversation(self) -> None:
-        self._replies.dialog, self._resumable = self._replies.engine.dialog(), None
+        self._replies.new_conversation()
+        self._resumable = None
         if self._speculative and self._utterance:
             # Its reply depends on the conversation that has just ended.
             self._speculate(self._utterance)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from voicerag.dialog.caller import NOT_ON_PHONE, Caller
 from voicerag.live.events import Event
 from voicerag.turn import Turn
 
@@ -21,6 +22,7 @@ class Mode:
     """Replies are synthesised."""
     captions: bool = False
     """Input levels and partial transcripts are reported. Partials cost recognition time."""
+    caller: Caller = NOT_ON_PHONE
 
 
 @dataclass(frozen=True, kw_only=True)

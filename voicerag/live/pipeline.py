@@ -13,6 +13,7 @@ import numpy as np
 from voicerag.audio import HEARING_RATE, Samples
 from voicerag.audio.echo import EchoControl
 from voicerag.audio.resampling import loudness, silence
+from voicerag.dialog.conversation import Dialog
 from voicerag.engine import Engine
 from voicerag.live.cache_warmer import CacheWarmer
 from voicerag.live.events import Event, InputLevel
@@ -78,12 +79,13 @@ class Pipeline:
         if self._thread.is_alive():
             self._thread.join()
         try:
-            self._guarded(self._hear_confirmation_out)
+            self._guarded(self._hear_last_words)
             self._typed.drop()
             self._listener.end_utterance()
             self._replies.interrupt()
             self._replies.log_unreported_failures()
         finally:
+            self._replies.close_conversation()
             for worker in self._workers:
                 worker.close()
             self._read_worker_errors()
@@ -168,8 +170,9 @@ class Pipeline:
         return "idle"
 
     @property
-    def expects_answer(self) -> bool:
-        return self._replies.dialog.expects_answer
+    def dialog(self) -> Dialog:
+        """To be read, and never changed, from outside the pipeline."""
+        return self._replies.dialog
 
     @property
     def unanswered_texts(self) -> int:
@@ -238,10 +241,10 @@ class Pipeline:
         finally:
             self._draining_since_s = None
 
-    def _hear_confirmation_out(self) -> None:
-        """A caller who says yes and hangs up at once expects the request to be taken."""
+    def _hear_last_words(self) -> None:
+        """A caller who says yes, or their number, and hangs up at once expects it to be taken."""
         self._replies.wait_for_writes()
-        if self._replies.dialog.awaits_confirmation:
+        if self._replies.dialog.needs_last_words:
             while self._inbox:
                 self._inbox.popleft()[1]()
             self._typed.poll(has_hung_up=True)

@@ -47,7 +47,7 @@ class Replies:
         self.is_awaited = False
         """The caller has spoken since the last apology, so a failure calls for another."""
         self.player = Player(self.clock)
-        self.dialog = self.engine.dialog()
+        self.dialog = self.engine.dialog(self.mode.caller)
         self.active_at_s = self.clock()
         self.unreported: set[Playback] = set()
         """Replies that are queued, playing, or having their record updated."""
@@ -74,7 +74,7 @@ class Replies:
         commit = self._write = self.storage.run(partial(self._commit, dialog, prepared))
         goodbye = prepared.ends_conversation and self.mode.room
         if goodbye:
-            self.dialog = self.engine.dialog()
+            self.new_conversation()
 
         def after_commit(job: Callable[[Turn], None]) -> None:
             # This waits for the commit. A failure of it is reported once, by `storage`.
@@ -105,6 +105,13 @@ class Replies:
         self._last_reply = playback
         self._play(playback, partial(after_commit, speak))
         self.storage.run(partial(after_commit, store_audio))
+
+    def new_conversation(self) -> None:
+        self.close_conversation()
+        self.dialog = self.engine.dialog(self.mode.caller)
+
+    def close_conversation(self) -> None:
+        self._write = self.storage.run(self.dialog.close)
 
     def say(self, text: str) -> Playback:
         settings, playback = self.engine.settings, Playback()

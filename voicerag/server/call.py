@@ -9,6 +9,7 @@ from typing import Any, Generic
 import numpy as np
 
 from voicerag.audio import Samples
+from voicerag.dialog.caller import NOT_ON_PHONE, Caller
 from voicerag.live.events import Event, ReplyEnded, StageFailed
 from voicerag.live.options import Hooks, Mode
 from voicerag.live.pipeline import Pipeline
@@ -30,12 +31,17 @@ class Call(ABC, Generic[Control]):
     """Runs on the event loop, and never blocks it: models work on the pipeline's threads."""
 
     def __init__(
-        self, service: Service, channel: Channel, connection: Connection[Control], captions: bool
+        self,
+        service: Service,
+        channel: Channel,
+        connection: Connection[Control],
+        captions: bool,
+        caller: Caller = NOT_ON_PHONE,
     ) -> None:
         self.service, self.channel, self.clock = service, channel, service.clock
         self._connection, self._limits = connection, service.limits
         # Browsers and telephones cancel their own echo, and only they know its delay.
-        mode = Mode(captions=captions, cancels_echo=False, warms_models=False)
+        mode = Mode(captions=captions, cancels_echo=False, warms_models=False, caller=caller)
         self.transport = NetworkTransport(connection, mode, self.clock)
         self._messages = TokenBucket(self._limits.messages, self.clock)
         self._audio_s = TokenBucket(self._limits.audio_s, self.clock)

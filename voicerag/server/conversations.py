@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from voicerag.dialog.conversation import Dialog, check_question
@@ -12,6 +13,7 @@ from voicerag.live.replies import APOLOGY
 from voicerag.server.admission import Lines, Refused, all_lines_busy, too_many_requests
 from voicerag.server.metrics import Channel
 from voicerag.server.options import Limits
+from voicerag.speech.background import log_failure
 from voicerag.transports.connection import Ending
 from voicerag.turn import Turn
 
@@ -31,6 +33,8 @@ class Conversations:
     def __init__(self, limits: Limits, clock: Callable[[], float]) -> None:
         self._limits, self._clock = limits, clock
         self._kept: dict[str, _Kept] = {}
+        # Closing a conversation may write to the disk, which the event loop must not wait for.
+        self._closer = ThreadPoolExecutor(1, "voicerag-close")
 
     def find(self, key: str) -> Dialog | None:
         self.expire()
@@ -42,13 +46,23 @@ class Conversations:
         if len(self._kept) > self._limits.conversations:
             # Whoever started the most loses their oldest, so a flood pushes out nobody else.
             [(greediest, _)] = Counter(kept.address for kept in self._kept.values()).most_common(1)
-            del self._kept[
-                next(key for key, kept in self._kept.items() if kept.address == greediest)
-            ]
+            self._drop(next(key for key, kept in self._kept.items() if kept.address == greediest))
 
     def expire(self) -> None:
         oldest_s = self._clock() - self._limits.conversation_idle_s
-        self._kept = {key: kept for key, kept in self._kept.items() if kept.used_at_s > oldest_s}
+        for key in [key for key, kept in self._kept.items() if kept.used_at_s <= oldest_s]:
+            self._drop(key)
+
+    def end(self, dialog: Dialog) -> None:
+        self._closer.submit(dialog.close).add_done_callback(log_failure)
+
+    def close(self) -> None:
+        for key in list(self._kept):
+            self._drop(key)
+        self._closer.shutdown()
+
+    def _drop(self, key: str) -> None:
+        self.end(self._kept.pop(key).dialog)
 
 
 class QuestionQueue:

@@ -95,6 +95,8 @@ async def _answer(
     if conversation_id:
         service.conversations.keep(key, dialog, address)
     turn = await service.questions.ask(dialog, text, "wyoming", address)
+    if not conversation_id:
+        service.conversations.end(dialog)
     if turn.outcome == "refused" and not dialog.expects_answer:
         return NotHandled(turn.reply, context).event()
     return Handled(turn.reply, context, continue_conversation=dialog.expects_answer).event()

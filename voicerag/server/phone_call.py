@@ -10,8 +10,9 @@ from voicerag.audio import SPEAKING_RATE, Samples
 from voicerag.audio.frame_resampler import FRAMES_PER_S
 from voicerag.audio.phone_line import PHONE_RATE
 from voicerag.audio.resampling import Framer, resample, silence
+from voicerag.dialog.caller import Caller
 from voicerag.dialog.lines import greeting
-from voicerag.live.events import ConversationEnded, Event, ReplyEnded
+from voicerag.live.events import ConversationEnded, Event, ReplyEnded, ReplyStarted
 from voicerag.server.call import Call, close_connection, note_fault
 from voicerag.server.keypad import Keypad
 from voicerag.server.metrics import Channel
@@ -21,6 +22,7 @@ from voicerag.transports.audiosocket import AudioSocketConnection
 from voicerag.transports.connection import CallEnded, Ending, Key
 from voicerag.transports.network import FRAME_S
 from voicerag.transports.twilio import TwilioConnection
+from voicerag.turn import LOOPING
 
 PhoneConnection = AudioSocketConnection | TwilioConnection
 
@@ -60,7 +62,13 @@ class PhoneCall(Call[Key]):
     def __init__(
         self, service: Service, channel: Channel, connection: PhoneConnection, call_id: str
     ) -> None:
-        super().__init__(service, channel, connection, captions=False)
+        twilio = service.options.twilio if channel == "twilio" else None
+        caller = Caller(
+            is_on_phone=True,
+            can_be_transferred=twilio is None or twilio.transfer_to is not None,
+            number=service.callers_numbers.pop(call_id, ""),
+        )
+        super().__init__(service, channel, connection, captions=False, caller=caller)
         self._id, self._keypad = call_id, Keypad()
         self._wanted_ending: Ending | None = None
         self._last_reply = ""
@@ -78,7 +86,9 @@ class PhoneCall(Call[Key]):
         self._enter_digits()
 
     async def on_event(self, event: Event) -> None:
-        if isinstance(event, ReplyEnded):
+        if isinstance(event, ReplyStarted) and event.turn and event.turn.reason == LOOPING:
+            self.leave(Ending.GOODBYE)  # At once, since a recording would talk over the goodbye.
+        elif isinstance(event, ReplyEnded):
             turn = event.turn
             self._last_reply, self._has_prompted = turn.reply or self._last_reply, False
             # "Thank you", said over a hand-over, does not call it off; a new question does.
@@ -99,7 +109,7 @@ class PhoneCall(Call[Key]):
                 self.leave(Ending.SILENCE)
         elif now_s - self._quiet_since_s >= limits.prompt_after_s:
             self._has_prompted = True
-            is_waiting = self.pipeline.expects_answer
+            is_waiting = self.pipeline.dialog.expects_answer
             self.pipeline.say(f"{NOT_HEARD} {self._last_reply}" if is_waiting else STILL_HERE)
 
     def farewell(self, ending: Ending) -> str:
@@ -121,5 +131,5 @@ class PhoneCall(Call[Key]):
 
     def _enter_digits(self) -> None:
         if entry := self._keypad.take_entry(self.clock()):
-            is_for_person = entry == "0" and not self.pipeline.expects_answer
+            is_for_person = entry == "0" and not self.pipeline.dialog.wants_a_value
             self.pipeline.push_text("operator" if is_for_person else entry, reads_replies=False)

@@ -1,5 +1,7 @@
 """The routes that callers and exchanges use (docs/serve-api.md)."""
 
+from uuid import UUID
+
 from fastapi import APIRouter, HTTPException, Request, WebSocket
 from fastapi.responses import JSONResponse, PlainTextResponse
 from pydantic import BaseModel, ValidationError
@@ -65,10 +67,19 @@ def public_routes(service: Service) -> APIRouter:
             await socket.send({"type": "closed", "reason": "bad-message", "message": message})
             await socket.close()
 
-    @router.get("/api/calls/{call_id}")
-    async def ending(request: Request, call_id: str) -> PlainTextResponse:
+    def require_exchange(request: Request) -> None:
         if not is_within(address_of(request), service.options.allowed_addresses):
             raise Refused("address", "This address is not allowed. See --allow-address.", 403)
+
+    @router.post("/api/calls/{call_id}")
+    async def announce(request: Request, call_id: UUID) -> PlainTextResponse:
+        require_exchange(request)
+        service.note_callers_number(str(call_id), (await request.body()).decode("latin-1"))
+        return PlainTextResponse("ok")
+
+    @router.get("/api/calls/{call_id}")
+    async def ending(request: Request, call_id: str) -> PlainTextResponse:
+        require_exchange(request)
         found = service.endings.get(call_id.lower())
         return PlainTextResponse(found) if found else PlainTextResponse("unknown", 404)
 

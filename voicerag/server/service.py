@@ -1,9 +1,11 @@
 """What all the callers of one server share."""
 
+import re
 import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from voicerag.engine import Engine
 from voicerag.live.pipeline import Pipeline
@@ -16,7 +18,9 @@ from voicerag.speech.background import log_failure
 from voicerag.transports.connection import Ending
 from voicerag.turn import Turn
 
-_REMEMBERED_ENDINGS = 1000
+_Fact = TypeVar("_Fact")
+_REMEMBERED_CALLS = 1000
+_DIALLABLE = re.compile(r"\+?[0-9]{1,15}")
 _HUNG_S = 60
 
 
@@ -39,6 +43,8 @@ class Service:
         """Calls are to end now, without finishing their replies."""
         self.endings: OrderedDict[str, Ending] = OrderedDict()
         """Why the latest phone calls ended, by their ids, for the exchange to ask."""
+        self.callers_numbers: OrderedDict[str, str] = OrderedDict()
+        """What the exchange has said of calls that are about to be connected, by their ids."""
         self._report = report
         # Of its own, so that a blocked standard output holds up no caller.
         self._reporter = ThreadPoolExecutor(1, "voicerag-report")
@@ -60,10 +66,20 @@ class Service:
         self.metrics.refusals.labels(reason).inc()
 
     def note_ending(self, call_id: str, ending: Ending) -> None:
-        self.endings[call_id] = ending
-        self.endings.move_to_end(call_id)
-        if len(self.endings) > _REMEMBERED_ENDINGS:
-            self.endings.popitem(last=False)
+        _remember(self.endings, call_id, ending)
+
+    def note_callers_number(self, call_id: str, number: str) -> None:
+        """A number that is withheld comes as a word, or as nothing."""
+        if _DIALLABLE.fullmatch(number):
+            _remember(self.callers_numbers, call_id, number)
 
     def close(self) -> None:
+        self.conversations.close()
         self._reporter.shutdown()
+
+
+def _remember(calls: OrderedDict[str, _Fact], call_id: str, fact: _Fact) -> None:
+    calls[call_id] = fact
+    calls.move_to_end(call_id)
+    if len(calls) > _REMEMBERED_CALLS:
+        calls.popitem(last=False)

@@ -37,10 +37,11 @@ def twilio_routes(service: Service, twilio: TwilioOptions) -> APIRouter:
 
     @router.post("/voice")
     async def incoming(request: Request) -> Response:
-        await signed_fields(request)
+        fields = await signed_fields(request)
         if not service.lines.has_room:
             service.count_refusal(Ending.BUSY)
             return _twiml(f"<Say>{BUSY}</Say>{transfer}")
+        service.note_callers_number(fields.get("CallSid", ""), fields.get("From", ""))
         return _twiml(
             f"<Connect><Stream url={quoteattr(stream_url)}/></Connect>"
             f"<Redirect>{escape(twilio.url)}/twilio/after</Redirect>"

@@ -1,0 +1,35 @@
+"""How a caller reached us, which decides what "a person" can mean."""
+
+from dataclasses import dataclass
+
+from voicerag.settings import Settings
+from voicerag.text.phones import find_phones
+from voicerag.text.sentences import split_sentences
+
+
+@dataclass(frozen=True, kw_only=True)
+class Caller:
+    is_on_phone: bool = False
+    can_be_transferred: bool = False
+    number: str = ""
+    """As the exchange gave it. It may be withheld, or an extension."""
+
+
+NOT_ON_PHONE = Caller()
+
+
+def without_number_rung(reply: str, settings: Settings) -> str:
+    """Less the sentences of the operator's contact lines that say to ring the main number."""
+    own_lines = settings.about.phone, settings.contact, settings.handoff.reply
+    rung = next(filter(None, (_numbers(line, settings) for line in own_lines)), [])[:1]
+    for sentence in (one for line in own_lines[1:] for one in split_sentences(line)):
+        # One line may give the area code and another not.
+        numbers = _numbers(sentence, settings)
+        if any(a.endswith(b) or b.endswith(a) for a in numbers for b in rung):
+            reply = reply.replace(sentence, "")
+    return " ".join(reply.split())
+
+
+def _numbers(text: str, settings: Settings) -> list[str]:
+    """Short ones, such as an emergency number, are nobody's own."""
+    return [str(one.key[1]) for one in find_phones(text, settings.country) if one.number is None]
