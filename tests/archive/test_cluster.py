@@ -20,7 +20,7 @@ from tests.archive.garage import ROOT, heard, replay, untimed
 from tests.archive.tones import CANCEL, DIE, HANG, PIZZA, TODAY, WASH
 from tests.audio.encoding import write_audio
 from tests.pulse import PATIENCE_S, wait_until
-from voicerag.archive import cluster, listing, worker
+from voicerag.archive import cluster, listing
 from voicerag.audio import HEARING_RATE
 from voicerag.audio.files import read_blocks
 from voicerag.audio.resampling import resample
@@ -106,7 +106,7 @@ def test_a_remote_cluster_that_loses_a_worker_gives_the_records_of_one_process(
     assert "A worker died while replaying calls/a/call.gsm.WAV" in caplog.text
     assert remote.exit_code == 1 and "e.flac is damaged" in remote.stderr
 
-    monkeypatch.setattr(worker, "code_digest", lambda: "another")
+    monkeypatch.setattr("voicerag.archive.remote.code_digest", lambda: "another")
     with pytest.raises(VoiceragError, match="another version of voicerag"):
         garage.replay("--scheduler", scheduler)
 

@@ -1,6 +1,7 @@
 import os
 import signal
 import sqlite3
+import time
 from contextlib import closing
 from datetime import datetime
 
@@ -9,8 +10,13 @@ import soundfile
 
 from tests.archive.garage import heard, untimed
 from tests.archive.tones import PIZZA, TODAY, WASH, Stream
+from tests.promises.conftest import STORED
+from voicerag.archive import program
 from voicerag.archive.listing import LEDGER_NAME
 from voicerag.errors import VoiceragError
+from voicerag.operations.review.erasing import erase
+from voicerag.settings.models import ModelSettings
+from voicerag.storage.journal import Journal, JournalSettings
 
 
 @pytest.fixture
@@ -121,3 +127,55 @@ def test_a_newer_or_foreign_ledger_is_left_alone(garage):
     (garage.out / LEDGER_NAME).write_text("mine")
     with pytest.raises(VoiceragError, match="left as it is"):
         garage.replay("--out", garage.out)
+
+
+@pytest.mark.parametrize("part", ["code_digest", "library_versions", "model_stamps"])
+def test_an_upgrade_is_a_change(garage, played, monkeypatch, part):
+    garage.record("a.wav", WASH)
+    garage.replay("--out", garage.out, "--no-audio")
+    monkeypatch.setattr(f"voicerag.archive.run.{part}", lambda *_: "newer")
+    played.clear()
+    result = garage.replay("--out", garage.out, "--no-audio")
+    assert played == [WASH] and "voicerag or its models have changed" in result.stderr
+
+
+def test_the_program_is_known_by_its_weights_libraries_and_models_too(tmp_path, monkeypatch):
+    monkeypatch.setattr(program, "_PACKAGE", tmp_path)
+    weights, seen = tmp_path / "own.gguf", []
+    for content in (b"old", b"newer"):
+        weights.write_bytes(content)
+        stamps = program.model_stamps(ModelSettings(llm=str(weights)))
+        seen.append((program.code_digest.__wrapped__(), stamps))
+    assert all(old != new for old, new in zip(*seen, strict=True))
+    assert any(line.startswith("holidays ") for line in program.library_versions())
+
+
+def test_a_ledger_of_the_first_format_opens_and_its_calls_are_replayed_again(garage, played):
+    call = garage.record("call.wav", PIZZA)
+    garage.out.mkdir()
+    with closing(sqlite3.connect(garage.out / LEDGER_NAME)) as ledger:
+        stored = (STORED / "replay-1.sql").read_text()
+        ledger.executescript(stored.replace("KB/", f"{call.parent.resolve()}/"))
+    result = garage.replay("--out", garage.out, "--no-audio")
+    assert played == [PIZZA] and "voicerag or its models have changed" in result.stderr
+
+
+def test_callers_words_expire_though_the_run_is_never_repeated(garage, played, tmp_path):
+    garage.add_settings("[journal]\nretention_days = 2")
+    garage.record("a.wav", PIZZA)
+    garage.replay("--out", garage.out, "--no-audio")
+    for days, is_kept in ((1, True), (3, False)):
+        now_s = time.time() + days * 86_400
+        Journal(tmp_path / "journal", JournalSettings(), lambda now_s=now_s: now_s).close()
+        on_disk = b"".join(path.read_bytes() for path in garage.out.iterdir())
+        assert (PIZZA.encode() in on_disk) == is_kept
+    assert heard(garage.replay("--out", garage.out, "--no-audio")) == [("a.wav", PIZZA)]
+
+
+def test_erasing_a_conversation_reaches_the_ledger(garage, tmp_path):
+    garage.record("a.wav", PIZZA)
+    garage.record("b.wav", WASH)
+    result = garage.replay("--out", garage.out, "--no-audio", "--journal", tmp_path / "journal")
+    erase(tmp_path / "journal", result.records[0]["conversation"])
+    on_disk = (garage.out / LEDGER_NAME).read_bytes()
+    assert PIZZA.encode() not in on_disk and WASH.encode() in on_disk

@@ -109,8 +109,9 @@ def test_a_request_is_stored_or_delivered_only_when_asked_for(garage):
     [stored] = requests_of(garage)
     assert (stored["id"], stored["delivery"]) == (record["task"]["request"], "stored")
     assert stored["conversation"] == record["conversation"] and not (garage.kb / "sent").exists()
-    for _ in range(2):
-        record = garage.replay("--deliver", "--out", garage.out).records[-1]
+    # It is resumed, and then played afresh.
+    for out in (garage.out, garage.out, garage.out / "again"):
+        record = garage.replay("--deliver", "--out", out).records[-1]
     assert json.loads((garage.kb / "sent").read_text())["id"] == record["task"]["request"]
 
 

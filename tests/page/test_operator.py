@@ -1,8 +1,11 @@
+from contextlib import closing
+
 from playwright.sync_api import expect
 
 from tests.browser import HOSTILE
 from tests.server.harness import COSTS, OPERATOR, TOKEN, WASH
 from voicerag.settings.load import load_settings
+from voicerag.storage.journal import open_journal
 from voicerag.storage.requests import Request, open_requests
 from voicerag.turn import Check, Draft, Turn
 
@@ -74,3 +77,13 @@ def test_every_unsent_request_is_shown_and_only_this_folders(server, tmp_path, m
     found = server.get("/api/operator/requests", headers=OPERATOR).json()
     assert [request["id"] for request in found["requests"]] == ["r1", "r3", "r2", "sent2"]
     assert found["left_out"] == 1
+
+
+def test_another_folders_callers_are_not_shown(server, tmp_path):
+    settings = server.engine.settings
+    theirs = open_journal(server.engine.journal.path, tmp_path, settings, by_default=True)
+    with closing(theirs):
+        theirs.store(Turn(heard="my rash", query="my rash", outcome="refused", reply=""))
+    server.ask(UNKNOWN)
+    found = server.get("/api/operator/review", headers=OPERATOR).json()
+    assert [group["question"] for group in found["unanswered"]] == [UNKNOWN]

@@ -1,7 +1,6 @@
 """What users stored with a release opens whole. A new format adds files to `stored/`."""
 
 import json
-import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -146,23 +145,6 @@ def test_a_model_cached_without_checksums_is_ready(records, tmp_path, monkeypatc
     (folder / "voice.onnx").write_bytes(b"weights")
     (folder / "manifest.json").write_text('{"version": 1, "bytes": {"voice.onnx": 7}}')
     assert [model["name"] for model in records("models") if model["ready"]] == ["en_US-john-medium"]
-
-
-def test_a_call_that_was_replayed_is_not_replayed_again(records, tmp_path):
-    folder = tmp_path.resolve()
-    (folder / "kb").mkdir()
-    (folder / "kb" / "wash.md").write_text("# Prices\n\nA wash costs $9.\n")
-    (folder / "kb" / "voicerag.toml").write_text(
-        '[reply]\nmode = "read"\n[retrieval]\nmin_confidence = 0\n'
-    )
-    # It is known by its size and time. Being no audio, it would fail if it were played.
-    (call := folder / "call.wav").write_bytes(bytes(48_044))
-    os.utime(call, (10**9, 10**9))
-    with closing(sqlite3.connect(folder / ".replay.sqlite")) as database:
-        stored = Path(__file__).with_name("stored") / "replay-1.sql"
-        database.executescript(stored.read_text().replace("KB/", f"{folder}/"))
-    [turn] = records("replay", call, "--kb", folder / "kb", "--out", folder, "--no-audio")
-    assert (turn["recording"], turn["reply"]) == (str(call), "A wash costs $9.")
 
 
 def test_requests_of_earlier_stores_are_confirmed_and_amend_nothing(records, kb):

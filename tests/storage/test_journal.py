@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from voicerag.settings import Settings
 from voicerag.settings.journal import JournalSettings
 from voicerag.storage.journal import (
     Journal,
@@ -124,12 +125,13 @@ def test_an_erased_conversation_leaves_no_bytes_while_the_journal_is_in_use(path
 
 
 def test_only_listen_and_kiosk_keep_one_by_default_and_it_can_be_switched_off(path):
-    off = JournalSettings(enabled=False)
-    assert open_journal(None, JournalSettings(), by_default=False) is None
-    assert open_journal(None, off, by_default=True) is None
+    kb, off = path.parent, Settings(journal={"enabled": False})
+    assert open_journal(None, kb, Settings(), by_default=False) is None
+    with closing(open_journal(None, kb, off, by_default=True)) as journal:
+        journal.store(turn())
     assert not default_journal_path().exists()
-    open_journal(None, JournalSettings(), by_default=True).close()
-    open_journal(path, off, by_default=False).close()
+    open_journal(None, kb, Settings(), by_default=True).close()
+    open_journal(path, kb, off, by_default=False).close()
     assert default_journal_path().exists()
     assert path.exists()
 

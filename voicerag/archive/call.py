@@ -54,6 +54,7 @@ class Player:
 
     job: Job
     job_digest: str
+    kb: Path
     undated_now: datetime
     outputs: dict[str, Path]
     journal: Journal | None
@@ -96,6 +97,7 @@ class Player:
         now = moment_of(when, zone) if when else self.undated_now
         conversation = self._conversation_of(source)
         output, write, step = self.outputs.get(source.location), None, Step()
+        ids: dict[str | None, str] = {}
         with ExitStack() as stack:
             while not step.is_last:
                 step = replayer.advance(now, step_s)
@@ -103,7 +105,17 @@ class Player:
                 if output and step.audio:
                     write = write or stack.enter_context(wav_writer(output))
                     write(np.frombuffer(step.audio, "<f4"))
+                for request in step.requests:
+                    ids[request.id] = lasting = self._id_of(request, call)
+                    amends = ids.get(request.amends)
+                    call.requests.append(
+                        replace(request, id=lasting, amends=amends, conversation=conversation)
+                    )
                 for turn in step.turns:
+                    if turn.task and turn.task.request:
+                        turn = replace(
+                            turn, task=replace(turn.task, request=ids[turn.task.request])
+                        )
                     turn = replace(turn, conversation=conversation)
                     turn = as_replayed(turn, source.name, when, has_request=job.keeps_requests)
                     if self.journal:
@@ -113,10 +125,15 @@ class Player:
                 for turn, samples in step.utterances:
                     if self.journal:
                         self.journal.store_audio(replace(turn, conversation=conversation), samples)
-                call.requests += [replace(one, conversation=conversation) for one in step.requests]
         call.duration_s, call.audio = step.duration_s, output if write else None
         if step.fault:
             call.problem, call.is_final = str(step.fault), isinstance(step.fault, DamagedRecording)
+
+    def _id_of(self, request: Request, call: Call) -> str:
+        """The same however often the call is played, so the desk never gets a request twice."""
+        source, number = call.source, len(call.requests)
+        said = request.task, request.values, request.confirmed
+        return digest([self.kb, source.location, source.stamp, number, said])
 
     def _conversation_of(self, source: Source) -> str:
         """The same wherever and however often it is played, so a journal never holds it twice."""

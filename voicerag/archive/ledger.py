@@ -2,30 +2,24 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from voicerag.archive.call import Call
 from voicerag.archive.listing import LEDGER_NAME, Source
 from voicerag.errors import VoiceragError
-from voicerag.storage.database import Schema, open_database
+from voicerag.storage.database import open_database
+from voicerag.storage.replays import LEDGER, expire_replays, note_ledger
 
-SCHEMA = Schema(
-    name="record of replayed calls",
-    tag=b"vrgA",
-    statements=(
-        # The records are in a table of their own, so that a resume need not read through them.
-        """CREATE TABLE calls (
-            location TEXT PRIMARY KEY, stamp TEXT NOT NULL, job TEXT NOT NULL,
-            undated_now TEXT NOT NULL, audio TEXT, is_final INTEGER NOT NULL)""",
-        "CREATE TABLE results (location TEXT PRIMARY KEY, result TEXT NOT NULL)",
-    ),
-)
 _RESULT_FIELDS = ("records", "duration_s", "is_dated", "has_ambiguous_date", "problem")
 _LOCK_WAIT_MS = 60_000
+_RENEW_EVERY_S = 3600
+_DAY_S = 86_400
 
 
 class Entry(NamedTuple):
@@ -37,16 +31,23 @@ class Entry(NamedTuple):
 
 
 class Ledger:
-    """In `folder`; without one, in a file that is gone when it is closed."""
+    """In `folder`; without one, in a file that is gone when it is closed.
 
-    def __init__(self, folder: Path | None) -> None:
+    A call's results are kept for `retention_days` after the last run that had it in `sources`.
+    """
+
+    def __init__(self, folder: Path | None, sources: list[Source], retention_days: int) -> None:
         self.path = folder and folder / LEDGER_NAME
+        self._sources, self._kept_s = sources, retention_days * _DAY_S
+        expire_replays(time.time())
         if self.path:
-            self._database = open_database(self.path, SCHEMA)
+            self._database = open_database(self.path, LEDGER)
             self._database.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT_MS}")
+            note_ledger(self.path)
         else:
             self._database = sqlite3.connect("")
-            self._database.executescript(";".join(SCHEMA.statements))
+            self._database.executescript(";".join(chain(LEDGER.statements, *LEDGER.migrations)))
+        self._renew()
 
     def entry(self, source: Source) -> Entry | None:
         with self._transaction() as database:
@@ -69,8 +70,12 @@ class Ledger:
         entry = (call.source.stamp, json.dumps(job), undated_now.isoformat(), audio, call.is_final)
         result = json.dumps({name: getattr(call, name) for name in _RESULT_FIELDS})
         with self._transaction() as database:
-            database.execute("REPLACE INTO calls VALUES (?, ?, ?, ?, ?, ?)", (key, *entry))
+            row = (key, *entry, time.time() + self._kept_s)
+            database.execute("REPLACE INTO calls VALUES (?, ?, ?, ?, ?, ?, ?)", row)
             database.execute("REPLACE INTO results VALUES (?, ?)", (key, result))
+        # A run may last longer than the retention period.
+        if time.time() > self._renewed_s + _RENEW_EVERY_S:
+            self._renew()
 
     def call(self, source: Source) -> Call:
         with self._transaction() as database:
@@ -85,6 +90,12 @@ class Ledger:
 
     def close(self) -> None:
         self._database.close()
+
+    def _renew(self) -> None:
+        self._renewed_s = time.time()
+        rows = ((self._renewed_s + self._kept_s, _key(source)) for source in self._sources)
+        with self._transaction() as database:
+            database.executemany("UPDATE calls SET expires_s = ? WHERE location = ?", rows)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

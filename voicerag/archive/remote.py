@@ -10,6 +10,7 @@ from typing import Any
 from distributed import Client, KilledWorker, fire_and_forget, wait
 
 from voicerag.archive import worker
+from voicerag.archive.program import code_digest
 from voicerag.archive.replayer import Step
 from voicerag.archive.worker import WorkerLost
 
@@ -31,7 +32,7 @@ class RemoteReplayer:
         self.has_started = False
 
     def start(self, pickled_job: bytes) -> None:
-        self._result(worker.start, pickled_job, worker.code_digest())
+        self._result(worker.start, pickled_job, code_digest())
         self.has_started = True
 
     def receive(self, chunk: bytes) -> None:

@@ -12,6 +12,7 @@ from voicerag.archive.job import Job, digest
 from voicerag.archive.ledger import Ledger
 from voicerag.archive.listing import Source
 from voicerag.archive.plan import plan_run
+from voicerag.archive.program import code_digest, library_versions, model_stamps
 from voicerag.archive.progress import Progress
 from voicerag.archive.replayer import Replayer
 from voicerag.storage.delivery import RequestDeliverer
@@ -62,11 +63,15 @@ class Run:
         self._digests["the options"] = digest(
             [self._digests["the options"], journal_path, to.deliver]
         )
+        if to.out:
+            program = code_digest(), library_versions(), model_stamps(job.settings.models)
+            self._digests["voicerag or its models"] = digest(program)
         with ExitStack() as stack:
-            self.ledger = stack.enter_context(closing(Ledger(to.out)))
+            ledger = Ledger(to.out, sources, job.settings.journal.retention_days)
+            self.ledger = stack.enter_context(closing(ledger))
             self.plan = plan_run(sources, job, self._digests, self.ledger, to.out)
             self.progress = Progress(self.plan.waiting.values(), len(sources))
-            if journal := open_journal(to.journal, job.settings.journal, by_default=False):
+            if journal := open_journal(to.journal, kb, job.settings, by_default=False):
                 stack.enter_context(closing(journal))
             self._requests = open_requests(kb, job.settings)
             self._deliverer = None
@@ -78,6 +83,7 @@ class Run:
             Player,
             job=job,
             job_digest=job_digest,
+            kb=kb.absolute(),
             undated_now=self.plan.undated_now,
             outputs=self.plan.outputs,
             journal=journal,

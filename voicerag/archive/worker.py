@@ -1,13 +1,11 @@
 """What a Dask worker runs. The scheduler imports this too, so it loads the models only on use."""
 
-import hashlib
 import pickle
 import time
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from voicerag.archive.program import code_digest
 from voicerag.errors import VoiceragError
 
 if TYPE_CHECKING:
@@ -53,11 +51,3 @@ def replay(run: str, method: str, arguments: tuple[Any, ...]) -> Any:
 def finish(run: str) -> None:
     with suppress(KeyError):
         _replayers.pop(run)[0].reset()
-
-
-@cache
-def code_digest() -> str:
-    """Other code would give other records, whatever version it calls itself."""
-    package = Path(__file__).parents[1]
-    sources = sorted(package.rglob("*.py"), key=Path.as_posix)
-    return hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode()).hexdigest()

@@ -39,7 +39,7 @@ def run(
     folder = options.folder_or_sample(kb)
     settings = options.settings_for(folder, config, reply)
     with ExitStack() as stack:
-        records = open_journal(journal, settings.journal, by_default=False)
+        records = open_journal(journal, folder, settings, by_default=False)
         if records:
             stack.callback(records.close)
         engine = stack.enter_context(Engine(folder, settings, journal=records, deliver=deliver))

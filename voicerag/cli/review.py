@@ -15,7 +15,9 @@ from voicerag.errors import VoiceragError
 
 if TYPE_CHECKING:
     from voicerag.inference.interfaces import Vectors
+    from voicerag.settings import Settings
     from voicerag.settings.models import ModelSettings
+    from voicerag.storage.journal_folders import View
 
 Since = Annotated[
     datetime | None,
@@ -29,6 +31,13 @@ Cases = Annotated[
 Erase = Annotated[
     str | None, typer.Option(metavar="CONVERSATION", help="Erase this conversation for good.")
 ]
+Adopt = Annotated[
+    Path | None,
+    typer.Option(metavar="OLD_DIR", help="Give --kb the turns stored when it was at OLD_DIR."),
+]
+AdoptUnowned = Annotated[
+    bool, typer.Option("--adopt-unowned", help="Give --kb the older turns that name no folder.")
+]
 
 
 def run(
@@ -38,11 +47,14 @@ def run(
     csv: Csv = None,
     cases: Cases = None,
     erase: Erase = None,
+    adopt: Adopt = None,
+    adopt_unowned: AdoptUnowned = False,
     kb: options.Kb = None,
     config: options.Config = None,
     as_json: options.Json = False,
 ) -> None:
     """Show what callers were not told, failed checks, and the rates by day."""
+    from voicerag.cli.own_turns import own_turns, view_of
     from voicerag.cli.review_display import print_findings
     from voicerag.operations.review.exports import write_cases, write_csv
     from voicerag.operations.review.findings import review
@@ -50,20 +62,29 @@ def run(
     from voicerag.operations.review.records import HOW_TURNS_ARRIVE
     from voicerag.storage.journal import default_journal_path, read_records
 
-    journal, is_named = journal or default_journal_path(), journal is not None
+    named, journal = journal, journal or default_journal_path()
+    if erase is not None and (since or html or csv or cases or adopt or adopt_unowned):
+        raise VoiceragError("--erase takes no option that reviews or adopts. Run it alone.")
+    if kb and not kb.is_dir():
+        raise VoiceragError(f"There is no folder {kb}. Check the path after --kb.")
+    settings = options.settings_for(kb or SAMPLE_KB, config)
     if erase is not None:
-        if since or html or csv or cases:
-            raise VoiceragError("--erase takes no --since, --html, --csv or --cases. Run it alone.")
-        _erase(journal, erase, as_json=as_json)
+        _erase(journal, erase, kb and view_of(kb, settings, named), as_json=as_json)
         return
     _check_outputs(journal, html, csv, cases)
-    models = options.models_for(kb or SAMPLE_KB, config)
-    is_there = is_named or journal.exists()
-    records = read_records(journal, since.date() if since else None) if is_there else []
+    if adopt:
+        _adopt(journal, kb, settings, adopt)
+    if adopt_unowned:
+        _adopt(journal, kb, settings, None)
+    day = since.date() if since else None
+    if kb:
+        records = own_turns(kb, settings, named, day)
+    else:
+        records = read_records(journal, day) if named or journal.exists() else []
     if not records:
         rest = f" since {since:%Y-%m-%d}." if since else f" yet. {HOW_TURNS_ARRIVE}"
-        typer.echo(f"No turns in {journal}{rest}", err=True)
-    findings = review(records, partial(embed_questions, models))
+        typer.echo(f"No turns{f' of {kb}' if kb else ''} in {journal}{rest}", err=True)
+    findings = review(records, partial(embed_questions, settings.models))
     # Files first: they should not be lost to a pager that was closed early.
     if html:
         write_review_page(html, findings)
@@ -94,10 +115,24 @@ def _check_outputs(journal: Path, html: Path | None, csv: Path | None, cases: Pa
         raise VoiceragError(f"{cases} exists, and may hold your labels. Name a new file.")
 
 
-def _erase(journal: Path, named: str, *, as_json: bool) -> None:
+def _adopt(journal: Path, kb: Path | None, settings: "Settings", old_path: Path | None) -> None:
+    from voicerag.storage.journal import adopt_turns
+    from voicerag.storage.ownership import Owner
+
+    if kb is None:
+        raise VoiceragError("Adopting needs --kb DIR, the folder that takes the turns over.")
+    turns = adopt_turns(journal, Owner.of(kb, settings), settings.journal.retention_days, old_path)
+    if not turns:
+        raise VoiceragError(
+            f"No such turns wait in {journal}. `voicerag review --kb DIR` names those that do."
+        )
+    typer.echo(f"Turns adopted: {turns}.", err=True)
+
+
+def _erase(journal: Path, named: str, view: "View | None", *, as_json: bool) -> None:
     from voicerag.operations.review.erasing import erase
 
-    conversation, turns = erase(journal, named)
+    conversation, turns = erase(journal, named, view)
     if as_json:
         print_json({"type": "erased", "conversation": conversation, "turns": turns})
     else:

@@ -7,13 +7,14 @@ from pathlib import Path
 import typer
 
 from voicerag.cli import options
+from voicerag.cli.own_turns import own_turns
 from voicerag.cli.printing import printable
 from voicerag.engine import Engine
 from voicerag.errors import VoiceragError
 from voicerag.operations.review.grouping import Unanswered, unanswered
 from voicerag.operations.review.records import HOW_TURNS_ARRIVE, is_doubtful, is_refusal
 from voicerag.operations.teach import teach
-from voicerag.storage.journal import default_journal_path, read_records
+from voicerag.storage.journal import default_journal_path
 from voicerag.turn import Candidate
 from voicerag.understanding.utterance import gist
 
@@ -25,11 +26,11 @@ _CHOICES = "Type a reply, or a passage's number; r to always refuse, Enter to sk
 def walk(kb: Path, config: Path | None, journal: Path | None) -> list[str]:
     """The questions that were taught. Each is saved at once, so stopping loses none."""
     path = journal or default_journal_path()
-    records = read_records(path, None) if journal or path.exists() else []
+    settings, taught = options.settings_for(kb, config, options.ReplyMode.READ), []
+    records = own_turns(kb, settings, journal)
     if not records:
         typer.echo(printable(f"No turns in {path}. ") + HOW_TURNS_ARRIVE, err=True)
         return []
-    settings, taught = options.settings_for(kb, config, options.ReplyMode.READ), []
     settled = {gist(each) for answer in settings.answers for each in answer.questions}
     with Engine(kb, settings, keep_requests=False) as engine, suppress(typer.Abort):
         groups = unanswered(

@@ -18,7 +18,7 @@ def serving(
     `config` is the file that the settings came from, unless that is the folder's own.
     """
     with ExitStack() as stack:
-        journal = open_journal(journal_path, settings.journal, by_default=True)
+        journal = open_journal(journal_path, kb, settings, by_default=True)
         if journal:
             stack.enter_context(closing(journal))
         engine = stack.enter_context(Engine(kb, settings, journal=journal, deliver=True))

@@ -15,7 +15,8 @@ from voicerag.inference.interfaces import Vectors
 from voicerag.operations.review.findings import review
 from voicerag.operations.teach import teach
 from voicerag.settings.load import load_settings
-from voicerag.storage.journal import read_records
+from voicerag.storage.journal import read_records, waiting_turns
+from voicerag.storage.journal_folders import View
 from voicerag.understanding.utterance import gist
 
 MOST_ROWS = 50
@@ -39,14 +40,18 @@ def operator_routes(engine: Engine, kb: Path, config: Path | None) -> APIRouter:
     def show_review(days: Annotated[int, Query(ge=1, le=_MOST_DAYS)] = 7) -> dict[str, Any]:
         since = datetime.now(engine.settings.timezone).date() - timedelta(days - 1)
         journal = engine.journal
-        records = read_records(journal.path, since) if journal and journal.path.exists() else []
+        records, waiting = [], 0
+        if journal and journal.is_on and journal.path.exists():
+            records = read_records(journal.path, since, View(journal.owner))
+            waiting = sum(waiting_turns(journal.path, journal.owner).values())
         findings = review(records, embed)
         # From the file, since the engine takes a moment to notice what was just taught.
         answers = load_settings(kb, config).answers
         taught = {gist(question) for answer in answers for question in answer.questions}
         lists = findings.unanswered, findings.failed_checks
         return {
-            "has_journal": journal is not None,
+            "has_journal": journal is not None and journal.is_on,
+            "waiting": waiting,
             "total": findings.total,
             "days": findings.days,
             "unanswered": [

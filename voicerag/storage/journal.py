@@ -14,8 +14,12 @@ from typing import Any
 
 from voicerag.audio import HEARING_RATE, Samples
 from voicerag.errors import VoiceragError
+from voicerag.settings import Settings
 from voicerag.settings.journal import JournalSettings
-from voicerag.storage.database import DiskFull, Schema, data_folder, open_database, purge
+from voicerag.storage import journal_folders as folders
+from voicerag.storage.database import DiskFull, Schema, data_folder, open_database, purge, scrub
+from voicerag.storage.ownership import Owner
+from voicerag.storage.replays import expire_replays
 from voicerag.turn import Turn
 
 log = logging.getLogger(__name__)
@@ -32,20 +36,31 @@ SCHEMA = Schema(
             conversation TEXT NOT NULL, number INTEGER NOT NULL, unix_s REAL NOT NULL,
             flac BLOB NOT NULL, PRIMARY KEY (conversation, number))""",
     ),
+    migrations=(folders.MIGRATION,),
 )
 _EXPIRE_EVERY_S = 3600
-_DAY_S = 86_400
+_NO_FOLDER = Owner(Path(), "none", None)
 
 
 class Journal:
-    """Once it is open, no failure of the disk is raised: answering matters more than recording."""
+    """One folder's turns, in a file that others may share. Switched off, it only expires them.
+
+    Once it is open, no failure of the disk is raised: answering matters more than recording.
+    """
 
     def __init__(
-        self, path: Path, settings: JournalSettings, clock: Callable[[], float] = time.time
+        self,
+        path: Path,
+        settings: JournalSettings,
+        clock: Callable[[], float] = time.time,
+        *,
+        owner: Owner = _NO_FOLDER,
+        is_on: bool = True,
     ) -> None:
-        self.path = path
+        self.path, self.owner, self.is_on = path, owner, is_on
         self._settings = settings
         self._clock = clock
+        self._folder = 0
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
@@ -53,7 +68,8 @@ class Journal:
         self._failing = False
         self._expired_at_s = -float("inf")
         try:
-            self._connected()
+            if is_on:
+                self._connected()
         except DiskFull as error:
             self._note_failure(error)
         self.expire()
@@ -64,6 +80,7 @@ class Journal:
         row = (turn.conversation, turn.number, moment.timestamp(), moment.date().isoformat())
         self.expire()
         self._insert(
+            turn,
             """INSERT INTO turns VALUES (?, ?, ?, ?, ?)
                ON CONFLICT (conversation, number) DO UPDATE SET record = excluded.record""",
             (*row, json.dumps(turn.as_dict())),
@@ -71,13 +88,14 @@ class Journal:
 
     def store_audio(self, turn: Turn, samples: Samples) -> None:
         """Keep what the caller said, given at HEARING_RATE, if the settings ask for it."""
-        if not self._settings.audio:
+        if not (self.is_on and self._settings.audio):
             return
         import soundfile
 
         flac = io.BytesIO()
         soundfile.write(flac, samples, HEARING_RATE, format="FLAC")
         self._insert(
+            turn,
             "INSERT OR REPLACE INTO audio VALUES (?, ?, ?, ?)",
             (turn.conversation, turn.number, self._moment_of(turn).timestamp(), flac.getvalue()),
         )
@@ -88,11 +106,13 @@ class Journal:
         if abs(now_s - self._expired_at_s) < _EXPIRE_EVERY_S:
             return
         self._expired_at_s = now_s
-        oldest_s = now_s - self._settings.retention_days * _DAY_S
+        expire_replays(now_s)
         with self._lock, self._forgiving():
-            if self._connection and _delete(
-                connection := self._connected(), "unix_s < ?", oldest_s
-            ):
+            if self._closed or not self.path.exists():
+                return
+            connection = self._connected()
+            expired = folders.expired(connection, self.owner, self._settings.retention_days, now_s)
+            if sum(_delete(connection, *each) for each in expired):
                 purge(connection)
 
     def close(self) -> None:
@@ -105,8 +125,13 @@ class Journal:
         if self._was_removed():
             self._disconnect()
         if self._connection is None:
-            self._connection = open_database(self.path, SCHEMA)
-            self._inode = self.path.stat().st_ino
+            connection = open_database(self.path, SCHEMA)
+            try:
+                self._folder = folders.enrol(connection, self.owner, self._settings.retention_days)
+            except sqlite3.Error as error:
+                connection.close()
+                raise DiskFull(f"Cannot write to it: {error}.") from error
+            self._connection, self._inode = connection, self.path.stat().st_ino
         return self._connection
 
     def _was_removed(self) -> bool:
@@ -127,11 +152,14 @@ class Journal:
     def _moment_of(self, turn: Turn) -> datetime:
         return datetime.fromisoformat(turn.at) if turn.at else datetime.fromtimestamp(self._clock())
 
-    def _insert(self, statement: str, row: tuple[object, ...]) -> None:
+    def _insert(self, turn: Turn, statement: str, row: tuple[object, ...]) -> None:
         with self._lock, self._forgiving():
-            if self._closed:
+            if self._closed or not self.is_on:
                 return
             with self._connected() as connection:
+                connection.execute(
+                    "REPLACE INTO conversations VALUES (?, ?)", (turn.conversation, self._folder)
+                )
                 connection.execute(statement, row)
             if self._failing:
                 log.warning("The journal %s is being written again.", self.path)
@@ -146,7 +174,8 @@ class Journal:
 
     def _note_failure(self, error: Exception) -> None:
         if not self._failing:
-            log.warning("Turns are answered but not recorded in %s: %s", self.path, error)
+            effect = "Turns are answered but not recorded" if self.is_on else "Old turns remain"
+            log.warning("%s in %s: %s", effect, self.path, error)
         self._failing = True
 
 
@@ -155,36 +184,53 @@ def default_journal_path() -> Path:
 
 
 def open_journal(
-    path: Path | None, settings: JournalSettings, *, by_default: bool
+    path: Path | None, kb: Path, settings: Settings, *, by_default: bool
 ) -> Journal | None:
-    """The journal at `path` if one is named, else the usual one if it is wanted."""
-    if path is None and not (by_default and settings.enabled):
+    """The journal at `path` if one is named, else the usual one if it is wanted or switched off."""
+    own = settings.journal
+    if path is None and own.enabled and not by_default:
         return None
-    return Journal(path or default_journal_path(), settings)
+    is_on = path is not None or own.enabled
+    return Journal(path or default_journal_path(), own, owner=Owner.of(kb, settings), is_on=is_on)
 
 
-def read_records(path: Path, since: date | None = None) -> list[dict[str, Any]]:
-    """The records as `--json` prints them, oldest first, from the start of the day `since`."""
+def read_records(
+    path: Path, since: date | None = None, view: folders.View | None = None
+) -> list[dict[str, Any]]:
+    """The records as `--json` prints them, oldest first, from the start of the day `since`.
+
+    Without a `view` they are every folder's.
+    """
     with _existing(path) as connection:
         rows = connection.execute(
-            "SELECT record FROM turns WHERE day >= ? ORDER BY unix_s, rowid",
+            f"SELECT record FROM turns WHERE day >= ? AND {folders.seen_in(connection, view)}"
+            " ORDER BY unix_s, rowid",
             ((since or date.min).isoformat(),),
         )
         return [json.loads(record) for (record,) in rows]
 
 
-def erase_conversation(path: Path, conversation: str) -> int:
+def waiting_turns(path: Path, owner: Owner) -> dict[Path | None, int]:
+    """How many turns the folder does not see but might adopt, by where their folder was.
+
+    None stands for those of version 1, which name no folder.
+    """
+    with _existing(path) as connection:
+        return folders.waiting(connection, owner)
+
+
+def adopt_turns(path: Path, owner: Owner, retention_days: int, old_path: Path | None) -> int:
+    """Take over the turns that `waiting_turns` lists under `old_path`; how many there were."""
+    with _existing(path) as connection:
+        return folders.take_over(connection, owner, retention_days, old_path)
+
+
+def erase_conversation(path: Path, conversation: str, view: folders.View | None = None) -> int:
     """Overwrite a conversation's turns and audio in the file; how many turns there were."""
     with _existing(path) as connection:
-        erased = _delete(connection, "conversation = ?", conversation)
-        if erased:
-            # Splitting a page can leave stale copies of rows where secure_delete does not look.
-            connection.execute("VACUUM")
-        if not purge(connection):
-            raise VoiceragError(
-                f"Another program is reading {path}, so erased text may remain in the file. "
-                "Close it and erase the conversation again."
-            )
+        condition = f"conversation = ? AND {folders.seen_in(connection, view)}"
+        erased = _delete(connection, condition, conversation)
+        scrub(connection, path)
         return erased
 
 
@@ -203,4 +249,10 @@ def _existing(path: Path) -> Iterator[sqlite3.Connection]:
 def _delete(connection: sqlite3.Connection, condition: str, value: object) -> int:
     with connection:
         connection.execute(f"DELETE FROM audio WHERE {condition}", (value,))
-        return connection.execute(f"DELETE FROM turns WHERE {condition}", (value,)).rowcount
+        deleted = connection.execute(f"DELETE FROM turns WHERE {condition}", (value,)).rowcount
+        if deleted:
+            connection.execute(
+                "DELETE FROM conversations WHERE conversation NOT IN"
+                " (SELECT conversation FROM turns UNION SELECT conversation FROM audio)"
+            )
+        return deleted

@@ -18,6 +18,7 @@ export function showReview(review, onTeach) {
   byId("review-note").textContent = joined(
     [
       !review.has_journal && "The journal is off, so there are no turns to review.",
+      review.waiting && `${review.waiting} earlier turns may be this folder's; voicerag review --kb says how to take them over.`,
       review.left_out && `${review.left_out} more rows are left out; voicerag review has them all.`,
     ],
     " ",

@@ -1,0 +1,35 @@
+"""Reading one folder's turns from a journal, and saying which others might be its own."""
+
+import shlex
+from datetime import date
+from pathlib import Path
+
+import typer
+
+from voicerag.cli.printing import printable
+from voicerag.operations.review.records import Record
+from voicerag.settings import Settings
+from voicerag.storage.journal import default_journal_path, read_records, waiting_turns
+from voicerag.storage.journal_folders import View
+from voicerag.storage.ownership import Owner
+
+
+def view_of(kb: Path, settings: Settings, journal: Path | None) -> View:
+    """Every folder shared the usual journal, so its unowned turns may be anyone's."""
+    return View(Owner.of(kb, settings), has_unowned=journal is not None)
+
+
+def own_turns(
+    kb: Path, settings: Settings, journal: Path | None, since: date | None = None
+) -> list[Record]:
+    path, view = journal or default_journal_path(), view_of(kb, settings, journal)
+    if not (journal or path.exists()):
+        return []
+    command = ["voicerag", "review", "--kb", kb, *(["--journal", journal] if journal else [])]
+    for old_path, count in waiting_turns(path, view.owner).items():
+        whose = f"of a folder last seen at {old_path}" if old_path else "that name no folder"
+        adopting = ["--adopt", old_path] if old_path else ["--adopt-unowned"]
+        line = shlex.join(map(str, [*command, *adopting]))
+        note = f"The journal has turns {whose} ({count}). If all are this folder's, run: {line}"
+        typer.echo(printable(note), err=True)
+    return read_records(path, since, view)
