@@ -115,6 +115,17 @@ def test_a_request_is_stored_or_delivered_only_when_asked_for(garage):
     assert json.loads((garage.kb / "sent").read_text())["id"] == record["task"]["request"]
 
 
+def test_a_request_waits_for_a_destination(garage):
+    garage.record("a.wav", *CANCEL)
+    garage.replay("--deliver")
+    (garage.calls / "a.wav").unlink()
+    garage.record("b.wav", WASH)
+    command = json.dumps([sys.executable, "-S", "-c", ""])
+    garage.add_settings(f"[requests]\ncommand = {command}")
+    garage.replay("--deliver")
+    assert [request["delivery"] for request in requests_of(garage)] == ["delivered"]
+
+
 def test_the_journal_gets_each_turn_once_with_its_audio(garage, tmp_path):
     garage.add_settings("[journal]\naudio = true")
     garage.record("a.wav", WASH, PIZZA)

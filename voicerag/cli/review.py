@@ -69,7 +69,7 @@ def run(
         raise VoiceragError(f"There is no folder {kb}. Check the path after --kb.")
     settings = options.settings_for(kb or SAMPLE_KB, config)
     if erase is not None:
-        _erase(journal, erase, kb and view_of(kb, settings, named), as_json=as_json)
+        _erase(journal, erase, view_of(kb, settings, named) if kb else None, as_json=as_json)
         return
     _check_outputs(journal, html, csv, cases)
     if adopt:

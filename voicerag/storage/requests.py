@@ -110,7 +110,7 @@ class RequestStore:
                 f" WHERE ? OR {OWNED_BY} ORDER BY rowid",
                 (of_every_folder, *self._owner.key),
             ).fetchall()
-        records = [
+        records: list[dict[str, Any]] = [
             {**json.loads(record), "delivery": delivery, "attempts": attempts, "error": error}
             | {"failing": bool(error) and attempts >= LASTING_FAILURE_TRIES}
             | {"folder": ast.literal_eval(folder), "amended_by": []}
