@@ -14,11 +14,13 @@ def run(*arguments):
 
 
 @pytest.fixture
-def calibrate(monkeypatch):
+def calibrate(monkeypatch, tmp_path):
+    cases = write_ferry(tmp_path)
+
     def with_scores(answerable, unanswerable, *flags):
         results = [result(confidence=answerable), result(expect="refuse", confidence=unanswerable)]
         monkeypatch.setattr("voicerag.cli.scoring.score", lambda *_, **__: (results, Settings()))
-        return run("calibrate", "cases.jsonl", *flags)
+        return run("calibrate", cases, *flags)
 
     return with_scores
 

@@ -1,6 +1,8 @@
 """Results and cases files, made to order."""
 
 import json
+from dataclasses import replace
+from pathlib import Path
 
 from voicerag.evaluation.cases import LabelledTurn
 from voicerag.evaluation.running import Result
@@ -15,6 +17,14 @@ def result(outcome="answered", *, expect="answer", kind="direct", label=None, be
     if outcome == "answered":
         fields |= {"source": best, "evidence": "It is $5.", "method": "extracted"}
     return Result("case-1", kind, label, Turn(outcome=outcome, **fields | turn))
+
+
+def call(name, *results):
+    return [replace(each, case=name, call=(Path(name), 1)) for each in results]
+
+
+def offered(after_yes, **fields):
+    return replace(result("clarify", offer="passage", **fields), after_yes=after_yes.turn)
 
 
 def write_cases(path, *conversations, **fields):

@@ -54,6 +54,12 @@ def test_a_wrong_candidate_counts_as_wrong_and_an_unjudged_one_as_nothing():
     assert (lowest.right, lowest.wrong) == (0.25, 0.25)
 
 
+def test_an_offered_passage_counts_as_a_refused_one_does():
+    offered = [result("clarify", offer="passage", confidence=0.4, best=b) for b in ("fees", "x")]
+    points = trade_off(offered)
+    assert [(point.right, point.wrong) for point in points[40:42]] == [(0.5, 0.5), (0, 0)]
+
+
 def test_cases_that_expect_no_answer_are_refused():
     with pytest.raises(VoiceragError, match="No case expects an answer"):
         calibrate(scored([], [0.2]), 0.05, 0.25)

@@ -64,7 +64,8 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
     [
         ([], "turns"),
         ([{"text": "Hours?"}], 'expect" is missing'),
-        ([TURN | {"expect": "maybe"}], "'answer' or 'refuse'"),
+        ([TURN | {"expect": "maybe"}], "'answer', 'refuse', 'chat' or 'help'"),
+        ([TURN | {"goal": "the fee"}], "goal"),
         ([TURN | {"text": " "}], "text"),
         ([TURN | {"text": "why " * 600}], "the limit is 2,000"),
     ],
@@ -72,6 +73,26 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
 def test_a_bad_case_is_refused_with_its_line(tmp_path, turns, message):
     with pytest.raises(VoiceragError, match=f"cases.jsonl, line 2: .*{message}"):
         read_case_files([write_cases(tmp_path / "cases.jsonl", [TURN], turns)])
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "holds_calls"),
+    [
+        ("calls.jsonl", {}, True),
+        ("cases.jsonl", {"goal": True}, False),
+        ("mine.jsonl", {}, False),
+        ("mine.jsonl", {"goal": True}, True),
+        ("mine.jsonl", {"expect": "chat"}, True),
+    ],
+)
+def test_calls_are_known_by_the_files_name_or_else_its_labels(tmp_path, name, label, holds_calls):
+    (file,) = read_case_files([write_cases(tmp_path / name, [TURN], [TURN | label])])
+    assert file.holds_calls is holds_calls
+
+
+def test_a_call_among_the_cases_is_refused_with_the_fix(tmp_path):
+    with pytest.raises(VoiceragError, match=r"Move its conversation to calls\.jsonl"):
+        read_case_files([write_cases(tmp_path / "cases.jsonl", [TURN | {"expect": "help"}])])
 
 
 def test_missing_cases_are_named(tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.browser import HOSTILE, parsed, rendered
-from tests.evaluation.results import result
+from tests.evaluation.results import call, offered, result
 from voicerag.evaluation.report import write_report
 from voicerag.evaluation.summary import summarise
 from voicerag.settings.retrieval import RetrievalSettings
@@ -26,6 +26,17 @@ def test_failures_are_listed_wrong_answers_first(report):
     assert failures.index("Wrong one?") < failures.index("Refused one?")
     assert 'lacks "$9"' in failures and "too unsure" in failures
     assert "Right one?" not in failures
+
+
+def test_a_failed_call_is_shown_whole_and_as_text(report):
+    taken = offered(result(reply="It is $7."), label={"goal": True, "contains": "$5"})
+    goodbye = result("smalltalk", expect="chat", label={"text": HOSTILE}, reply=HOSTILE)
+    page = parsed(report(*call("fine", result()), *call(HOSTILE, taken, goodbye)))
+    (transcript,) = page.select("section")
+    assert "It is $7." in transcript.text and 'lacks "$5"' in transcript.text
+    assert "goal missed" in transcript.text
+    assert transcript.text.count(HOSTILE) == 3
+    assert not page.select("script, img, i")
 
 
 def test_every_turn_is_in_each_histogram(report):

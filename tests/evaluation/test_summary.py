@@ -22,6 +22,16 @@ def test_right_is_of_answerable_turns_and_wrong_of_all():
     assert [summary["kinds"]["near"][name] for name in names[:4]] == [4, 0, None, 1 / 4]
 
 
+def test_reliability_is_of_the_answers_given_near_each_confidence():
+    answers = [result(confidence=c) for c in (0.97, 0.76, 0.8, 0.84, None)]
+    others = [result(confidence=0.79, best="hours"), result("refused", confidence=0.8)]
+    bands = summarise(answers + others)["reliability"]
+    assert [(b["confidence"], b["answers"], b["right"]) for b in bands] == [
+        (0.8, 4, 0.75),
+        (1, 1, 1),
+    ]
+
+
 def test_methods_lengths_and_times():
     summary = summarise(
         [

@@ -23,9 +23,11 @@ def run(
 ) -> None:
     """Pick the refusal thresholds from your own labelled conversations."""
     from voicerag.evaluation.calibration import calibrate
+    from voicerag.evaluation.running import single_turns
 
-    read = options.ReplyMode.READ
-    results, settings = scoring.score(paths, kb, config, read, spoken=spoken, phone=phone)
+    files, read = scoring.case_files(paths, with_calls=False), options.ReplyMode.READ
+    results, settings = scoring.score(files, kb, config, read, spoken=spoken, phone=phone)
+    results = single_turns(results)
     found = calibrate(results, max_wrong, settings.retrieval.min_similarity)
     for warning in found.warnings:
         print(f"Warning: {warning}", file=sys.stderr)

@@ -10,6 +10,7 @@ import typer
 from voicerag.cli import options
 
 if TYPE_CHECKING:
+    from voicerag.evaluation.cases import CaseFile
     from voicerag.evaluation.running import Result
     from voicerag.settings import Settings
 
@@ -27,8 +28,23 @@ Spoken = Annotated[
 Phone = Annotated[bool, typer.Option("--phone", help="As --spoken, over a noisy phone line.")]
 
 
+def case_files(paths: list[Path], *, with_calls: bool) -> list["CaseFile"]:
+    from voicerag.evaluation.cases import read_case_files
+    from voicerag.evaluation.taught import taught_cases
+
+    labelled = (path for path in paths if not _is_settings(path))
+    return [
+        *read_case_files(labelled, with_calls=with_calls),
+        *map(taught_cases, filter(_is_settings, paths)),
+    ]
+
+
+def _is_settings(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
 def score(
-    paths: list[Path],
+    files: list["CaseFile"],
     kb: Path | None,
     config: Path | None,
     reply: options.ReplyMode | None,
@@ -37,19 +53,14 @@ def score(
     phone: bool,
 ) -> tuple[list["Result"], "Settings"]:
     """Every turn's result, and the first file's settings."""
-    from voicerag.evaluation.cases import read_case_files
     from voicerag.evaluation.running import run_cases
     from voicerag.evaluation.speaking import said_and_heard
-    from voicerag.evaluation.taught import taught_cases
 
-    taught = [path for path in paths if path.suffix.lower() == ".toml"]
-    files = [
-        *read_case_files(path for path in paths if path not in taught),
-        *map(taught_cases, taught),
-    ]
     folders = list(map(cache(options.folder_or_sample), (kb or file.kb for file in files)))
     settings = [
-        options.settings_for(folder, config or (file.path if file.path in taught else None), reply)
+        options.settings_for(
+            folder, config or (file.path if _is_settings(file.path) else None), reply
+        )
         for file, folder in zip(files, folders, strict=True)
     ]
     hearing = partial(said_and_heard, phone=phone) if spoken or phone else None

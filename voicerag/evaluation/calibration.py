@@ -67,10 +67,12 @@ def calibrate(results: Sequence[Result], max_wrong: float, min_similarity: float
 
 
 def _best_candidates(results: Sequence[Result]) -> list[tuple[float, bool]]:
+    """An offered passage was weighed as a refused one was. Other questions back choose none."""
     return [
         (turn.confidence, result.label.fault(best.source, best.text) is None)
         for result in results
-        if (turn := result.turn).confidence is not None and turn.outcome != "clarify"
+        if (turn := result.turn).confidence is not None
+        and (turn.outcome != "clarify" or turn.offer == "passage")
         for best in turn.candidates[:1]
     ]
 

@@ -14,6 +14,7 @@ from voicerag.errors import VoiceragError
 from voicerag.evaluation.jsonl import read_records
 
 CASES_FILE = "cases.jsonl"
+CALLS_FILE = "calls.jsonl"
 
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _as_list = BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])
@@ -23,11 +24,13 @@ _lower_case = BeforeValidator(lambda value: str(value).strip().lower())
 
 class LabelledTurn(BaseModel, coerce_numbers_to_str=True):
     text: _Text
-    expect: Annotated[Literal["answer", "refuse"], _lower_case]
+    expect: Annotated[Literal["answer", "refuse", "chat", "help"], _lower_case]
     source: _Texts = []
     contains: Annotated[list[_Texts], _as_list] = []
     excludes: _Texts = []
     evidence: object = None
+    kind: str | None = None
+    goal: bool = False
 
     @field_validator("text")
     @classmethod
@@ -38,10 +41,16 @@ class LabelledTurn(BaseModel, coerce_numbers_to_str=True):
             raise PydanticCustomError("question", str(error).rstrip(".")) from error
         return text
 
+    @property
+    def is_question(self) -> bool:
+        return self.expect in ("answer", "refuse")
+
     def fault(self, source: str | None, reply: str) -> str | None:
         """Why this answer is not right, if it is not."""
         if self.expect == "refuse":
             return "should have been refused"
+        if not self.is_question:
+            return "should not have been answered"
         if self.source and source not in self.source:
             return f"the source should be {' or '.join(self.source)}"
         for group in self.contains:
@@ -63,22 +72,34 @@ class CaseFile:
     path: Path
     kb: Path | None
     cases: list[Case]
+    holds_calls: bool = False
 
 
-def read_case_files(paths: Iterable[Path]) -> list[CaseFile]:
-    """A folder stands for every cases.jsonl below it."""
+def read_case_files(paths: Iterable[Path], *, with_calls: bool = False) -> list[CaseFile]:
+    """A folder stands for every cases.jsonl below it and, `with_calls`, every calls.jsonl."""
+    names = (CASES_FILE, CALLS_FILE) if with_calls else (CASES_FILE,)
     files: list[Path] = []
     for path in paths:
-        found = sorted(path.rglob(CASES_FILE)) if path.is_dir() else [path]
+        found = [f for name in names for f in sorted(path.rglob(name))] if path.is_dir() else [path]
         if not found:
-            raise VoiceragError(f"No {CASES_FILE} in {path}; name a cases file itself.")
+            raise VoiceragError(f"No {' or '.join(names)} in {path}; name a cases file itself.")
         files += found
-    return [
-        CaseFile(
-            file, kb if (kb := file.parent / "kb").is_dir() else None, read_records(file, Case)
+    return [_read(file) for file in {file.resolve(): file for file in files}.values()]
+
+
+def _read(path: Path) -> CaseFile:
+    """A file of another name holds calls if it has labels that only calls have."""
+    cases = read_records(path, Case)
+    turns = [turn for case in cases for turn in case.turns]
+    other = next((turn for turn in turns if not turn.is_question), None)
+    if path.name == CASES_FILE and other:
+        raise VoiceragError(
+            f'{path}: "{other.text}" expects "{other.expect}", which is for whole calls. '
+            f"Move its conversation to {CALLS_FILE}."
         )
-        for file in {file.resolve(): file for file in files}.values()
-    ]
+    is_labelled_as_calls = other is not None or any(turn.goal for turn in turns)
+    holds_calls = path.name == CALLS_FILE or (path.name != CASES_FILE and is_labelled_as_calls)
+    return CaseFile(path, kb if (kb := path.parent / "kb").is_dir() else None, cases, holds_calls)
 
 
 def _holds(reply: str, wanted: str) -> bool:

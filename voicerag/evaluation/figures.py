@@ -21,6 +21,10 @@ def interval(count: int, total: int) -> tuple[float, float]:
     return round(max(0.0, centre - half), 4), round(min(1.0, centre + half), 4)
 
 
+def rate(name: str, count: int, total: int) -> dict[str, object]:
+    return {name: share(count, total), f"{name}_interval": interval(count, total)}
+
+
 def percentiles(values: Sequence[float]) -> dict[str, float] | None:
     if not values:
         return None

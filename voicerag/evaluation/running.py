@@ -1,7 +1,7 @@
 """Putting labelled conversations to the assistant."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -20,13 +20,22 @@ Verdict = Literal["right", "wrong", "refused", "asked_back", "other"]
 Hearing = Callable[[str, Engine, str], Transcript]
 """Says a text, and hears it with the given prompt for the recogniser."""
 
+_YES = "Yes, please."
+
 
 @dataclass(frozen=True)
 class Result:
+    """`turn` is the first reply, and `after_yes` the next if the caller took its offer.
+
+    `call` is the same for the turns of one whole call, and None for other cases.
+    """
+
     case: str
     kind: str
     label: LabelledTurn
     turn: Turn
+    call: tuple[Path, int] | None = None
+    after_yes: Turn | None = None
 
     @property
     def answerable(self) -> bool:
@@ -52,6 +61,32 @@ class Result:
     def failed(self) -> bool:
         return self.verdict == "wrong" or (self.answerable and self.verdict != "right")
 
+    @property
+    def apt(self) -> bool:
+        outcome = self.turn.outcome
+        match self.label.expect:
+            case "answer":
+                last = self.after_yes or self.turn
+                return last.outcome == "answered" and not self.label.fault(last.source, last.reply)
+            case "refuse":
+                return outcome in ("refused", "clarify", "handoff")
+            case "chat":
+                return outcome == "smalltalk"
+            case "help":
+                return outcome in ("task", "handoff") or self.turn.offer == "message"
+
+    @property
+    def misleads(self) -> bool:
+        """Only the first reply can: a passage that was offered came with its doubt."""
+        is_asserted = self.turn.outcome == "answered" and self.label.expect != "help"
+        return not self.apt and (is_asserted or self.turn.outcome in ("task", "safety"))
+
+
+def single_turns(results: Sequence[Result]) -> list[Result]:
+    """The turns that right and wrong are taken from: the cases', or else the calls' questions."""
+    cases = [result for result in results if result.call is None]
+    return cases or [result for result in results if result.label.is_question]
+
 
 def run_cases(
     file: CaseFile,
@@ -64,17 +99,19 @@ def run_cases(
     with Engine(kb, settings, models=models, today=today, keep_requests=False) as engine:
         for number, case in enumerate(file.cases, 1):
             name = case.id or f"{file.path.name}, case {number}"
+            call = (file.path, number) if file.holds_calls else None
             dialog = engine.dialog()
             for label in case.turns:
-                turn = (
-                    _heard(dialog, label.text, engine, hearing)
-                    if hearing
-                    else dialog.ask(label.text)
-                )
-                yield Result(name, case.kind or "unsorted", label, turn)
+                turn = _reply(dialog, label.text, engine, hearing)
+                says_yes = call and label.expect == "answer" and turn.offer == "passage"
+                after_yes = _reply(dialog, _YES, engine, hearing) if says_yes else None
+                kind = label.kind if call else case.kind
+                yield Result(name, kind or "unsorted", label, turn, call, after_yes)
 
 
-def _heard(dialog: Dialog, text: str, engine: Engine, hearing: Hearing) -> Turn:
+def _reply(dialog: Dialog, text: str, engine: Engine, hearing: Hearing | None) -> Turn:
+    if not hearing:
+        return dialog.ask(text)
     started_s = time.perf_counter()
     heard = hearing(text, engine, dialog.recognition_prompt)
     spent_ms = (time.perf_counter() - started_s) * 1000
