@@ -1,6 +1,7 @@
 """Scripted stand-ins for the models."""
 
 import math
+import re
 import zlib
 
 import numpy as np
@@ -27,6 +28,32 @@ class FakeEmbedder:
             for stem in content_stems(text):
                 row[zlib.crc32(stem.encode()) % len(row)] = 1
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+class FakeActs:
+    """A turn in `script` has the chances given there. Any other is known by a telltale word."""
+
+    TELLTALES = (
+        ("repeat", r"(?:say|repeat) that|^pardon"),
+        ("slower", r"slower|slowly"),
+        ("faster", r"faster"),
+        ("louder", r"louder"),
+        ("quieter", r"quieter"),
+        ("spell", r"\bspell (?:that|it)"),
+        ("go_on", r"^(?:go on|tell me more|what else)"),
+        ("wait", r"give me a (?:minute|moment|second)"),
+        ("identity", r"who are you|are you a robot"),
+        ("person", r"\b(?:to|want) a person|^operator"),
+        ("message", r"leave a message|call me back"),
+        ("complaint", r"want to complain"),
+    )
+
+    def __init__(self, script=()):
+        self.script = dict(script)
+
+    def chances(self, text, last_move):
+        found = (act for act, words in self.TELLTALES if re.search(words, text.lower()))
+        return self.script.get(text) or {next(found, "question"): 1.0}
 
 
 class FakeJudge:
@@ -72,6 +99,7 @@ class FakeLanguageModel:
 def fake_models(settings, **given):
     fakes = {
         "embedder": FakeEmbedder(),
+        "acts": FakeActs(),
         "judge": FakeJudge(),
         "checker": FakeJudge(),
         "llm": FakeLanguageModel(),

@@ -28,7 +28,6 @@ from voicerag.storage.delivery import RequestDeliverer
 from voicerag.storage.journal import Journal
 from voicerag.storage.requests import Request, open_requests
 from voicerag.understanding.phrase_cache import PhraseCache
-from voicerag.understanding.smalltalk import Kind
 
 log = logging.getLogger(__name__)
 
@@ -103,15 +102,11 @@ class Engine(AbstractContextManager["Engine"]):
         replies = [
             emergency_reply(settings),
             self._current.questions.refusal,
-            *(lines.small_talk(kind, settings) for kind in Kind),
-            lines.way_to_a_person(settings),
-            lines.cannot_look_up(settings),
-            lines.NOT_CAUGHT,
+            *lines.stock_lines(settings),
             *(lines.detail(name, given) for name, given in settings.about if given),
             *(answer.reply for answer in settings.answers),
             *(parameter.question for task in settings.tasks for parameter in task.parameters),
             *(task.taken for task in self._current.router.tasks.values()),
-            lines.cannot_do(settings) if settings.tasks else "",
         ]
         return list(dict.fromkeys(filter(None, replies)))
 

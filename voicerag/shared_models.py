@@ -3,8 +3,9 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from voicerag.inference.act_head import ActHead
 from voicerag.inference.embedder import load_embedder
-from voicerag.inference.interfaces import Embedder, Judge, LanguageModel
+from voicerag.inference.interfaces import ActModel, Embedder, Judge, LanguageModel
 from voicerag.inference.judge import load_judge
 from voicerag.models.catalogue import Role
 from voicerag.settings import Settings
@@ -36,6 +37,10 @@ class Models:
     @cached_property
     def embedder(self) -> Embedder:
         return load_embedder(self._settings)
+
+    @cached_property
+    def acts(self) -> ActModel:
+        return ActHead(self.embedder)
 
     @cached_property
     def judge(self) -> Judge:

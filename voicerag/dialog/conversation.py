@@ -12,8 +12,9 @@ from voicerag.dialog.caller import NOT_ON_PHONE, Caller
 from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.loops import Repeats
 from voicerag.dialog.questions import Questions
-from voicerag.dialog.router import Routed, Router, State
+from voicerag.dialog.router import Router
 from voicerag.dialog.second_hearing import SpokenTurn
+from voicerag.dialog.state import Routed, State
 from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
 from voicerag.speech.prosody import Prosody

@@ -5,26 +5,41 @@ from datetime import date
 
 from voicerag.settings import Settings
 from voicerag.tasks.lines import label, listed
-from voicerag.understanding.smalltalk import Kind
+from voicerag.understanding.acts import Act
 
 NOTHING_TO_REPEAT = "I haven't said anything yet. How can I help?"
 OFFER_MORE = "There's more. Shall I go on?"
 NO_MORE = "That's all I have on that."
-_IS_THIS_BETTER = "Of course. How can I help?"
+IS_THIS_BETTER = "Of course. How can I help?"
 ASK_AWAY = "What would you like to know?"
 NOT_CAUGHT = "Sorry, I didn't catch that."
 SAY_IT_AGAIN = "Could you say it again?"
 HEAR_IT_OUT = "Before I take it, please hear the details."
+GOODBYE = "Goodbye."
+CANNOT_SAY = "I'm sorry, I can't say for sure."
+ANYTHING_ELSE = "Is there anything else you would like to know?"
+# The second wording is said where the first would be said twice running.
 _SMALL_TALK = {
-    Kind.GOODBYE: "Goodbye.",
-    Kind.STOP: "",
-    Kind.NEVER_MIND: "All right.",
-    Kind.WAIT: "Take your time.",
-    Kind.NO: "All right.",
-    Kind.YES: "What would you like to know?",
-    Kind.THANKS: "You're welcome.",
-    Kind.OKAY: "Is there anything else you would like to know?",
-    Kind.REPEAT: NOTHING_TO_REPEAT,
+    Act.GREETING: ("I'm here. How can I help?", "Hello. What would you like to know?"),
+    Act.THANKS: ("You're welcome.", "Not at all."),
+    Act.REMARK: (ANYTHING_ELSE, "All right. I'm here if you need anything else."),
+    Act.DISAPPOINTMENT: (f"I'm sorry about that. {ANYTHING_ELSE}", "I understand, and I'm sorry."),
+    Act.WAIT: ("Take your time.", "Of course. There's no hurry."),
+    Act.YES: (ASK_AWAY, "Go ahead, I'm listening."),
+    Act.NO: ("All right.", "That's fine."),
+    Act.NEVER_MIND: ("All right.", "That's fine."),
+    Act.GO_ON: (ASK_AWAY,),
+    Act.STOP: ("",),
+}
+# What is said, and the reason that the turn's record gives.
+_BEYOND_US = {
+    Act.ORDER: ("I'm sorry, I can't do that myself.", "not a declared task"),
+    Act.COMPLAINT: ("I'm sorry to hear that.", "a complaint"),
+    Act.MESSAGE: ("I'm sorry, I can't take a message.", "wants to leave a message"),
+    Act.OWN_ACCOUNT: ("I'm sorry, I can't look up anyone's records.", "asks for own records"),
+    Act.PERSON: ("I'm sorry, I can't put you through to anyone.", "asked for a person"),
+    Act.LANGUAGE: ("I'm sorry, I only speak English.", "speaks another language"),
+    Act.TAKE_BACK: ("I'm sorry, I can't change a request once it is taken.", "takes it back"),
 }
 _DETAILS = {
     "address": "Our address is",
@@ -47,24 +62,40 @@ def abilities(settings: Settings) -> str:
     return f"I can answer questions{about}{requests}."
 
 
-def cannot_do(settings: Settings) -> str:
-    return f"I'm sorry, I can't do that. {abilities(settings)} {settings.contact}".strip()
-
-
-def cannot_look_up(settings: Settings) -> str:
-    return f"I'm sorry, I can't look up anyone's records. {way_to_a_person(settings)}".strip()
+def beyond_us(act: Act, settings: Settings) -> tuple[str, str]:
+    """The line and the reason for a turn that needs a person."""
+    line, reason = _BEYOND_US[act]
+    if settings.messages and act is Act.MESSAGE:
+        return "I can pass that on.", reason
+    is_worth_listing = act is Act.ORDER and settings.tasks and not settings.messages
+    return f"{line} {abilities(settings)}" if is_worth_listing else line, reason
 
 
 def not_taken(settings: Settings) -> str:
     return f"I'm sorry, your request was not taken. {way_to_a_person(settings)}".strip()
 
 
-def small_talk(kind: Kind, settings: Settings) -> str:
-    if kind is Kind.GREETING:
-        return greeting(settings)
-    if kind is Kind.IDENTITY:
-        return f"{_identity(settings)} {abilities(settings)}"
-    return abilities(settings) if kind is Kind.ABILITIES else _SMALL_TALK.get(kind, _IS_THIS_BETTER)
+def small_talk(act: Act, settings: Settings, *, has_begun: bool) -> tuple[str, ...]:
+    if act is Act.GREETING and not has_begun:
+        return (greeting(settings),)
+    if act is Act.IDENTITY:
+        return (f"{_identity(settings)} {abilities(settings)}",)
+    if act is Act.ABILITIES:
+        return (f"{abilities(settings)} {ASK_AWAY}", ASK_AWAY)
+    return _SMALL_TALK[act]
+
+
+def stock_lines(settings: Settings) -> list[str]:
+    """Those that are said often enough to be synthesised ahead."""
+    opening = (Act.GREETING, Act.IDENTITY, Act.ABILITIES)
+    return [
+        *(small_talk(act, settings, has_begun=False)[0] for act in opening),
+        *(wordings[0] for wordings in _SMALL_TALK.values()),
+        *(beyond_us(act, settings)[0] for act in (Act.ORDER, Act.OWN_ACCOUNT)),
+        GOODBYE,
+        way_to_a_person(settings),
+        NOT_CAUGHT,
+    ]
 
 
 def _identity(settings: Settings) -> str:

@@ -1,79 +1,44 @@
 """Deciding what a turn is, and so what to reply. Nothing here has side effects."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 
 from voicerag.budget import Budget
-from voicerag.dialog import lines
+from voicerag.dialog import chat, lines
 from voicerag.dialog.emergency_reply import emergency_reply
-from voicerag.dialog.questions import Memory, Questions
+from voicerag.dialog.questions import Questions
 from voicerag.dialog.spelling import spelling
+from voicerag.dialog.state import Routed, State, fixed_turn, leaving, resumed, telling_of_dropped
+from voicerag.dialog.task_turns import TaskTurns
 from voicerag.query.clean import clean
 from voicerag.settings import Settings
 from voicerag.shared_models import Models
-from voicerag.speech.prosody import USUAL, Prosody
-from voicerag.tasks.catalogue import load_tasks
-from voicerag.tasks.flow import Flow, Step
 from voicerag.tasks.formats.spelling import is_only_characters
-from voicerag.tasks.lines import DROPPED
-from voicerag.tasks.progress import Progress
-from voicerag.turn import Outcome, Turn
-from voicerag.understanding.analysis import Analyst
-from voicerag.understanding.handoff import wants_person
-from voicerag.understanding.intent import IntentClassifier
-from voicerag.understanding.own_records import OwnRecords
+from voicerag.turn import Turn
+from voicerag.understanding.acts import CHAT, NEEDS_A_PERSON, Act, ActClassifier, Understood
 from voicerag.understanding.phrase_cache import PhraseCache
 from voicerag.understanding.safety import Safety
-from voicerag.understanding.smalltalk import Kind, LooseSmallTalk, kind_of, wants_more
-from voicerag.understanding.utterance import EmbeddedUtterance, gist
+from voicerag.understanding.smalltalk import kinds_in
+from voicerag.understanding.utterance import EmbeddedUtterance, Utterance, gist, plain
 
-FAILED_TRIES = "too many failed tries"
 REPEATED_REFUSALS = "repeated refusals"
 _REFUSALS_BEFORE_HANDOFF = 3
-_SURE_ANSWER = 0.8
-_LONGEST_COMMAND_WORDS = 6
-_PROSODY_STEPS = {
-    Kind.SLOWER_AND_LOUDER: (1, 1),
-    Kind.SLOWER: (1, 0),
-    Kind.FASTER: (-1, 0),
-    Kind.LOUDER: (0, 1),
-    Kind.QUIETER: (0, -1),
-}
-
-
-@dataclass(frozen=True)
-class State:
-    """All that a conversation remembers."""
-
-    memory: Memory = field(default_factory=Memory)
-    progress: Progress | None = None
-    refusals: int = 0
-    last_reply: str = ""
-    has_ended: bool = False
-    heard_read_back: str = ""
-    """The last read-back whose values were all played. Only that can be confirmed."""
-    prosody: Prosody = USUAL
-    asked_to_repeat: bool = False
-
-    @property
-    def awaiting(self) -> Progress | None:
-        """The task whose question was asked last; a question back comes before it."""
-        return None if self.memory.asked_back else self.progress
+# A turn that is likelier than this to be no question needs a sure answer to be taken for one.
+# An order's bar is higher, since the page on how to book does no harm to one who wants to.
+_LIKELY, _LIKELY_ORDER, _SURE_ANSWER = 0.5, 0.8, 0.8
+_AND = re.compile(r"(?P<first>.+?)[,.!]? (?:and|also),? (?P<second>.*\w.*)", re.I)
 
 
 @dataclass(frozen=True)
 class _Input:
-    """What every route sees."""
-
     said: EmbeddedUtterance
-    small_talk: Kind | None
+    understood: Understood
+    is_taught: bool
     state: State
     questions: Questions
     budget: Budget
-
-
-Routed = tuple[Turn, State]
 
 
 class Router:
@@ -81,169 +46,189 @@ class Router:
         self, settings: Settings, models: Models, cache: PhraseCache, today: Callable[[], date]
     ) -> None:
         self._settings, self._embedder = settings, models.embedder
-        tasks, analyst = load_tasks(settings.tasks, models, settings.country), Analyst(models.llm)
-        self.tasks, self.flow = (
-            {task.name: task for task in tasks},
-            Flow(analyst, today, models.judge),
-        )
+        self.acts = ActClassifier(models.acts)
+        self.task_turns = TaskTurns(settings, models, cache, today)
+        self.tasks, self.flow = self.task_turns.tasks, self.task_turns.flow
         self._safety = Safety(settings.safety, cache, models.judge)
-        self._intents = IntentClassifier(tasks, cache, models.judge) if tasks else None
         self._taught = {gist(each) for answer in settings.answers for each in answer.questions}
-        self._own_records = OwnRecords(cache)
-        self._loose_small_talk = LooseSmallTalk(cache)
 
     def route(self, heard: str, state: State, questions: Questions, budget: Budget) -> Routed:
-        """The first route that applies takes the turn; if none does, the documents do."""
-        routes: tuple[Callable[[_Input], Routed | None], ...] = (
-            self._emergency,
-            self._person,  # Before a task's answer, which would take "operator" for a name.
-            self._spelling,
-            self._task_answer,
-            self._go_on,
-            self._small_talk,
-            self._task_request,
-            self._task_retry,
-            self._beyond_us,
-        )
         with budget.stage("route"):
-            cleaned = clean(heard, self._settings.rewrite, self._settings.country)
-            said = EmbeddedUtterance(heard, cleaned, self._embedder)
-            given = _Input(said, kind_of(said), state, questions, budget)
-            is_taught = not self._taught.isdisjoint((said.gist, said.cleaned.gist))
-            if is_taught and not (state.awaiting and given.small_talk):
-                awaiting = state.awaiting
-                may_be_value = awaiting and (awaiting.is_dictating or not said.is_question)
-                routes = (self._emergency, self._task_answer) if may_be_value else routes[:1]
-            routed = next(filter(None, (route(given) for route in routes)), None)
-        turn, after = routed or self._question(given)
-        refusals = state.refusals + 1 if turn.outcome == "refused" else 0
-        after = replace(after, refusals=refusals, last_reply=turn.reply or state.last_reply)
-        after = replace(after, asked_to_repeat=False)
-        return replace(turn, heard=heard, query=turn.query or said.cleaned.text), after
+            given = self._understand(heard, state, questions, budget)
+        turn, after = self._yes_and_more(given) or self._routed(given)
+        is_refusal = turn.outcome == "refused" and after.act is Act.QUESTION
+        is_chat, is_done = turn.outcome == "smalltalk", turn.task and turn.task.state == "done"
+        after = replace(
+            after,
+            refusals=state.refusals + 1 if is_refusal else 0,
+            last_reply=turn.reply or state.last_reply,
+            before_chat=after.before_chat * is_chat,
+            asked_to_repeat=False,
+            offer=turn.offer,
+            has_confirmed=bool(is_done) or (is_chat and after.has_confirmed),
+        )
+        return replace(turn, heard=heard, query=turn.query or given.said.cleaned.text), after
+
+    def _understand(self, heard: str, state: State, questions: Questions, budget: Budget) -> _Input:
+        """The operator's own words come before the classifier."""
+        cleaned = clean(heard, self._settings.rewrite, self._settings.country)
+        said = EmbeddedUtterance(heard, cleaned, self._embedder)
+        is_taught = not self._taught.isdisjoint((said.gist, said.cleaned.gist))
+        if is_taught := is_taught and not (state.awaiting and kinds_in(said)):
+            understood = Understood(Act.QUESTION)
+        elif any(
+            f" {plain(each)} " in f" {said.plain} " for each in self._settings.handoff.phrases
+        ):
+            understood = Understood(Act.PERSON)
+        else:
+            understood = self.acts.classify(said, state.last_move)
+        return _Input(said, understood, is_taught, state, questions, budget)
+
+    def _routed(self, given: _Input) -> Routed:
+        with given.budget.stage("route"):
+            routed = self._emergency(given) or self._spelling(given) or self._task(given)
+        turn, after = routed or self._documents_first(given) or self._by_act(given)
+        act, is_sure = given.understood.act, given.understood.is_sure
+        if act in CHAT and not is_sure and turn.outcome != "smalltalk":
+            act = Act.QUESTION
+        return turn, replace(after, act=act, is_sure=is_sure)
+
+    def _by_act(self, given: _Input) -> Routed:
+        state = given.state
+        match act := given.understood.act:
+            case Act.QUESTION if state.awaiting and not (given.said.is_question or given.is_taught):
+                return self.task_turns.retry(state.awaiting, state)
+            case Act.QUESTION | Act.SPELL:
+                return self._question(given)
+            case Act.YES | Act.NO if state.memory.options:
+                return self._question(given)
+            case Act.YES if state.memory.owed:
+                return self._go_on(given)
+            case Act.GO_ON if not state.awaiting:
+                return self._go_on(given)
+            case Act.NO if state.awaiting:
+                return self.task_turns.retry(state.awaiting, state)
+            case Act.NEVER_MIND if state.awaiting:
+                return self.task_turns.give_up(state.awaiting, state)
+            case Act.NO if state.last_reply.endswith(lines.ANYTHING_ELSE):
+                return chat.goodbye(state)
+            case Act.GOODBYE:
+                return chat.goodbye(state)
+            case Act.VERDICT:
+                return chat.verdict(state)
+            case Act.REPEAT | Act.SLOWER | Act.FASTER | Act.LOUDER | Act.QUIETER:
+                return chat.again(self._each_act(given), state)
+            case _ if act in CHAT:
+                return chat.small_talk(act, state, self._settings)
+            case _:
+                return self._to_a_person(act, state)
 
     def _emergency(self, given: _Input) -> Routed | None:
-        is_harmless = bool(given.small_talk) or _is_code(given)
+        """Whatever the act: "I've said my goodbyes" is no small talk."""
+        is_harmless = bool(kinds_in(given.said)) or _is_code(given)
         if self._safety.is_emergency(given.said, is_harmless, given.budget):
-            return _leaving(_turn("safety", emergency_reply(self._settings)), given.state)
-        return None
-
-    def _person(self, given: _Input) -> Routed | None:
-        if _is_dictation(given):
-            return None
-        reply = lines.way_to_a_person(self._settings)
-        if reply and wants_person(given.said, self._settings.handoff):
-            return _leaving(_turn("handoff", reply, "asked for a person"), given.state)
+            return leaving(fixed_turn("safety", emergency_reply(self._settings)), given.state)
         return None
 
     def _spelling(self, given: _Input) -> Routed | None:
-        reply = spelling(given.said, given.state.last_reply)
-        return _resumed(_turn("smalltalk", reply), given.state) if reply else None
-
-    def _task_answer(self, given: _Input) -> Routed | None:
-        if not (progress := given.state.awaiting):
-            return None
-        step = self.flow.advance(progress, given.said, given.budget, given.state.last_reply)
-        return self._task_reply(step, given.state) if step else None
-
-    def _go_on(self, given: _Input) -> Routed | None:
-        state, kind = given.state, given.small_talk
-        if wants_more(given.said) or (state.memory.owed and kind in (Kind.YES, Kind.OKAY)):
-            turn, memory = given.questions.go_on(given.said.text, state.memory)
-            return _resumed(turn, replace(state, memory=memory))
+        """Before a task, to which "spell it with a K" belongs."""
+        state, is_asked = given.state, given.understood.act is Act.SPELL
+        if is_asked and (reply := spelling(given.said, state.before_chat or state.last_reply)):
+            turn = replace(fixed_turn("smalltalk", reply), offer=state.offer)
+            return resumed(turn, replace(state, before_chat=""))
         return None
 
-    def _small_talk(self, given: _Input) -> Routed | None:
-        state, kind = given.state, given.small_talk
-        if state.memory.owed and kind in (Kind.NO, Kind.THANKS):
-            declined = replace(state, memory=replace(state.memory, owed=0))
-            return self._small_talk_reply(Kind.OKAY if kind is Kind.NO else kind, declined)
-        if kind is None or (state.memory.options and kind in (Kind.YES, Kind.NO)):
+    def _task(self, given: _Input) -> Routed | None:
+        said, understood, state, budget = given.said, given.understood, given.state, given.budget
+        may_be_value = state.awaiting and (state.awaiting.is_dictating or not said.is_question)
+        if given.is_taught and not may_be_value:
             return None
-        return self._small_talk_reply(kind, state)
+        if (routed := self.task_turns.answer(said, understood, state, budget)) or given.is_taught:
+            return routed
+        task = self.task_turns.asked_for(said, understood, budget)
+        return self.task_turns.start(task, said, state) if task else None
 
-    def _task_request(self, given: _Input) -> Routed | None:
-        intent = self._intents.classify(given.said, given.budget) if self._intents else None
-        if intent is None:
+    def _yes_and_more(self, given: _Input) -> Routed | None:
+        """At a read-back, "yes, and I want a person" confirms the request and then asks."""
+        state, budget, progress = given.state, given.budget, given.state.awaiting
+        if not (progress and not progress.wanted and (parts := _AND.fullmatch(given.said.text))):
             return None
-        step, pending = self.flow.start(self.tasks[intent.name], given.said), given.state.progress
-        if pending and pending.task.name == intent.name and not step.progress.values:
-            step = Step(pending, pending.prompt) if pending.wanted else self.flow.retry(pending)
-        return self._task_reply(step, given.state)
+        first = Utterance(parts["first"])
+        step = kinds_in(first) and self.flow.advance(progress, first, budget, state.last_reply)
+        if not (step and step.ending == "done" and state.heard_read_back == progress.prompt):
+            return None
+        done, after = self.task_turns.reply(step, state)
+        second = self._understand(parts["second"], after, given.questions, budget)
+        if not self._is_another_matter(second, given):
+            return None
+        turn, after = self._routed(second)
+        # The safety reply is given word for word.
+        reply = turn.reply if turn.outcome == "safety" else f"{done.reply} {turn.reply}"
+        return replace(turn, reply=reply, task=done.task), after
 
-    def _task_retry(self, given: _Input) -> Routed | None:
-        said, progress = given.said, given.state.awaiting
-        if progress is None or said.is_question or said.is_order or said.is_wish:
-            return None
-        return self._task_reply(self.flow.retry(progress), given.state)
+    def _is_another_matter(self, second: _Input, whole: _Input) -> bool:
+        """ "Yes, and make it Friday" is about the request, and so confirms nothing."""
+        said, understood, progress = second.said, second.understood, whole.state.progress
+        assert progress
+        if self._emergency(second):
+            return True
+        step = self.flow.advance(progress, whole.said, whole.budget, whole.state.last_reply)
+        if step and (step.ending == "abandoned" or step.progress.values != progress.values):
+            return False
+        if task := self.task_turns.asked_for(said, understood, whole.budget):
+            return task.name != progress.task.name
+        if understood.act is Act.QUESTION:
+            return said.asks_for_facts
+        return understood.is_sure and understood.act in (Act.PERSON, Act.MESSAGE, Act.GOODBYE)
 
-    def _beyond_us(self, given: _Input) -> Routed | None:
-        """An order that no task covers, or a question about the caller's own records."""
-        is_order = bool(self.tasks) and given.said.is_order
-        if is_order:
-            turn = _turn("refused", lines.cannot_do(self._settings), "not a declared task")
-        elif self._own_records.are_asked_for(given.said):
-            turn = _turn("refused", lines.cannot_look_up(self._settings), "asks for own records")
-        else:
+    def _documents_first(self, given: _Input) -> Routed | None:
+        """Where the act is in doubt, the turn is a question if the documents answer it."""
+        understood = given.understood
+        may_be_taught = bool(self._taught) and understood.act in NEEDS_A_PERSON - {Act.PERSON}
+        if understood.is_sure and not may_be_taught:
             return None
-        if self._taught or not is_order:
-            found, after = self._question(given)
-            # "When will my results be ready?" has an answer that holds for everyone.
-            is_general = found.outcome == "answered" and (found.confidence or 0) >= _SURE_ANSWER
-            if after.memory.pinned or (is_general and not is_order):
-                return found, after
-        return self._refusal(turn, replace(given.state, memory=Memory()))
+        turn, after = self._question(given)
+        if after.memory.pinned:
+            return turn, after
+        if understood.is_sure:
+            return None
+        if understood.chance >= (_LIKELY_ORDER if understood.act is Act.ORDER else _LIKELY):
+            is_answered = turn.outcome == "answered" and (turn.confidence or 1) >= _SURE_ANSWER
+            return (turn, after) if is_answered else None
+        return None if turn.outcome == "refused" and understood.act in CHAT else (turn, after)
 
     def _question(self, given: _Input) -> Routed:
         said, state, budget = given.said, given.state, given.budget
         turn, memory = given.questions.answer(said.text, said.cleaned.text, state.memory, budget)
-        if turn.outcome != "refused":
-            return _resumed(turn, replace(state, memory=memory))
-        with budget.stage("route"):
-            kind = None if memory.pinned else self._loose_small_talk.kind_of(said)
-        if kind:
-            return _resumed(*self._small_talk_reply(kind, state))
-        if self.tasks and said.is_wish and not memory.pinned:
-            turn = replace(turn, reply=lines.cannot_do(self._settings))
-        return self._refusal(turn, replace(state, memory=memory))
-
-    def _refusal(self, turn: Turn, state: State) -> Routed:
-        handoff = self._settings.handoff.reply
-        if handoff and state.refusals + 1 >= _REFUSALS_BEFORE_HANDOFF:
+        state = replace(state, memory=memory, answer=_answer_in(turn))
+        handoff = lines.way_to_a_person(self._settings)
+        is_stuck = turn.outcome == "refused" and state.refusals + 1 >= _REFUSALS_BEFORE_HANDOFF
+        if is_stuck and handoff not in turn.reply:
             turn = replace(turn, outcome="handoff", reply=handoff, reason=REPEATED_REFUSALS)
-            return _leaving(turn, state)
-        return _resumed(turn, state)
+            return leaving(telling_of_dropped(turn, state), state)
+        return resumed(turn, state)
 
-    def _task_reply(self, step: Step, state: State) -> Routed:
-        if step.ending == "done" and state.heard_read_back != step.progress.prompt:
-            step = Step(step.progress, f"{lines.HEAR_IT_OUT} {step.progress.prompt}")
-        is_unchanged = not step.ending and state.heard_read_back == step.progress.prompt
-        heard = state.heard_read_back if is_unchanged else ""
-        state = replace(state, memory=Memory(), progress=step.progress, heard_read_back=heard)
-        if step.has_failed:
-            turn = _turn("handoff", lines.not_taken(self._settings), FAILED_TRIES)
-            return _leaving(replace(turn, analysis=step.analysis), state)
-        record = step.progress.record(step.ending)
-        turn = replace(_turn("task", step.reply), task=record, analysis=step.analysis)
-        return turn, replace(state, progress=None if step.ending else step.progress)
+    def _go_on(self, given: _Input) -> Routed:
+        turn, memory = given.questions.go_on(given.said.text, given.state.memory)
+        answer = _answer_in(turn) or given.state.answer
+        return resumed(turn, replace(given.state, memory=memory, answer=answer, before_chat=""))
 
-    def _small_talk_reply(self, kind: Kind, state: State) -> Routed:
-        reply, progress = lines.small_talk(kind, self._settings), state.progress
-        if kind is Kind.GOODBYE:
-            reply = f"{DROPPED} {reply}" if progress else reply
-            return _leaving(_turn("smalltalk", reply), state)[0], State(has_ended=True)
-        if kind in (Kind.STOP, Kind.NEVER_MIND) and state.memory.asked_back:
-            state = replace(state, memory=Memory())
-        if kind in _PROSODY_STEPS:
-            state = replace(state, prosody=state.prosody.changed(*_PROSODY_STEPS[kind]))
-        if kind is Kind.REPEAT or kind in _PROSODY_STEPS:
-            reply = state.last_reply or reply
-        elif progress and kind is Kind.NO:
-            return self._task_reply(self.flow.retry(progress), state)
-        elif progress and kind not in (Kind.WAIT, Kind.STOP):
-            is_worth_saying = kind in (Kind.IDENTITY, Kind.ABILITIES)
-            reply = f"{reply} {progress.prompt}" if is_worth_saying else progress.prompt
-        record = progress.record() if progress else None
-        return replace(_turn("smalltalk", reply), task=record), state
+    def _to_a_person(self, act: Act, state: State) -> Routed:
+        """With `[messages]`, a refusal is followed by the offer to take one."""
+        line, reason = lines.beyond_us(act, self._settings)
+        way = lines.way_to_a_person(self._settings)
+        cannot_wait = act in (Act.PERSON, Act.LANGUAGE)
+        if way and (cannot_wait or not (self._settings.messages or state.progress)):
+            reply = way if act is Act.PERSON else f"{line} {way}"
+            return leaving(telling_of_dropped(fixed_turn("handoff", reply, reason), state), state)
+        state = replace(state.without_question, answer=None)
+        return resumed(fixed_turn("refused", line, reason), state)
+
+    def _each_act(self, given: _Input) -> set[Act]:
+        """As in "slower and louder"."""
+        clauses, move = given.said.clauses, given.state.last_move
+        found = (self.acts.classify(each, move) for each in clauses if len(clauses) > 1)
+        return {given.understood.act, *(each.act for each in found if each.is_sure)}
 
 
 def _is_code(given: _Input) -> bool:
@@ -252,25 +237,5 @@ def _is_code(given: _Input) -> bool:
     return wanted is not None and is_only_characters(given.said.text, wanted.label)
 
 
-def _is_dictation(given: _Input) -> bool:
-    """A message may well say "I need to speak to someone about my bill"."""
-    progress, is_long = given.state.awaiting, len(given.said.gist.split()) > _LONGEST_COMMAND_WORDS
-    return bool(progress and progress.is_dictating and is_long)
-
-
-def _turn(outcome: Outcome, reply: str, reason: str | None = None) -> Turn:
-    return Turn(heard="", query="", outcome=outcome, reply=reply, reason=reason)
-
-
-def _leaving(turn: Turn, state: State) -> Routed:
-    """Drop what was pending, so that a later "yes" confirms nothing."""
-    dropped = state.progress.record("abandoned") if state.progress else None
-    return replace(turn, task=dropped), State(prosody=state.prosody)
-
-
-def _resumed(turn: Turn, state: State) -> Routed:
-    """After a question in the middle of a task, come back to the task."""
-    if state.progress is None or turn.task:
-        return turn, state
-    reply = turn.reply if state.memory.asked_back else f"{turn.reply} {state.progress.prompt}"
-    return replace(turn, reply=reply, task=state.progress.record()), state
+def _answer_in(turn: Turn) -> Turn | None:
+    return turn if turn.outcome == "answered" else None

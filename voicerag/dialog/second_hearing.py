@@ -9,7 +9,9 @@ from rapidfuzz import fuzz
 from voicerag.budget import Budget
 from voicerag.dialog import lines
 from voicerag.dialog.expectations import Expectations
-from voicerag.dialog.router import FAILED_TRIES, REPEATED_REFUSALS, Routed, State
+from voicerag.dialog.router import REPEATED_REFUSALS
+from voicerag.dialog.state import Routed, State
+from voicerag.dialog.task_turns import FAILED_TRIES
 from voicerag.speech.transcript import Transcript
 from voicerag.tasks.formats import Format
 from voicerag.text.words import words

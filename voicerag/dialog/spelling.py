@@ -11,15 +11,12 @@ from voicerag.text.written_dates import MONTH_NAMES
 from voicerag.understanding.utterance import Utterance
 
 WHICH_WORD = "Which word shall I spell? Say spell, and then the word."
-_REQUEST = re.compile(
-    r"(?:(?:(?:can|could|would|will) you (?:please )?|how (?:do|would|should) (?:you|i) )?spell"
-    r"|(?:would|do) you mind spelling|(?:what is|(?:can|could|may) i (?:get|have)) the spelling of)"
-    r" (?:out )?(?P<what>.+?)(?: (?:out|for me|again|please|slowly))*"
-    r"|how is (?P<spelled>.+) spel(?:led|t)"
-    r"|(?:(?:what is|(?:can|could|may) i (?:get|have)) the )?spell(?:ing)?(?: please)?"
+_WHAT = re.compile(
+    r"(?:\bhow is (?=.+ spel)|\bspell(?:ing)?(?: of| out)? )(?P<what>.+?)"
+    r"(?: (?:out|back|for me|again|please|slowly|spelled|spelt))*$"
 )
 _WHATEVER_WAS_SAID = re.compile(
-    r"that|it|this|them|(?:that|the|my|your|his|her|their)(?: [\w']+){1,2}"
+    r"that|it|this|them|please|(?:that|the|my|your|his|her|their)(?: [\w']+){1,2}"
 )
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\b(?:[\w-]+\.)+[a-z]{2,}\b(?:/[\w/-]*\w)?")
 # A sentence's first word has a capital anyway, so it counts only before another name.
@@ -33,10 +30,8 @@ _SAME_WORD = 75
 
 
 def spelling(said: Utterance, last_reply: str) -> str | None:
-    """None if the turn asks for no spelling, or for that of a word that we never said."""
-    if not (request := _REQUEST.fullmatch(said.gist)):
-        return None
-    what = request["what"] or request["spelled"] or "that"
+    """None if the turn asks for the spelling of a word that we never said."""
+    what = named["what"] if (named := _WHAT.search(said.gist)) else "that"
     if _WHATEVER_WAS_SAID.fullmatch(what):
         addresses, names = _ADDRESS.findall(last_reply), _names_in(last_reply)
         wanted = (names or addresses) if what.endswith("name") else (addresses or names)

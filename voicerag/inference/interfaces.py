@@ -27,6 +27,11 @@ class Encoder(Protocol):
         """For each part of one prompt, a row a token."""
 
 
+class ActModel(Protocol):
+    def chances(self, text: str, last_move: str) -> Mapping[str, float]:
+        """The chance of each dialogue act, given what our last reply did."""
+
+
 class Judge(Protocol):
     def verdict(self, head: str, parts: Sequence[str]) -> float:
         """The log-odds that the named head gives to a prompt in the form that it was trained on."""

@@ -1,4 +1,4 @@
-"""What a caller said, normalised once, and its shape: a question, a wish or an order."""
+"""What a caller said, normalised once, and whether it has the form of a question."""
 
 import re
 from functools import cached_property
@@ -51,22 +51,6 @@ _FOR_FACTS = re.compile(
     rf" (?:about|on|if|whether|the|your|{_WH})\b|\bwondering (?:about|{_WH})\b"
 )
 _POLITE_QUESTION = re.compile(rf"^(?:can|could|may|will|would|is|are|do|have) {_SUBJECT}\b")
-_WISH = re.compile(
-    r"\b(?:i|we) (?:\w+ )?(?:want|need|would like|have to|wish)\b"
-    r"|^(?:can|could|would|will) (?:you|someone|somebody)\b"
-)
-_ASKING_YOU = r"(?:(?:can|could|would|will) you |i (?:want|need|would like) you to )(?:please )?"
-_LOOK_UP = r"(?:read|tell|give|show|check|look up|pull up|find|confirm)"
-_DO = (
-    r"(?:add|approve|arrange|bill|book|bring|buy|call|cancel|change|charge|connect|correct|delete"
-    r"|email|fax|file|fill|fix|forward|get|issue|mail|make|move|order|pay|print|process|put|refill"
-    r"|refund|register|remove|renew|reschedule|reserve|reset|schedule|send|set|sign|submit|switch"
-    r"|text|transfer|update|waive|write|close|ship|swap|turn|validate|withdraw|remind|take)"
-)
-_ORDER = re.compile(
-    rf"^(?:{_ASKING_YOU})?{_LOOK_UP} (?:(?:me|us|out|on|back|if|whether|that) )*(?:my|our)\b"
-    rf"|^(?:i (?:want|need|would like) you to )?{_DO} (?:me|us|my|our|an?|the|this|that|it|up)\b"
-)
 
 
 def plain(text: str) -> str:
@@ -99,15 +83,6 @@ class Utterance:
     @property
     def is_question(self) -> bool:
         return self.asks_for_facts or bool(_POLITE_QUESTION.match(self.gist))
-
-    @property
-    def is_wish(self) -> bool:
-        return bool(_WISH.search(self.gist)) and not self.asks_for_facts
-
-    @property
-    def is_order(self) -> bool:
-        """Whether it tells the assistant to do something, or to look up the caller's affairs."""
-        return bool(_ORDER.match(self.gist)) and not self.asks_for_facts
 
 
 class EmbeddedUtterance(Utterance):

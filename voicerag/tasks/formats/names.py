@@ -87,20 +87,20 @@ class Name(Format):
         text = _in_one_piece(_OPENER.sub("", _without_preamble(text.strip())))
         cue, weak_cue = self._cues(text, asked=hearing.asked)
         # Unasked, "this is Sam" gives a name and "this is urgent" does not.
-        asked = hearing.asked and not ((shape := Utterance(text)).is_order or shape.is_wish)
-        for start in [cue] if cue else [*weak_cue[:_MAX_CUES], *[None] * asked]:
+        for start in [cue] if cue else [*weak_cue[:_MAX_CUES], *[None] * hearing.asked]:
             rest = _PART.sub(" ", text[start.end() :] if start else text)
             said, spelled = with_spellings(rest, _first_words)
             is_capitalised = all(word[0].isupper() for word in _first_words(rest))
             # Where capitals are in use, "I'm driving" and "I'm a new patient" give no name.
             is_remark = start and text[0].isupper() and (len(said) == 1 or said[:1] == ["a"])
             is_meant = is_capitalised or (
-                (cue or (asked and (spelled or not is_remark)))
+                (cue or (hearing.asked and (spelled or not is_remark)))
                 and _NAMES_IF_CAPITALISED.isdisjoint(map(str.lower, said))
             )
             if is_meant and self.accepts(name := _capitalised(" ".join(said))):
                 return Found((name,), spelled=frozenset(map(_capitalised, spelled)))
-        return Found(is_doubtful=asked and bool(re.search(r"\s[A-Z][a-z]+ [A-Z][a-z]", text)))
+        has_capitals = bool(re.search(r"\s[A-Z][a-z]+ [A-Z][a-z]", text))
+        return Found(is_doubtful=hearing.asked and has_capitals)
 
     def _amended(self, old: str, repair: str, hearing: Hearing) -> Found:
         repair = _OPENER.sub("", repair.strip())
