@@ -53,7 +53,7 @@ class FakeActs:
 
     def chances(self, text, last_move):
         found = (act for act, words in self.TELLTALES if re.search(words, text.lower()))
-        return self.script.get(text) or {next(found, "question"): 1.0}
+        return self.script.get(text) or next(({act: 1.0} for act in found), {"question": 0.8})
 
 
 class FakeJudge:

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from tests.dialog.scripted import GARAGE
-from tests.fakes import FakeEmbedder, FakeJudge
+from tests.fakes import FakeActs, FakeEmbedder, FakeJudge
 from voicerag.engine import Engine
 from voicerag.settings import Settings
 from voicerag.shared_models import Models
@@ -53,7 +53,8 @@ def test_the_models_needed_are_found_at_the_start_and_never_in_a_turn(
     monkeypatch.setattr("voicerag.shared_models.load_judge", lambda s, role="judge": find(s, role))
     monkeypatch.setattr("voicerag.inference.llm.load_llm", lambda s: find(s, "llm"))
     settings = Settings(**given, models={"cache": kb.parent / "cache"})
-    engine = Engine(kb, settings, models=Models(settings, embedder=FakeEmbedder()))
+    models = Models(settings, embedder=FakeEmbedder(), acts=FakeActs())
+    engine = Engine(kb, settings, models=models)
     assert sorted(found) == sorted(roles)
     found.clear()
     for text in ("When does the garage open?", "leaking gas pipe", "cancel my service"):

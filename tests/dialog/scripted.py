@@ -6,14 +6,14 @@ from dataclasses import replace
 from datetime import date
 from typing import ClassVar
 
-from tests.fakes import FakeJudge, FakeLanguageModel, fake_models
+from tests.fakes import FakeActs, FakeJudge, FakeLanguageModel, fake_models
 from voicerag.dialog.conversation import Dialog, Snapshot
 from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.questions import Memory
 from voicerag.dialog.router import Router
 from voicerag.knowledge.index import build_index
 from voicerag.settings import Settings
-from voicerag.turn import Turn
+from voicerag.turn import Citation, Turn
 from voicerag.understanding.phrase_cache import PhraseCache
 
 
@@ -60,6 +60,7 @@ class FakeQuestions:
         turn = Turn(heard=heard, query=heard, outcome="refused", reply="I don't know.")
         if "open" in heard or "fee" in heard:
             turn = replace(turn, outcome="answered", reply="A fact.", source="facts")
+            turn = replace(turn, evidence="The fact.", citations=(Citation("facts", "The fact."),))
             turn = replace(turn, confidence=0.5 if "maybe" in heard else None)
         if "price" in heard:
             turn = replace(turn, outcome="clarify", reply="For a van?")
@@ -84,11 +85,18 @@ def sees_requests(prompt):
 
 
 def dialog(
-    settings=GARAGE, *, judge=None, llm=None, take=lambda request: None, journal=None, documents=()
+    settings=GARAGE,
+    *,
+    judge=None,
+    llm=None,
+    take=lambda request: None,
+    journal=None,
+    documents=(),
+    acts=(),
 ):
     settings = Settings.model_validate(settings)
     judge = judge or FakeJudge(sees_requests)
-    models = fake_models(settings, judge=judge, llm=llm or FakeLanguageModel())
+    models = fake_models(settings, judge=judge, llm=llm or FakeLanguageModel(), acts=FakeActs(acts))
     router = Router(settings, models, RememberingPhraseCache(models.embedder), date.today)
     index = build_index(documents, models.embedder, None)
     expectations = Expectations(settings.name, index, models.embedder)

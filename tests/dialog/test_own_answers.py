@@ -181,7 +181,7 @@ def test_safety_comes_before_a_pinned_answer(make):
     [({"contact": "Ring the bell."}, "Ring the bell."), ({"about": ABOUT}, "555-0142")],
 )
 def test_whoever_wants_a_person_is_told_how_without_a_handoff_table(make, tables, reply):
-    turn = make(**tables).ask("Let me talk to a person.")
+    turn = make(FakeJudge(lambda _: -5), **tables).ask("Let me talk to a person.")
     assert turn.outcome == "handoff" and reply in turn.reply
 
 

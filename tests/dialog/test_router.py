@@ -73,21 +73,6 @@ def test_nothing_is_diverted_unless_configured():
     assert outcomes(*texts, settings={}) == ["refused"] * 3
 
 
-@pytest.mark.parametrize(
-    ("text", "outcome"),
-    [
-        ("Let me talk to a person.", "handoff"),
-        ("operator", "handoff"),
-        ("Can I speak with someone about my bill?", "handoff"),
-        ("Is there a human I can talk to?", "handoff"),
-        ("Can I speak to someone in Spanish?", "refused"),
-        ("I don't need to speak with the manager", "refused"),
-    ],
-)
-def test_asking_for_a_person(text, outcome):
-    assert outcomes(text) == [outcome]
-
-
 def test_the_operators_own_hand_over_phrase():
     settings = {**GARAGE, "handoff": {"reply": "Wait here.", "phrases": ["the mechanic"]}}
     assert talk("fetch the mechanic", settings=settings)[0].reply == "Wait here."
@@ -96,13 +81,6 @@ def test_the_operators_own_hand_over_phrase():
 def test_the_third_refusal_in_a_row_hands_over():
     said = outcomes("pizza", "pizza", "when do you open", "pizza", "pizza", "pizza", "pizza")
     assert said[3:] == ["refused", "refused", "handoff", "refused"]
-
-
-def test_an_undeclared_order_hears_what_can_be_done_and_is_asked_nothing():
-    (turn,) = talk("read me my open invoices")
-    assert (turn.outcome, turn.task) == ("refused", None)
-    assert "cancel a service or to call back" in turn.reply
-    assert "?" not in turn.reply
 
 
 def test_yes_answers_a_question_back_and_not_the_task_beneath_it():

@@ -11,6 +11,7 @@ from voicerag.dialog.state import Routed, State, fixed_turn, leaving
 from voicerag.settings import Settings
 from voicerag.shared_models import Models
 from voicerag.tasks.catalogue import Task, load_tasks
+from voicerag.tasks.confirmation import says_yes
 from voicerag.tasks.flow import Flow, Step
 from voicerag.tasks.formats import Name
 from voicerag.tasks.lines import DROPPED
@@ -99,6 +100,10 @@ def _is_no_value(said: Utterance, understood: Understood, progress: Progress) ->
         return True
     if progress.is_dictating:  # A message may well say "I need to speak to someone about my bill".
         return act in (Act.PERSON, Act.GOODBYE) and length <= _LONGEST_COMMAND_WORDS
+    if act is Act.NEVER_MIND and progress.wanted:  # Of an optional value, it means "skip it".
+        return not progress.wanted.is_optional
+    if act is Act.GOODBYE and not progress.wanted:  # "Okay, have a good day" approves nothing.
+        return not says_yes(said)
     wants_name = progress.wanted is not None and isinstance(progress.wanted.format, Name)
     is_no_name = length > _LONGEST_BARE_NAME_WORDS and act not in (Act.GREETING, Act.LANGUAGE)
     return act is Act.PERSON or (wants_name and is_no_name and act is not Act.NO)

@@ -20,7 +20,7 @@ class Kind(StrEnum):
 
 # Freer wordings belong among the act classifier's examples, and not here.
 _LISTED = {
-    Kind.GOODBYE: "bye, goodbye, good bye, that is all",
+    Kind.GOODBYE: "bye, goodbye, good bye, good night, that is all",
     Kind.STOP: "stop",
     Kind.NEVER_MIND: "never mind, nevermind, forget it, cancel that",
     Kind.WAIT: "wait, hold on, hang on, one moment, one second",
