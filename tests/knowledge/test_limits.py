@@ -64,6 +64,14 @@ def test_bare_numbers_are_steps_unless_they_count_something(first, second, openi
         ("Hire is free.*", "* For one hour. Then $5."),
         ("Hire is free.† Oars are extra.", "## Notes\n\n† For one hour. Then $5."),
         ("Hire is free‡.", "† In summer. ‡ For one hour. Then $5."),
+        ("Hire is free.[^a]", "[^b]: In summer.\n\n[^a]: For one hour. Then $5."),
+        ("Hire is free.<sup>*</sup>", r"\* For one hour. Then $5."),
+        ("Hire is free.<sup>2</sup>", "<sup>1</sup> In May.\n\n<sup>2</sup>For one hour. Then $5."),
+        ("Hire is free².", "¹ In summer.\n\n² For one hour. Then $5."),
+        (
+            'Hire is free.<sup><a href="#n2">2</a></sup>',
+            '<ol><li id="n1">In May.</li><li id="n2">For one hour. Then $5.</li></ol>',
+        ),
         ("Hire is free.[2]", "[1] In summer.\n\n[2] For one hour. Then $5."),
     ],
 )

@@ -80,7 +80,7 @@ def _tie_notes(sections: Sequence[Section]) -> None:
     users: dict[tuple[int, int], list[str]] = {}
     for number, section in enumerate(sections):
         inherited = _MARKED.findall(" ".join(section.headings))
-        section.headings = tuple(map(_unmarked, section.headings))
+        section.headings = tuple(map(unmarked, section.headings))
         for at, sentence in enumerate(section.sentences):
             own = [mark for text in _texts(sentence) for mark in _MARKED.findall(text)]
             section.sentences[at] = bare = _without_marks(sentence)
@@ -131,14 +131,14 @@ def _texts(sentence: Sentence) -> list[str]:
     return [sentence.text, *(name for name, _ in sentence.cells)]
 
 
-def _unmarked(text: str) -> str:
+def unmarked(text: str) -> str:
     opening = _OPENS_NOTE.match(text)
     return _MARKED.sub("", text[opening.end() if opening else 0 :]) or text
 
 
 def _without_marks(sentence: Sentence) -> Sentence:
-    cells = tuple((_unmarked(name), _unmarked(fact)) for name, fact in sentence.cells)
-    text, label = _unmarked(sentence.text), _unmarked(sentence.label)
+    cells = tuple((unmarked(name), unmarked(fact)) for name, fact in sentence.cells)
+    text, label = unmarked(sentence.text), unmarked(sentence.label)
     return replace(sentence, text=text, label=label, cells=cells)
 
 

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from textwrap import wrap
 
 from voicerag.knowledge.document import Block, Document, Heading, ItemList, Paragraph, Table
-from voicerag.knowledge.limits import Section, tie_limits
+from voicerag.knowledge.limits import Section, tie_limits, unmarked
 from voicerag.knowledge.speakable import (
     BARE_LINK,
     Role,
@@ -101,7 +101,7 @@ def _sections(document: Document) -> list[tuple[tuple[str, ...], list[Block], li
             continue
         trail = [(above, topics) for above, topics in trail if above.level < block.level]
         if trail:
-            trail[-1][1].append(block.text)
+            trail[-1][1].append(unmarked(block.text))
         trail.append((block, []))
         sections.append((tuple(dict.fromkeys(each.text for each, _ in trail)), [], trail[-1][1]))
     return sections

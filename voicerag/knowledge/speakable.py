@@ -19,7 +19,7 @@ _SHORT_STEP_WORDS = 8
 _LONGEST_USUAL_WORD = 20
 _OPEN_END = re.compile(r"(?<!\.m)[.,;:]$")
 _HOURS_COLUMN = re.compile(r"\b(?:hours|times?)$", re.IGNORECASE)
-_STOP = re.compile(rf"[.!?][\"'”’)]*{NOTE_MARK}?$")
+_STOP = re.compile(rf"[.!?][\"'”’)]*{NOTE_MARK}{{0,2}}$")
 # Columns whose name adds nothing to "Flu shot: $30".
 _PLAIN_COLUMN = re.compile(r"(?:details?|description|notes?|value|comments?|day)?", re.IGNORECASE)
 

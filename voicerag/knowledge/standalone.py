@@ -21,6 +21,7 @@ _NUMBERING = re.compile(
     r"^(?:step \d{1,2}[.):]?|\d{1,2}(?:\.\d+)*[.)]|\d{1,2}(?:\.\d+){2,}) (?=(?-i:[A-Z]))", re.I
 )
 _SECTION_NUMBER = re.compile(r"^\d{1,2}\.[1-46-9]\d? (?=[A-Z])")
+_TO_CALL = re.compile(r"\b(?:call|dial|ring|text) \d+", re.IGNORECASE)
 _FOR_SOME = re.compile(
     rf"\bonly\W*$|^(?:for )?(?:\w+ )?(?:{AUDIENCE.pattern}|\w*holders|concessions|veterans)\W*$"
     r"|\b(?:under|over)[ -]\d",
@@ -115,7 +116,8 @@ def _conditions(headings: Sequence[str]) -> list[str]:
 
 
 def _has_figure(heading: str, *, is_title: bool, is_own: bool) -> bool:
-    figures = find_quantities(_SECTION_NUMBER.sub("", heading))
+    found = find_quantities(_TO_CALL.sub("", _SECTION_NUMBER.sub("", heading)))
+    figures = [each for each in found if each.kind != "phone"]
     if is_title:
         return is_own and any(each.kind == "duration" for each in figures)
     return any(is_own or each.kind in ("duration", "count") for each in figures)

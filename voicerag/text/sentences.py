@@ -9,7 +9,7 @@ from voicerag.text.words import FUNCTION_WORDS
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _OPENERS = "\"'“‘([*_"
 NOTE_MARK = r"(?:\*{1,4}|[†‡]{1,2}|\[\d{1,3}\])"
-_STOP = re.compile(rf"(?P<stop>[.!?…])[\"'”’)\]*_]*{NOTE_MARK}?$")
+_STOP = re.compile(rf"(?P<stop>[.!?…])[\"'”’)\]*_]*{NOTE_MARK}{{0,2}}$")
 _DOTTED = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]")
 _MERIDIEM = re.compile(r"(?<![a-z])[ap]\.m$")
 _NEVER_LAST = re.compile(
@@ -50,7 +50,7 @@ def split_sentences(text: str) -> list[str]:
 
 
 def _ends_sentence(tokens: list[str], first: int, at: int) -> bool:
-    stop = _STOP.search(tokens[at][-8:])
+    stop = _STOP.search(tokens[at][-12:])
     if not stop:
         return False
     word = tokens[at][: -len(stop[0])].lstrip(_OPENERS)

@@ -23,7 +23,7 @@ def marked(text):
         ("It is $10^{3}.", "It is $10."),
         (
             "It is $15^{1}^{,}^{2} or $20^{[3]} or $25^{a} or $30^{†}.",
-            "It is $15 or $20 or $25 or $30.",
+            "It is $15 or $20 or $25 or $30†.",
         ),
         ("It is $15.^{2} Ask us.", "It is $15. Ask us."),
         ("Open since 1998^{25}.", "Open since 1998."),

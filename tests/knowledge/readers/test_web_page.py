@@ -81,13 +81,16 @@ def test_a_price_is_read_as_it_is_seen(price):
     ],
 )
 def test_a_note_of_two_digits_is_not_cents(page):
-    assert read(page) == [Paragraph("It is $15."), Paragraph("Tax is included.")]
+    marked, note = read(page)
+    mark = note.text.removesuffix(" Tax is included.")
+    assert mark.startswith("[")
+    assert marked.text == f"It is $15{mark}."
 
 
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("It is $15[^1].\n\n[^1]: Monthly.", "It is $15. Monthly."),
+        ("It is $15[^1].\n\n[^1]: Monthly.", "It is $15[500]. [500] Monthly."),
         ("It is $15^2^ for 80 m^2^ of H~2~O.", "It is $15 for 80 m² of H2O."),
         ("It is ~$6~ $8, or~~$7~~ $9, or ~~ $3 ~~ $4.", "It is $8, or $9, or $4."),
         ("Was ~~$6~~, now $8 (was ~~$7~~).", "now $8."),

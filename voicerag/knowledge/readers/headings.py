@@ -1,11 +1,17 @@
 """Finds the headings that a writer only made bold, large or short, and levels them all."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from voicerag.knowledge.document import Heading, Paragraph
-from voicerag.knowledge.readers.lines import could_be_heading, ends_sentence, reads_as_heading
+from voicerag.knowledge.readers.lines import (
+    could_be_heading,
+    ends_sentence,
+    is_labelled,
+    reads_as_heading,
+)
 from voicerag.knowledge.readers.pieces import Edge, Piece, Text
 
 # Lower ranks higher. A marked heading's level comes first, then what a guessed one looks like.
@@ -13,6 +19,11 @@ _Rank = tuple[float, ...]
 _BELOW_MARKED_LEVELS = 10
 _TITLE = (-1,)
 _LARGER = 1.08
+_ORDERS = re.compile(
+    r"\b(?:call|dial|ring|text|phone):? \d{3}|^please (?!note\W*$|read\W*$)"
+    r"|^(?:warning|caution|important|notice|attention|reminder|note)\b ?[:!–—-] ?\w+ \w+ \w",
+    re.IGNORECASE,
+)
 
 
 def body_size(texts: Sequence[Text]) -> float:
@@ -93,11 +104,21 @@ def _ranks(pieces: Sequence[Piece]) -> list[_Rank | None]:
             ranks[index] = _TITLE
         elif piece.text.endswith("?"):
             continue
+        elif piece.size <= body * _LARGER and _is_notice(piece.text, pieces[index + 1 : index + 3]):
+            ranks[index] = None
         elif below == rank and piece.size <= body * _LARGER:
             ranks[index] = (*rank[:-1], -1)  # Of two headings in a row, the first is the parent.
         elif below is not None and below < rank:
             ranks[index] = None  # With nothing under it, it is a remark.
     return ranks
+
+
+def _is_notice(text: str, following: Sequence[Piece]) -> bool:
+    """A bold line that tells or orders something, or is one of several "label: value" lines."""
+    labelled = [each for each in following if isinstance(each, Text) and is_labelled(each.text)]
+    is_alike = all(each.text.partition(":")[0].isupper() for each in labelled) and text.isupper()
+    is_entry = is_labelled(text) and is_alike and len(labelled) > 0
+    return is_entry or (not text.endswith(":") and bool(_ORDERS.search(text)))
 
 
 def _is_title(rank: _Rank, later: Sequence[_Rank | None]) -> bool:

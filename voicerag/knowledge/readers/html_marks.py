@@ -19,15 +19,20 @@ _NOTE_LINK = re.compile(r"#_?(?:fn|ftn|edn|footnote|note|cite)", re.IGNORECASE)
 _NOTE_NAME = re.compile(r"note|\b(?:fn|ref|cite|citation)\b", re.IGNORECASE)
 _SMALL_NUMBER = re.compile(r"\d\d?|\d/\d")
 _NOTE_MARK = re.compile(r"\W*\d{0,3}\W*")
+# A mark that is dropped, where the page does not show which note it means.
+_NO_NOTE = "¶"
+_OWN_NUMBER = re.compile(r"^\s*(?:\d\d?[.)]|\[\d\d?\]|[*†‡]+)?\s*")
+_FIRST_LINKED_NOTE = 300
 
 
 def settle_marks(page: BeautifulSoup) -> None:
     """A raised 12 after a price is cents, unless it links to a note."""
+    _type_linked_notes(page)
     for tag in page.find_all("sup"):
         link = tag.a or (tag.parent if tag.parent and tag.parent.name == "a" else None)
         is_linked = link is not None and re.match("#.", str(link.get("href", "")))
         if is_linked and _NOTE_MARK.fullmatch(tag.get_text(strip=True)):
-            tag.string = "*"
+            tag.string = _NO_NOTE
     for digits in page.find_all(string=_TWO_DIGITS):
         if digits.parent and _is_named_cents(digits.parent):
             _join_cents(digits.parent)
@@ -44,6 +49,24 @@ def settle_marks(page: BeautifulSoup) -> None:
             _keep_from_number(tag, classes)
     for tag in page.find_all(["mfrac", "msup", "annotation"]):
         _write_out_formula(tag)
+
+
+def _type_linked_notes(page: BeautifulSoup) -> None:
+    """A mark and the note that it links to get the same number, in brackets."""
+    links = [a for a in page.select('a[href^="#"]') if _NOTE_MARK.fullmatch(a.get_text(strip=True))]
+    targets = {f"#{tag['id']}": tag for tag in page.select("li[id], p[id], div[id]") if links}
+    numbers: dict[str, str] = {}
+    for link in links:
+        href, holder = str(link["href"]), link.find_parent("sup") or link
+        is_mark = holder.name == "sup" or link.sup or _NOTE_LINK.match(href)
+        note = targets.get(href)
+        if not (is_mark and note and link.get_text(strip=True) and "ref" not in href):
+            continue
+        if href not in numbers and (first := note.find(string=re.compile(r"[^\W\d]"))):
+            numbers[href] = f"[{_FIRST_LINKED_NOTE + len(numbers)}]"
+            first.replace_with(f"{numbers[href]} {_OWN_NUMBER.sub('', str(first))}")
+        holder.insert_before(numbers.get(href, ""))
+        hide(link)
 
 
 def _is_named_cents(tag: Tag) -> bool:
@@ -72,7 +95,7 @@ def _keep_from_number(tag: Tag, classes: str) -> None:
     """Digits that a missing style sheet would raise must not lengthen the number before them."""
     is_note = re.match("#.", str(tag.get("href", ""))) or _NOTE_NAME.search(classes)
     if is_note and follows_digit(tag, touching=True):
-        tag.name, tag.string = "sup", "*"
+        tag.name, tag.string = "sup", _NO_NOTE
     elif tag.name == "small" and follows_digit(tag, touching=True):
         tag.name = "sup"
 

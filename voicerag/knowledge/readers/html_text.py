@@ -32,11 +32,20 @@ _TITLE_CLASS = re.compile(
 )
 # Style sheets set elements apart with no space between them. Within a word, case does not change.
 _WORD_EDGE = re.compile(r"[a-z]{2}\|[A-Z\d$£€(]|\d\|[A-Z$£€]|[a-z][.!?,]\|[A-Z]|[^\d]:\|[\w$£€(+]")
+_SECTIONING_TAG = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)"
+    r"|<(?P<end>/)?(?P<name>div|nav|header|footer|aside|section|article|main|dialog)(?=[\s>])",
+    re.IGNORECASE | re.DOTALL,
+)
+_MOST_LEFT_OPEN = 20
+_SUPPLIED = "data-supplied"
 
 
 def parse_html(markup: str) -> BeautifulSoup:
     # The comment stops a page of one word from being taken for a file name.
-    page = BeautifulSoup(f"<!-- -->{markup}", "lxml")
+    page = BeautifulSoup(f"<!-- -->{_with_divs_closed(markup)}", "lxml")
+    for cell in page.select(":is(table, thead, tbody, tfoot) > :is(td, th)"):
+        _put_in_row(cell, page)
     # Where `<body>` is left out, lxml keeps the elements that HTML5 brought in the head.
     in_head = page.head.find_all(recursive=False) if page.head else []
     strays = [tag for tag in in_head if tag.name not in _METADATA]
@@ -46,6 +55,31 @@ def parse_html(markup: str) -> BeautifulSoup:
         if body.parent is None:
             page.html.append(body)
     return page
+
+
+def _with_divs_closed(markup: str) -> str:
+    """In a browser, `</nav>` ends a `div` left open in it. lxml puts the rest of the page there."""
+    opened: list[str] = []
+
+    def mended(tag: re.Match[str]) -> str:
+        name = (tag["name"] or "").lower()
+        if name and not tag["end"]:
+            opened.append(name)
+        elif name in opened[-_MOST_LEFT_OPEN:]:
+            inside = list(iter(opened.pop, name))
+            return "</div>" * inside.count("div") + tag[0]
+        return tag[0]
+
+    return _SECTIONING_TAG.sub(mended, markup)
+
+
+def _put_in_row(cell: Tag, page: BeautifulSoup) -> None:
+    """Browsers supply a `tr` that is left out."""
+    row = cell.find_previous_sibling()
+    if isinstance(row, Tag) and row.has_attr(_SUPPLIED):
+        row.append(cell)
+    else:
+        cell.wrap(page.new_tag("tr", attrs={_SUPPLIED: ""}))
 
 
 def hide(tag: Tag) -> None:

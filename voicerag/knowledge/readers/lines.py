@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from voicerag.knowledge.readers.marks import CROSSED_BOXES, CROSSES, EMPTY_BOXES, TICKS
 from voicerag.knowledge.readers.pieces import Item
+from voicerag.text.sentences import NOTE_MARK
 from voicerag.text.words import FUNCTION_WORDS, words
 
 # A cross between numbers multiplies them.
@@ -55,6 +56,7 @@ _FINITE = re.compile(
     r"\w (?:is|are|will|must|cannot|required|closed)\b"
     r"|(?i:^we\b|^closed (?:on|in|for|until|from|\w+days?)\b|\b(?:is|are|now) (?:open|closed)\b)"
 )
+_MARKS_AT_END = re.compile(rf"{NOTE_MARK}{{1,2}}$")
 _LONGEST_UNWRAPPED_WORDS = 7
 
 
@@ -68,7 +70,7 @@ def as_item(line: str, depth: float = 0) -> Item | None:
 
 
 def ends_sentence(text: str) -> bool:
-    return text.rstrip("\"'”’) ").endswith((".", "!", "?"))
+    return _MARKS_AT_END.sub("", text).rstrip("\"'”’) ").endswith((".", "!", "?"))
 
 
 def holds_fact(text: str) -> bool:
@@ -141,7 +143,7 @@ def could_be_heading(text: str) -> bool:
     """Whether emphasis on this text would make it a heading, and not a stressed fact."""
     if text.endswith("?"):
         return len(text.split()) <= 60
-    is_sentence = text.endswith((".", "!", ",", ";"))
+    is_sentence = _MARKS_AT_END.sub("", text).endswith((".", "!", ",", ";"))
     return len(text.split()) <= 25 and not is_sentence and not _FIGURE.search(text)
 
 

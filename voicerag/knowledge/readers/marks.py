@@ -53,32 +53,34 @@ _LENGTH = re.compile(
 )
 _VARIABLE = re.compile(r"(?<![^\s(=\d])[b-z]$")
 _TIMES_TEN = re.compile(r"[x×*·] ?10$")
-_OPENS_NOTE = re.compile(rf"(?:^ *|[a-z]\. +){_RAISE}(\d\d)[.)]?{_END} *\S+ +\S", re.MULTILINE)
+_OPENS_NOTE = re.compile(
+    rf"(?:^ *|[a-z]\. +){_RAISE}(\d\d?|[a-h])[.)]?{_END} *\S+ +\S", re.MULTILINE
+)
 _CONTEXT_CHARACTERS = 24
 
 _Read = TypeVar("_Read")
 
 
 @dataclass(frozen=True)
-class _RaisedPairs:
-    """The pairs of raised digits in one file that open a note, and those read into a number."""
+class _RaisedMarks:
+    """The raised marks in one file that open a note, and those read as if they had none."""
 
     notes: set[str] = field(default_factory=set)
-    in_numbers: set[str] = field(default_factory=set)
+    without_note: set[str] = field(default_factory=set)
 
 
 # Every reader settles its own lines and cells, and none of them sees the whole file.
-_PAIRS: ContextVar[_RaisedPairs] = ContextVar("raised_pairs")
+_MARKS: ContextVar[_RaisedMarks] = ContextVar("raised_marks")
 
 
 def minding_notes(read_file: Callable[[], _Read]) -> _Read:
-    """Reads again if what was taken for cents turns out, further down, to open a note."""
-    token = _PAIRS.set(pairs := _RaisedPairs())
+    """Reads again if what was dropped, or taken for cents, opens a note further down."""
+    token = _MARKS.set(marks := _RaisedMarks())
     try:
         result = read_file()
-        return read_file() if pairs.notes & pairs.in_numbers else result
+        return read_file() if marks.notes & marks.without_note else result
     finally:
-        _PAIRS.reset(token)
+        _MARKS.reset(token)
 
 
 def raised(text: str) -> str:
@@ -104,7 +106,7 @@ def with_marks_read(text: str) -> str:
     text = _TYPED.sub(_typed, _STRUCK.sub("", text))
     text = _SPLIT_RUN.sub(lambda run: run[1] + run[2] + _WRAPPERS.sub("", run[3]), text)
     text = _GAP_IN_PRICE.sub(r"\1\2", _FRACTION.sub(_fraction, text))
-    _PAIRS.get(_RaisedPairs()).notes.update(_OPENS_NOTE.findall(text))
+    _MARKS.get(_RaisedMarks()).notes.update(_OPENS_NOTE.findall(text))
     parts: list[str] = []
     before, start = "", 0
     for mark in _WRAPPED.finditer(text):
@@ -131,9 +133,9 @@ def _fraction(found: re.Match[str]) -> str:
 
 
 def _meaning(mark: str, before: str, after: str, *, is_raised: bool) -> str:
-    pairs = _PAIRS.get(_RaisedPairs())
-    if mark not in pairs.notes and (part := _part_of_number(mark, before, after)):
-        pairs.in_numbers.add(mark)
+    marks = _MARKS.get(_RaisedMarks())
+    if mark not in marks.notes and (part := _part_of_number(mark, before, after)):
+        marks.without_note.add(mark)
         return part
     if is_raised and (power := _power(mark.replace("−", "-"), before, after)):
         return power
@@ -141,6 +143,8 @@ def _meaning(mark: str, before: str, after: str, *, is_raised: bool) -> str:
         return "°"
     is_in_word = before[-1:].isalpha() and (not is_raised or (mark + after[:1]).isalpha())
     is_note = _NOTE.fullmatch(mark) and not (is_in_word and (not is_raised or after[:1].isalpha()))
+    if is_note and (typed := _typed_note(mark, marks)):
+        return typed + " " * after[:1].isalnum()
     if is_note:
         is_between = re.search(r"\d[.,:]?$|\w$", before) and after[:1].isalnum()
         return " " if is_between else ""
@@ -148,6 +152,16 @@ def _meaning(mark: str, before: str, after: str, *, is_raised: bool) -> str:
     opens_apart = re.search(r"\d[.,:]?$", before) and not is_suffix
     ends_apart = mark[-1:].isdigit() and re.match(rf"[.,:{_RAISE}{_LOWER}]?\d", after)
     return " " * bool(opens_apart) + mark + " " * bool(ends_apart)
+
+
+def _typed_note(mark: str, marks: _RaisedMarks) -> str:
+    """A mark that has a note, in the form in which `knowledge.limits` ties the two together."""
+    if re.fullmatch(r"\*{1,3}|[†‡]{1,2}", mark):
+        return mark
+    names = re.findall(r"\b(?:\d\d?|[a-h])\b", mark)
+    marks.without_note.update(set(names) - marks.notes)
+    noted = (name for name in names if name in marks.notes)
+    return "".join(f"[{name if name.isdigit() else 100 + ord(name)}]" for name in noted)
 
 
 def _part_of_number(mark: str, before: str, after: str) -> str | None:

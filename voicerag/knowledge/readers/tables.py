@@ -103,7 +103,8 @@ def _is_like_next(row: Row, following: Row) -> bool:
     kinds = [value_kind(cell) for cell in row[1:]]
     is_alike = kinds == [value_kind(cell) for cell in following[1:]]
     are_values = all(kind in ("time", "price", "phone") for kind in kinds)
-    return (is_alike and are_values) or _is_first_day(row, following)
+    has_price = any(is_value(cell) and value_kind(cell) == "price" for cell in row[1:])
+    return (is_alike and (are_values or has_price)) or _is_first_day(row, following)
 
 
 def rectangle(cells: Sequence[Sequence[str]]) -> list[Row]:
