@@ -11,6 +11,11 @@ PAGE = """<title>{} | Elm Pool</title><main><h1>{}</h1><p>{}</p></main>
 <h2>Opening hours</h2><ul><li>Mon-Fri: 9am-5pm</li><li>Saturday: 10am-2pm</li></ul></footer>"""
 
 
+@pytest.fixture(autouse=True)
+def on_a_server(monkeypatch):
+    monkeypatch.setattr("voicerag.operations.time_zone.get_localzone_name", lambda: "Etc/UTC")
+
+
 @pytest.fixture
 def site(tmp_path):
     for name, text in (("Fees", "A swim costs £4."), ("News", "The plumber is on 020 7946 0123.")):
@@ -27,8 +32,24 @@ def test_what_it_writes_loads_and_changes_no_default(tmp_path):
     assert f"voicerag check --kb '{folder}'" in init(folder).stdout
     assert load_settings(folder).model_dump() == Settings().model_dump()
     path = folder / "voicerag.toml"
-    path.write_text(path.read_text().replace("# timezone", "timezone"))
-    assert load_settings(folder).timezone is not None
+    path.write_text(path.read_text().replace("# timezone", "timezone").replace("# [mes", "[mes"))
+    assert load_settings(folder).timezone and load_settings(folder).messages is not None
+
+
+@pytest.mark.parametrize(
+    ("machine", "text", "zone"),
+    [
+        ("America/Denver", "Call (212) 736-5000.", "America/Denver"),
+        ("UTC", "Call (312) 744-5000.", "America/Chicago"),
+        (None, "A swim costs £4 at 4 Mill Lane, Oakham LE15 6AB.", "Europe/London"),
+        ("Etc/UTC", "A swim costs $4.", "None"),
+    ],
+)
+def test_it_writes_the_time_zone_or_asks_for_it(tmp_path, monkeypatch, machine, text, zone):
+    monkeypatch.setattr("voicerag.operations.time_zone.get_localzone_name", lambda: machine)
+    (tmp_path / "contact.md").write_text(text, "utf-8")
+    assert ("Set `timezone`" in init(tmp_path).stderr) == (zone == "None")
+    assert str(load_settings(tmp_path).timezone) == zone
 
 
 def test_it_never_overwrites(tmp_path):
@@ -43,7 +64,7 @@ def test_it_never_overwrites(tmp_path):
 
 def test_without_a_terminal_the_proposals_are_comments(site):
     assert "address" in init(site).stdout
-    assert load_settings(site).model_dump() == Settings().model_dump()
+    assert load_settings(site).model_dump() == Settings(timezone="Europe/London").model_dump()
     path = site / "voicerag.toml"
     lines = path.read_text().splitlines()
     path.write_text("\n".join(line[2:] if "Found in" in line else line for line in lines))
@@ -56,8 +77,9 @@ def test_without_a_terminal_the_proposals_are_comments(site):
 
 def test_on_a_terminal_each_is_confirmed_corrected_or_left_out(site, monkeypatch):
     monkeypatch.setattr("voicerag.cli.init.has_terminal", lambda: True)
-    shown = init(site, 'The "Elm" Pool\nUK\nGB\n-\n\n\n\n\n\n').stdout
+    shown = init(site, 'The "Elm" Pool\nUK\nGB\n-' + "\n" * 8).stdout
     settings = load_settings(site)
     assert (settings.name, settings.country, settings.about.address) == ('The "Elm" Pool', "GB", "")
     assert settings.contact == "You can call us at 01572 722577."
+    assert str(settings.timezone) == "Europe/London" and settings.messages is not None
     assert 'Write "GB"' in shown

@@ -1,8 +1,10 @@
+import json
 import os
 import re
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -132,3 +134,16 @@ def test_the_operator_teaches_and_edits_while_it_serves(tmp_path):
         hours = "When does the library open?"
         running.wait_for(lambda: "10" in clients.ask(hours).json().get("reply", ""), "the edit")
         assert running.stop(signal.SIGTERM) == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "folder"), [(["--max-callers", "2"], "/srv/voicerag"), (["--kb", "/docs"], "/docs")]
+)
+def test_flags_given_to_the_container_keep_its_folder(monkeypatch, flags, folder):
+    def name_it(kb):
+        raise VoiceragError(str(kb))
+
+    monkeypatch.setattr("voicerag.cli.options.folder_or_sample", name_it)
+    recipe = (Path(__file__).parents[2] / "packaging" / "Containerfile").read_text()
+    _, _, *fixed = json.loads(re.search("^ENTRYPOINT (.*)", recipe, re.MULTILINE)[1])
+    assert refusal(*fixed, *flags) == folder

@@ -126,29 +126,27 @@ def test_patterns_may_change_however_much_they_leave_out(kb, share, served, capl
     assert not caplog.records
 
 
-def test_a_drive_that_vanishes_stays_in_service_while_edits_go_on(kb, share, served, caplog):
+def test_deleted_documents_go_however_many_they_are(kb, share, served):
     watcher = Watcher(kb, read_folder(kb), served.append)
-    away = share.rename(kb.with_name("away"))
-    settle(watcher, looks=4)
-    assert served == []
-    (kb / "rules.md").write_text("No running.")
+    share.rename(kb.with_name("away"))
     settle(watcher)
-    assert (len(served[0].documents), texts(served[0])["rules"]) == (6, "No running.")
-    assert caplog.text.count("4 of 6 documents have gone") == 1
-    (away / "a.md").unlink()
-    away.rename(share)
+    for path in kb.iterdir():
+        path.unlink()
     settle(watcher)
-    assert len(served[-1].documents) == 5
+    assert [set(texts(folder)) for folder in served] == [{"prices", "rules"}, set()]
 
 
-def test_excluding_what_has_gone_lets_it_go(kb, share, served):
+def test_a_pattern_is_taken_while_the_folder_is_away(kb, share, served):
     patterns = []
     watcher = Watcher(kb, read_folder(kb), served.append, exclude=lambda: patterns)
-    share.rename(kb.with_name("away"))
+    away = kb.rename(kb.with_name("away"))
     settle(watcher)
     patterns.append("share")
     settle(watcher)
-    assert [set(texts(folder)) for folder in served] == [{"prices", "rules"}]
+    (away / "rules.md").unlink()
+    away.rename(kb)
+    settle(watcher)
+    assert [set(texts(folder)) for folder in served] == [{"prices", "rules"}, {"prices"}]
 
 
 def test_renaming_most_documents_is_no_loss(kb, share, served, caplog):

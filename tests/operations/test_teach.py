@@ -44,13 +44,23 @@ def test_comments_order_and_permissions_are_kept(tmp_path, encoding, newline):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_teaching_again_corrects_every_wording(tmp_path):
+def test_teaching_again_corrects_an_entry_in_its_place(tmp_path):
     (tmp_path / "voicerag.toml").write_text(MINE)
     teach(tmp_path, None, ["is there parking"], "Yes, behind us.")
     teach(tmp_path, None, ["Where do I park?", "Is there parking?"], "Yes, behind us.")
     assert taught(tmp_path) == [(("Is there parking?", "Where do I park?"), "Yes, behind us.")]
-    teach(tmp_path, None, ["Where do I park?"], None)
+    teach(tmp_path, None, ["Where do I park?", "Is there parking?"], None)
     assert [each.refuse for each in load_settings(tmp_path).answers] == [True]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("Yes.", "Not Amex."), ("Yes.", None), (None, "No.")]
+)
+def test_teaching_one_wording_again_leaves_the_others_their_reply(tmp_path, first, second):
+    teach(tmp_path, None, ["Visa?", "Amex?", "Cash?"], first)
+    saved = teach(tmp_path, None, ["amex"], second)
+    assert taught(tmp_path) == [(("Visa?", "Cash?"), first or ""), (("amex",), second or "")]
+    assert saved.left == ("Visa?", "Cash?")
 
 
 def test_correcting_one_question_leaves_another_that_had_the_same_reply(tmp_path):

@@ -5,6 +5,8 @@ from wyoming.info import Describe, Info
 
 from tests.server.harness import COSTS, HOURS, OPENS, OPERATOR, WASH
 from voicerag.live.replies import APOLOGY
+from voicerag.server.records import record_for
+from voicerag.turn import Candidate, Check, Citation, Draft, Turn
 
 
 def test_the_page_and_health(server):
@@ -21,6 +23,34 @@ def test_typed_conversations_stay_apart(server):
     again = [server.ask("say that again", turn["conversation"]).json() for turn in (first, second)]
     assert [(turn["reply"], turn["number"]) for turn in again] == [(OPENS, 2), (COSTS, 2)]
     assert server.ask(HOURS, "made-up").status_code == 404
+
+
+@pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer wrong"}, OPERATOR])
+def test_only_the_tokens_holder_is_given_the_passages_that_were_weighed(server, headers):
+    with server.page(additional_headers=headers) as page:
+        page.send("text", text=HOURS)
+        records = [page.next(kind)["record"] for kind in ("reply", "turn")]
+    for record in (*records, server.ask(HOURS, headers=headers).json()):
+        assert record["citations"] == [{"source": "hours", "evidence": OPENS}]
+        assert bool(record["candidates"]) == (headers == OPERATOR)
+
+
+@pytest.mark.parametrize("outcome", ["refused", "clarify"])
+def test_a_public_record_keeps_its_fields_and_no_unspoken_text(outcome):
+    checks = (Check("terms", False, "secret"),)
+    turn = Turn(
+        **dict.fromkeys(("heard", "query", "reply"), ""),
+        **dict.fromkeys(("source", "evidence"), "secret"),
+        outcome=outcome,
+        citations=(Citation("secret", "secret"),),
+        checks=checks,
+        drafts=(Draft("secret", checks),),
+        candidates=(Candidate("secret", "secret", 1, 1),),
+    )
+    record = record_for(turn, is_operator=False)
+    assert "secret" not in str(record)
+    assert record["checks"] == [{"name": "terms", "passed": False, "detail": ""}]
+    assert record.keys() >= {"source", "evidence", "citations", "drafts", "candidates", "task"}
 
 
 def test_bad_questions_are_explained(server):

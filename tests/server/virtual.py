@@ -54,7 +54,7 @@ class VirtualCall:
         self.service = Service(engine, options, print, lambda: self.now_s)
         if kind == "browser":
             self.connection = BrowserConnection(self.socket, 16_000)
-            self.call = BrowserCall(self.service, self.connection)
+            self.call = BrowserCall(self.service, self.connection, is_operator=False)
         else:
             self.connection = (TwilioConnection if kind == "twilio" else FakeLine)(self.socket)
             self.call = PhoneCall(self.service, kind, self.connection, "id")

@@ -2,13 +2,14 @@ import pytest
 
 from voicerag.cli.options import ReplyMode, settings_for
 from voicerag.errors import VoiceragError
+from voicerag.operations.teach import teach
 from voicerag.settings.watcher import SettingsWatcher
 
 
 class Watched:
-    def __init__(self, folder):
+    def __init__(self, folder, text='name = "Old"\n'):
         self.file, self.applied = folder / "voicerag.toml", []
-        self.file.write_text('name = "Old"\n')
+        self.file.write_text(text)
         in_force = settings_for(folder, None, ReplyMode.READ)
         self.watcher = SettingsWatcher(folder, None, in_force, self.apply)
 
@@ -66,3 +67,59 @@ def test_a_change_of_model_waits_for_a_restart_and_the_rest_applies(watched, cap
     [settings] = watched.applied
     assert (settings.name, settings.models.judge) == ("New", "flan-t5-large")
     assert "Restart voicerag for the change to [models]." in caplog.messages
+
+
+TOP = '# The pool.\nname = "Elm"\n\n[reply]\ndeadline_ms = 900\n\n'
+DOGS = '[[answers]]\nquestions = ["Dogs?"]\nreply = "No."\n\n'
+CATS = DOGS.replace("Dogs", "Cats")
+CODE = '[[answers]]\nquestions = ["Door code?"]\nrefuse = true\n\n'
+SAFETY = '[safety]\nreply = "Call 999."\nphrases = ["I fell"]\n\n'
+EXCLUDE = '[documents]\n# Private.\nexclude = ["staff"]\n'
+
+
+@pytest.mark.parametrize("last", [EXCLUDE, SAFETY, CODE, EXCLUDE + DOGS + SAFETY])
+@pytest.mark.parametrize("name", ["Elm", "Oak"])
+def test_a_file_cut_off_anywhere_never_drops_what_protects(tmp_path, last, name):
+    watched = Watched(tmp_path, TOP + CATS + last)
+    edited = (TOP + CATS + last).replace("Elm", name).rstrip()
+    # Cut straight after the edit, it cannot be told from a file that was written anew.
+    unsure = range(edited.index("Oak"), edited.index("[reply]") + 1) if name == "Oak" else ()
+    for length in set(range(len(edited))) - set(unsure):
+        watched.save(edited[:length])
+        assert not watched.applied, edited[:length]
+
+
+@pytest.mark.parametrize("cut", ["", " \n", "# The pool.\n", TOP, TOP[:-3]])
+def test_a_cut_off_file_is_explained_and_can_be_confirmed(tmp_path, caplog, cut):
+    watched = Watched(tmp_path, TOP + DOGS + CATS)
+    watched.save(cut)
+    [message] = caplog.messages
+    assert "last good settings" in message and "lost its end" in message and not watched.applied
+    watched.save(f"{cut}\n# end\n")
+    assert [settings.answers for settings in watched.applied] == [()]
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        TOP + SAFETY + EXCLUDE + DOGS,
+        TOP + DOGS + CATS,
+        TOP + SAFETY + EXCLUDE + DOGS + CATS.replace("No.", "Yes.").rstrip(),
+        'name = "Oak"\n',
+    ],
+)
+def test_a_deliberate_edit_goes_live(tmp_path, edited):
+    watched = Watched(tmp_path, TOP + SAFETY + EXCLUDE + DOGS + CATS)
+    watched.save(edited)
+    assert len(watched.applied) == 1
+
+
+@pytest.mark.parametrize("cut", ["", TOP])
+def test_teaching_does_not_vouch_for_a_cut_off_file(tmp_path, cut):
+    watched = Watched(tmp_path, TOP + EXCLUDE)
+    watched.save(cut)
+    teach(tmp_path, None, ["Dogs?"], "No.")
+    watched.save(watched.file.read_text())
+    assert not watched.applied
+    watched.save(TOP + DOGS + EXCLUDE)
+    assert len(watched.applied) == 1

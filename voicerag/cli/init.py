@@ -15,12 +15,15 @@ _QUESTIONS = {
     "country": "Country, in two letters",
     "address": "Address",
     "phone": "Phone",
+    "timezone": "Time zone",
     "email": "Email",
     "website": "Website",
     "hours": "Opening hours",
     "contact": "What is a caller told who wants a person?",
 }
 _NONE = "-"
+_MESSAGES = "May a caller leave a message? You would read them with `voicerag requests`."
+_NO_ZONE = 'The time zone is not known. Set `timezone` there, or "open now" may be hours out.'
 
 
 def run(
@@ -31,16 +34,23 @@ def run(
     from voicerag.models.store import cache_folder
     from voicerag.operations.init import prepare_folder, write_settings
     from voicerag.operations.proposals import propose
+    from voicerag.operations.time_zone import propose_time_zone
     from voicerag.settings.models import ModelSettings
 
     prepare_folder(folder)
     proposed = propose(folder, scan_folder(folder, cache_folder(ModelSettings())))
     if has_terminal():
-        print(printable(f"Wrote {write_settings(folder, _confirmed(proposed), {})}. Next:"))
+        given = _confirmed(proposed)
+        path = write_settings(folder, given, {}, messages=typer.confirm(_MESSAGES, default=True))
+        print(printable(f"Wrote {path}. Next:"))
     else:
-        path = write_settings(folder, {}, proposed)
-        found = f" It proposes, as comments: {', '.join(proposed)}." if proposed else ""
-        print(printable(f"Wrote {path}.{found} Fill in your details there, then:"))
+        # Left as a comment, it would be lost when the folder moves to a server.
+        zone = propose_time_zone(proposed.get("phone", ""), proposed.get("country", ""))
+        path = write_settings(folder, given := {"timezone": zone}, proposed, messages=False)
+        found = f"It proposes, as comments: {', '.join([*proposed, 'messages'])}."
+        print(printable(f"Wrote {path}. {found} Fill in your details there, then:"))
+    if not given["timezone"]:
+        print(_NO_ZONE, file=sys.stderr)
     kb = printable(f"--kb {shlex.quote(str(folder))}")
     for command in (f"check {kb}", f'ask {kb} "When are you open?"', f"listen {kb}"):
         print(f"  voicerag {command}")
@@ -51,11 +61,15 @@ def has_terminal() -> bool:
 
 
 def _confirmed(proposed: Mapping[str, str]) -> dict[str, str]:
+    from voicerag.operations.time_zone import propose_time_zone
+
     print("Callers will be told these. Enter keeps what was found, in brackets;", end=" ")
     print(f"type to correct it, or {_NONE} for none.")
     given: dict[str, str] = {}
     for name, question in _QUESTIONS.items():
         default = proposed.get(name, "")
+        if name == "timezone":
+            default = propose_time_zone(given["phone"], given["country"])
         if name == "contact" and given["phone"]:
             default = f"You can call us at {given['phone']}."
         given[name] = _asked(name, question, printable(default))

@@ -45,8 +45,10 @@ def run(
         taught = walk(folder, config, journal)
     else:
         taught = [question, *(also or ())]
-        path = teach(folder, config, taught, reply)
-        say(f"Saved in {path}.")
+        saved = teach(folder, config, taught, reply)
+        say(f"Saved in {saved.path}.")
+        for wording in saved.left:
+            say(f'"{wording}" keeps its earlier reply. To change that too, name it with --also.')
     if taught:
         _show(folder, config, taught, as_json=as_json)
 

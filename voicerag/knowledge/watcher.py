@@ -1,7 +1,6 @@
 """Notices added, edited and deleted documents while the assistant runs."""
 
 import logging
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -44,23 +43,19 @@ class Watcher(Poller):
         self._on_change = on_change
         self._exclude, self._country = exclude, country or (lambda: folder.country)
         self._served = folder.documents
-        self._expected = set(folder.paths.values())
         self._seen = {path: reading.stamp for path, reading in folder.readings.items()}
-        self._has_warned_of_loss = False
+        self._is_readable = True
         self._looks_until_retry = 0
 
     def look(self) -> None:
         """Look once, and call `on_change` if the documents differ from those in service."""
-        try:
-            stamps = list_files(self._kb)
-        except OSError:
-            stamps = {}
+        stamps = self._stamps()
         left_out = excluded(self._kb, {*stamps, *self._folder.readings}, self._exclude())
         stamps = {path: stamp for path, stamp in stamps.items() if path not in left_out}
-        self._expected -= left_out
         self._looks_until_retry -= 1
         readings = self._settled_readings(stamps, left_out)
-        self._drop_deleted(readings, stamps)
+        for deleted in readings.keys() - stamps.keys() - self._seen.keys():
+            del readings[deleted]
         self._seen = stamps
         country = self._country()
         if (readings, country) != (self._folder.readings, self._folder.country):
@@ -68,6 +63,18 @@ class Watcher(Poller):
             self._looks_until_retry = 0
         if self._looks_until_retry <= 0 and self._folder.documents != self._served:
             self._serve()
+
+    def _stamps(self) -> dict[Path, Stamp]:
+        """While the folder itself cannot be read, its files count as unchanged."""
+        was_readable, self._is_readable = self._is_readable, True
+        try:
+            return list_files(self._kb)
+        except OSError as error:
+            self._is_readable = False
+            if was_readable:
+                where, why = escaped(self._kb), error.strerror
+                _log.warning("%s cannot be read (%s). Its documents stay in service.", where, why)
+            return {path: reading.stamp for path, reading in self._folder.readings.items()}
 
     def _serve(self) -> None:
         try:
@@ -87,26 +94,6 @@ class Watcher(Poller):
             if stamp == self._seen.get(path) and (old is None or old.stamp != stamp):
                 readings[path] = self._read_again(path, stamp, old or Reading(()))
         return readings
-
-    def _drop_deleted(self, readings: dict[Path, Reading], stamps: dict[Path, Stamp]) -> None:
-        """Unless most documents would go: a drive that is no longer mounted looks the same."""
-        deleted = readings.keys() - stamps.keys() - self._seen.keys()
-        left = sum(path in stamps for path, reading in readings.items() if reading.contents)
-        is_last_deleted = len(self._expected) == 1 and os.access(self._kb, os.R_OK)
-        if 2 * left >= len(self._expected) or is_last_deleted:
-            for path in deleted:
-                del readings[path]
-            self._expected = {path for path, reading in readings.items() if reading.contents}
-            self._has_warned_of_loss = False
-        elif deleted and not self._has_warned_of_loss:
-            _log.warning(
-                "%s: %d of %d documents have gone, as when a drive is unplugged, so they stay in "
-                "service. If you meant it, restart voicerag or add them to [documents] exclude.",
-                escaped(self._kb),
-                len(self._expected - stamps.keys()),
-                len(self._expected),
-            )
-            self._has_warned_of_loss = True
 
     def _read_again(self, path: Path, stamp: Stamp, old: Reading) -> Reading:
         new = read_file(path, stamp, self._folder.cache)

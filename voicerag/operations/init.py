@@ -26,8 +26,11 @@ version = 1
 # Two letters, US by default. They decide the order of dates, the holidays and the phone formats.
 {country}
 
-# Decides which day "today" is. Without it, this computer's time zone is used.
-# timezone = "America/New_York"
+# Decides "today" and "open now". Without it, the computer's zone is used: UTC in a container.
+{timezone}
+
+# With this table, a caller who cannot be helped may leave a message; `voicerag requests` has them.
+{messages}
 
 # These are answered ahead of the documents.
 [about]
@@ -57,10 +60,14 @@ def prepare_folder(folder: Path) -> None:
         raise _unwritable(folder, error) from error
 
 
-def write_settings(folder: Path, confirmed: Mapping[str, str], proposed: Mapping[str, str]) -> Path:
+def write_settings(
+    folder: Path, confirmed: Mapping[str, str], proposed: Mapping[str, str], *, messages: bool
+) -> Path:
     """What is only `proposed` is written as a comment. An existing file is never overwritten."""
     lines = {name: _line(name, "") for name in _EMPTY}
     lines |= {"country": '# country = "GB"', "voice": _line("voice", ModelSettings().voice)}
+    lines["timezone"] = '# timezone = "America/New_York"'
+    lines["messages"] = "[messages]" if messages else "# [messages]"
     for name, value in proposed.items():
         lines[name] = (
             f"# {_line(name, value)}  # Found in the documents. If right, remove the first #."

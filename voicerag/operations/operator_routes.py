@@ -78,7 +78,8 @@ def operator_routes(engine: Engine, kb: Path, config: Path | None) -> APIRouter:
         }
 
     @router.post("/teach")
-    def teach_answer(lesson: Lesson) -> dict[str, str]:
-        return {"file": teach(kb, config, lesson.questions, lesson.reply).name}
+    def teach_answer(lesson: Lesson) -> dict[str, Any]:
+        saved = teach(kb, config, lesson.questions, lesson.reply)
+        return {"file": saved.path.name, "left": saved.left}
 
     return router

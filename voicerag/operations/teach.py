@@ -1,6 +1,7 @@
 """Adding the operator's own answer to the settings."""
 
 from collections.abc import MutableMapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,24 +18,40 @@ from voicerag.understanding.utterance import gist
 Entry = MutableMapping[str, Any]
 
 
-def teach(kb: Path, config: Path | None, questions: Sequence[str], reply: str | None) -> Path:
-    """Pin `reply`, or with None a refusal, and return the file that now holds it.
+@dataclass(frozen=True)
+class Taught:
+    path: Path
+    left: tuple[str, ...]
+    """Wordings that were saved with one of the questions, and keep their earlier reply."""
 
-    A question that was taught before gets the new reply, and so do its other wordings.
+
+def teach(kb: Path, config: Path | None, questions: Sequence[str], reply: str | None) -> Taught:
+    """Pin `reply`, or with None a refusal, to these wordings and no others.
+
+    Wordings may share a reply and still ask different things, as two insurers share a "Yes".
     """
     if not kb.is_dir():
         raise VoiceragError(f"The folder {kb} does not exist. Check the path after --kb.")
     answer, path = _checked(questions, reply), config or kb / FILE_NAME
+    asked, left, is_saved = set(map(gist, answer.questions)), [], False
     with editing(path) as document:
         entries = document.setdefault("answers", tomlkit.aot())
-        asked = set(map(gist, answer.questions))
-        earlier = [entry for entry in entries if asked & set(map(gist, _wordings(entry)))]
-        for entry in earlier:
-            _update(entry, answer)
-        if not earlier:
+        for entry in entries:
+            others = [each for each in _wordings(entry) if gist(each) not in asked]
+            if others == _wordings(entry):
+                continue
+            if others and entry.get("reply", "").strip() != answer.reply:
+                for wording in _wordings(entry):
+                    if wording not in others:
+                        entry["questions"].remove(wording)
+                left += others
+            else:
+                _update(entry, answer)
+                is_saved = True
+        if not is_saved:
             _update(entry := {}, answer)
             entries.append(entry)
-    return path
+    return Taught(path, tuple(left))
 
 
 def _checked(questions: Sequence[str], reply: str | None) -> PinnedAnswer:

@@ -1,5 +1,6 @@
 """A conversation with the web page: its commands, and what it is told to show."""
 
+from functools import partial
 from typing import Any
 
 from voicerag.dialog.conversation import MAX_QUESTION_CHARACTERS, check_question
@@ -13,6 +14,7 @@ from voicerag.live.events import (
     ReplyStarted,
 )
 from voicerag.server.call import Call
+from voicerag.server.records import record_for
 from voicerag.server.service import Service
 from voicerag.transports.browser import BrowserConnection, Command, Sound, Text
 
@@ -20,9 +22,9 @@ _MAX_UNANSWERED = 3
 
 
 class BrowserCall(Call[Command]):
-    def __init__(self, service: Service, page: BrowserConnection) -> None:
+    def __init__(self, service: Service, page: BrowserConnection, *, is_operator: bool) -> None:
         super().__init__(service, "browser", page, captions=True)
-        self._page = page
+        self._page, self._record_for = page, partial(record_for, is_operator=is_operator)
         self._shown: dict[str, dict[str, Any]] = {}
 
     async def begin(self) -> None:
@@ -58,11 +60,11 @@ class BrowserCall(Call[Command]):
         if isinstance(event, PartialTranscript):
             await self._page.send("caption", text=event.text)
         elif isinstance(event, ReplyStarted):
-            record = event.turn.as_dict() if event.turn else None
+            record = self._record_for(event.turn) if event.turn else None
             await self._page.send("reply", text=event.text, record=record)
             self._shown.pop("progress", None)
         elif isinstance(event, ReplyEnded):
-            await self._page.send("turn", record=event.turn.as_dict())
+            await self._page.send("turn", record=self._record_for(event.turn))
         elif isinstance(event, ConversationEnded):
             await self._page.send("ended")
 

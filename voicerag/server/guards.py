@@ -33,12 +33,16 @@ def is_same_secret(given: str, expected: str) -> bool:
     return secrets.compare_digest(given.encode(), expected.encode())
 
 
+def has_token(connection: HTTPConnection, token: str) -> bool:
+    scheme, _, given = connection.headers.get("authorization", "").partition(" ")
+    return scheme.lower() == "bearer" and is_same_secret(given.strip(), token)
+
+
 def token_guard(token: str) -> Callable[[HTTPConnection], Awaitable[None]]:
     """A FastAPI dependency that wants `Authorization: Bearer TOKEN`."""
 
     async def require_token(connection: HTTPConnection) -> None:
-        scheme, _, given = connection.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not is_same_secret(given.strip(), token):
+        if not has_token(connection, token):
             message = "This needs the operator's token, as 'Authorization: Bearer TOKEN'."
             raise Refused("token", message, 401)
 

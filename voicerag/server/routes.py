@@ -11,8 +11,9 @@ from voicerag.audio import HEARING_RATE
 from voicerag.dialog.lines import greeting
 from voicerag.server.admission import Refused
 from voicerag.server.browser_call import BrowserCall
-from voicerag.server.guards import address_of
+from voicerag.server.guards import address_of, has_token
 from voicerag.server.options import is_within
+from voicerag.server.records import record_for
 from voicerag.server.service import Service
 from voicerag.transports.browser import INPUT_RATES, BrowserConnection
 from voicerag.transports.websocket import Socket
@@ -24,7 +25,7 @@ class Question(BaseModel):
 
 
 def public_routes(service: Service) -> APIRouter:
-    router = APIRouter()
+    router, token = APIRouter(), service.options.token
 
     @router.api_route("/healthz", methods=["GET", "HEAD"])
     async def health() -> PlainTextResponse:
@@ -54,14 +55,16 @@ def public_routes(service: Service) -> APIRouter:
             raise HTTPException(404, detail)
         turn = await service.questions.ask(dialog, question.text, "http", address)
         service.conversations.keep(f"http {turn.conversation}", dialog, address)
-        return JSONResponse(turn.as_dict())
+        return JSONResponse(record_for(turn, is_operator=has_token(request, token)))
 
     @router.websocket("/api/talk")
     async def talk(websocket: WebSocket, rate: int = HEARING_RATE) -> None:
         await websocket.accept()
         socket = Socket(websocket)
         if rate in INPUT_RATES:
-            await BrowserCall(service, BrowserConnection(socket, rate)).run(address_of(websocket))
+            page = BrowserConnection(socket, rate)
+            call = BrowserCall(service, page, is_operator=has_token(websocket, token))
+            await call.run(address_of(websocket))
         else:
             message = f"The microphone's rate must be one of {INPUT_RATES} Hz."
             await socket.send({"type": "closed", "reason": "bad-message", "message": message})

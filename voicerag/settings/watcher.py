@@ -7,8 +7,9 @@ from pathlib import Path
 
 from voicerag.errors import VoiceragError
 from voicerag.settings import NEED_A_RESTART, Settings
-from voicerag.settings.load import FILE_NAME, load_settings
+from voicerag.settings.load import FILE_NAME, parse_settings, read_settings_text
 from voicerag.settings.polling import Poller
+from voicerag.settings.truncation import is_taught_into, seems_cut_off
 
 log = logging.getLogger(__name__)
 
@@ -28,14 +29,16 @@ class SettingsWatcher(Poller):
         interval_s: float = 1,
     ) -> None:
         super().__init__("settings", interval_s)
-        self._kb, self._path = kb, config or kb / FILE_NAME
+        self._path = config or kb / FILE_NAME
         self._in_force, self._on_change = in_force, on_change
         self._seen = self._stamp()
         # The first look reads the file, which may have been edited while the models loaded.
         self._handled = None if self._seen else self._seen
-        self._at_start = in_force
+        self._at_start, self._good_text = in_force, ""
+        self._cut: Settings | None = None
         with suppress(VoiceragError):
-            self._at_start = load_settings(kb, config)
+            self._good_text = read_settings_text(self._path)
+            self._at_start = parse_settings(self._good_text, self._path)
 
     def look(self) -> None:
         earlier, self._seen = self._seen, self._stamp()
@@ -43,10 +46,24 @@ class SettingsWatcher(Poller):
             return
         self._handled = self._seen
         try:
-            # Named outright, so that a vanished file is an error and not the defaults.
-            self._apply(load_settings(self._kb, self._path))
+            text = read_settings_text(self._path)
+            self._apply(self._whole(text))
+            self._good_text, self._cut = text, None
         except Exception as error:
             log.warning("The last good settings stay in force. %s", error)
+
+    def _whole(self, text: str) -> Settings:
+        saved, good = parse_settings(text, self._path), self._in_force
+        is_cut = seems_cut_off(self._good_text, text, good, saved) or (
+            self._cut is not None and is_taught_into(self._cut, saved, good)
+        )
+        if is_cut and good.replaced_by(saved) != good:
+            self._cut = saved
+            raise VoiceragError(
+                f"{self._path} is empty or has lost its end. Restore it; or if you meant that, "
+                'add a last line such as "# end" and save it again.'
+            )
+        return saved
 
     def _apply(self, saved: Settings) -> None:
         start = self._at_start

@@ -131,6 +131,7 @@ if (options.has("lobby")) {
     hasVisitor: () =>
       hasBegun() || question.value || call.listening !== "off" || !byId("notice").hidden,
     forget: startOver,
+    clearCaptions: () => transcript.clear(),
   });
 }
 refresh();

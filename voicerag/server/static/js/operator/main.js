@@ -56,10 +56,13 @@ function beginTeaching(question) {
 async function teach() {
   const questions = byId("questions").value.split("\n").filter((line) => line.trim());
   try {
-    const { file } = await request("teach", { questions, reply: byId("reply").value });
+    const { file, left } = await request("teach", { questions, reply: byId("reply").value });
     byId("teach").reset();
     byId("taught").className = "detail";
-    byId("taught").textContent = `Saved in ${file}. Callers hear it within a few seconds.`;
+    byId("taught").textContent = [
+      `Saved in ${file}. Callers hear it within a few seconds.`,
+      ...left.map((wording) => `“${wording}” keeps its earlier reply.`),
+    ].join(" ");
     await load();
   } catch (error) {
     byId("taught").className = "error";
