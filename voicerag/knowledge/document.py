@@ -35,3 +35,10 @@ class Document:
 
     id: str
     blocks: tuple[Block, ...]
+
+
+def text_of(block: Block) -> str:
+    """A line for each item or row."""
+    if isinstance(block, Table):
+        return "\n".join("\t".join(row).rstrip() for row in (block.header, *block.rows))
+    return "\n".join(block.items) if isinstance(block, ItemList) else block.text

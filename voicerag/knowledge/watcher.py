@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from voicerag.knowledge.document import Block, ItemList, Table
+from voicerag.knowledge.document import ItemList, Table, text_of
 from voicerag.knowledge.exclusion import excluded
 from voicerag.knowledge.folder import Folder, Reading, assemble, escaped, read_file
 from voicerag.knowledge.listing import Stamp, list_files
@@ -109,7 +109,7 @@ class Watcher(Poller):
 
 def _is_cut_short(old: Contents, new: Contents) -> bool:
     """Text formats have no closing mark, so a broken save shows only as a broken sentence."""
-    whole, start = ("\n".join(map(_text, contents.blocks)) for contents in (old, new))
+    whole, start = ("\n".join(map(text_of, contents.blocks)) for contents in (old, new))
     lost = whole.removeprefix(start)
     if not whole.startswith(start) or len(lost) < _FEWEST_LOST_CHARACTERS:
         return False
@@ -117,9 +117,3 @@ def _is_cut_short(old: Contents, new: Contents) -> bool:
     if isinstance(new.blocks[-1], ItemList | Table) and rest_of_line[:1] in (" ", ","):
         return False  # Items end without a full stop, so this one may only have been shortened.
     return bool(rest_of_line) and not (ends_sentence(start) and rest_of_line[0] == " ")
-
-
-def _text(block: Block) -> str:
-    if isinstance(block, Table):
-        return "\n".join("\t".join(row).rstrip() for row in (block.header, *block.rows))
-    return "\n".join(block.items) if isinstance(block, ItemList) else block.text

@@ -6,7 +6,8 @@ from voicerag.operations.site_import.limits import Limits
 
 
 @pytest.fixture
-def site():
+def site(monkeypatch):
+    monkeypatch.setattr("voicerag.operations.site_import.fetching._PAUSES_S", (0, 0))
     pages = {
         "/": page("Home", "We teach swimming.", "/fees", "/hours/", "pool/rules.html"),
         "/fees": page("Fees", "A swim costs $4."),

@@ -6,7 +6,7 @@ from httpx import URL, Response
 
 from voicerag.operations.site_import.addresses import Site
 from voicerag.operations.site_import.crawl import Crawl
-from voicerag.operations.site_import.fetching import Fetcher
+from voicerag.operations.site_import.fetching import Fetcher, Forbidden
 from voicerag.operations.site_import.limits import Limits
 
 HOME = "<p>Welcome.</p>" + "".join(f'<a href="http://pool.test/{n}"></a>' for n in range(9))
@@ -16,6 +16,7 @@ HOME = "<p>Welcome.</p>" + "".join(f'<a href="http://pool.test/{n}"></a>' for n 
 def crawl(tmp_path):
     def run(answer, robots="", **limits):
         waits, asked = [], []
+        run.now = lambda: sum(waits)
 
         def respond(request):
             asked.append((sum(waits), str(request.url)))
@@ -60,10 +61,44 @@ def test_the_crawl_delay_is_kept_until_time_runs_out(crawl):
     assert "20 s between pages" in done.stopped
 
 
-def test_a_busy_site_is_given_the_time_that_it_asks(crawl):
-    replies = [Response(429, headers={"retry-after": "7"})]
+DATED = {"date": "Mon, 01 Mar 2027 10:00:00 GMT", "retry-after": "Mon, 01 Mar 2027 10:02:00 GMT"}
+
+
+@pytest.mark.parametrize("status", [403, 429, 430, 503])
+@pytest.mark.parametrize(("headers", "wait_s"), [({"retry-after": "90"}, 90), (DATED, 120)])
+def test_a_busy_site_is_given_the_time_that_it_asks(crawl, status, headers, wait_s):
+    replies = [Response(status, headers=headers)]
     _, asked = crawl(lambda url: replies.pop() if replies else home(url))
-    assert asked[1:3] == [(0, "http://pool.test/"), (7, "http://pool.test/")]
+    assert asked[1:3] == [(0, "http://pool.test/"), (wait_s, "http://pool.test/")]
+
+
+@pytest.mark.parametrize("status", [403, 429, 430, 503])
+@pytest.mark.parametrize("block_s", [20, 9999])
+def test_a_block_in_mid_crawl_is_waited_out_or_ends_the_run(crawl, status, block_s):
+    given = []
+
+    def limited(url):
+        if len(given) == 5 and crawl.now() < block_s:
+            return Response(status, headers={"retry-after": "soon"})
+        given.append(url)
+        return home(url)
+
+    done, _ = crawl(limited)
+    if block_s == 20:
+        assert (len(done.downloads), done.missed, done.stopped) == (10, {}, None)
+    else:
+        assert "keeps turning requests away" in done.stopped
+
+
+def test_a_wait_past_the_time_limit_ends_the_run_at_once(crawl):
+    busy = Response(429, headers={"retry-after": "3600"})
+    done, asked = crawl(lambda url: busy if url.path == "/3" else home(url))
+    assert "3600 s" in done.stopped and asked[-1] == (0, "http://pool.test/3")
+
+
+def test_one_forbidden_page_is_no_block(crawl):
+    done, asked = crawl(lambda url: Response(403) if url.path == "/3" else home(url))
+    assert (len(done.downloads), type(done.missed["/3"]), asked[-1][0]) == (9, Forbidden, 1)
 
 
 def test_a_site_that_falls_silent_ends_the_run(crawl):

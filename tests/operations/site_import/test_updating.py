@@ -56,6 +56,91 @@ def test_a_page_that_fails_does_not_cost_those_that_only_it_links_to(site, run, 
     assert saved() == before
 
 
+CLASSES = "We run classes for adults and children, in the mornings and on some evenings."
+IN_TEMPLATE = page("Classes", "Our list is taking a break. Come by at 5 p.m.", "/", "/fees")
+
+
+@pytest.fixture
+def section(site, run, saved):
+    """An index page, and two that nothing else links to."""
+    site.pages["/"] = site.pages["/"].replace("<nav>", '<nav><a href="/classes">More</a>')
+    site.pages["/classes"] = page("Classes", CLASSES, "/", "/fees", "/yoga", "/judo")
+    site.pages |= {"/yoga": page("Yoga", "It costs $8."), "/judo": page("Judo", "It costs $9.")}
+    run()
+    return saved()
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        REPAIRS,
+        IN_TEMPLATE,
+        page("Classes", CLASSES, "/", "/fees"),
+        page("Oops", "We hit a snag. " * 40),
+        redirect("/down"),
+    ],
+)
+def test_an_index_that_answers_with_an_error_costs_no_page(site, run, section, saved, reply):
+    site.pages |= {"/classes": reply, "/down": page("Down", "The website is under maintenance.")}
+    for _ in range(2):
+        assert news(run()) == {"classes.html": "failed"}
+    assert saved() == section
+
+
+def test_deleting_the_files_accepts_an_index_without_them(site, run, section, kb):
+    site.pages["/classes"] = IN_TEMPLATE
+    for name in ("yoga.html", "judo.html"):
+        (kb / name).unlink()
+    assert news(run()) == {"classes.html": "changed"}
+
+
+def test_an_index_may_drop_one_of_its_pages(site, run, section):
+    site.pages["/classes"] = page("Classes", CLASSES, "/yoga")
+    assert news(run()) == {"judo.html": "removed"}
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "status"),
+    [
+        ("Back soon", "We are making some improvements.", "failed"),
+        ("Maintenance", "We will return by 10:30.", "failed"),
+        ("Fees", "Error establishing a database connection", "failed"),
+        ("Fees", "Sorry, please come back in a while.", "failed"),
+        ("Page not found", "Error 404.", "failed"),
+        ("Fees", "Entry is now free for everyone.", "changed"),
+        ("Prices", "Adults pay $6 and children $3.", "changed"),
+        ("Fees", "A swim costs $4. Sorry, the sauna is closed for maintenance.", "changed"),
+    ],
+)
+def test_an_error_page_replaces_nothing_and_news_does(site, run, before, title, text, status):
+    site.pages["/fees"] = page(title, text)
+    assert news(run()) == {"fees.html": status}
+
+
+@pytest.mark.parametrize(
+    ("title", "is_complete"), [("Too many requests", 0), ("Page not found", 1)]
+)
+def test_an_error_page_is_not_saved_by_a_first_import(site, run, saved, title, is_complete):
+    site.pages["/fees"] = site.pages["/hours/"] = page(title, "That is all we know.")
+    assert run().is_complete == is_complete
+    assert saved().keys() == {"index.html", "pool/rules.html"}
+
+
+@pytest.mark.parametrize("broken", [REPAIRS, Reply(status=403), Reply(status=404)])
+def test_a_sitemap_that_fails_does_not_cost_the_pages_that_it_named(site, run, broken):
+    site.pages |= {"/sitemap.xml": f"{site.url}/\n{site.url}/gym", "/gym": page("Gym", "Upstairs.")}
+    run()
+    site.pages["/sitemap.xml"] = broken
+    assert news(run()) == news(run()) == {}
+    site.pages["/sitemap.xml"] = f"{site.url}/"
+    assert news(run()) == {"gym.html": "removed"}
+
+
+def test_a_site_that_forbids_most_pages_is_not_called_complete(site, run):
+    site.pages, site.otherwise = {"/": site.pages["/"]}, lambda path: Reply(status=403)
+    assert "refused most" in run().stopped
+
+
 def test_a_limit_in_the_middle_of_a_move_keeps_the_page(site, run, before, saved):
     site.pages |= {"/fees": redirect("/prices"), "/prices": DEARER + " " * 1_000_000}
     assert "--max-mb" in run(megabytes=1).stopped
@@ -72,7 +157,7 @@ def test_a_page_that_moves_keeps_its_file(site, run, before):
     [
         Reply(REPAIRS, 503),
         Reply(status=403),
-        Reply(status=429, headers={"Retry-After": "3600"}),
+        Reply(status=430),
         Reply(""),
         Reply(DEARER, headers={"Content-Length": "9999"}),
         Reply(DEARER, headers={"Content-Encoding": "gzip"}),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from httpx import URL, Response
 
+from voicerag.knowledge.document import Block
 from voicerag.knowledge.listing import ASSET_BY_SUFFIX, FIX_BY_SUFFIX
 from voicerag.knowledge.readers import read_contents
 from voicerag.knowledge.readers.pieces import Unreadable
@@ -16,7 +17,12 @@ from voicerag.operations.site_import.addresses import Site, key_of, resolved
 from voicerag.operations.site_import.fetching import Failed, Fetcher, Gone, Missed, is_permanent
 from voicerag.operations.site_import.frontier import Frontier
 from voicerag.operations.site_import.limits import LimitReached, Limits
-from voicerag.operations.site_import.links import LARGEST_SITEMAP_BYTES, page_links, sitemap_links
+from voicerag.operations.site_import.links import (
+    LARGEST_SITEMAP_BYTES,
+    Links,
+    page_links,
+    sitemap_links,
+)
 
 _LARGEST_PAGE_BYTES = 10_000_000
 _MOST_SITEMAPS = 50
@@ -37,14 +43,20 @@ class Download:
     suffix: str
     offered_name: str
     fingerprint: str
+    blocks: tuple[Block, ...]
 
 
-def fingerprint(data: bytes, suffix: str) -> str:
-    """A page's is that of its text, since its scripts and tokens differ at every visit."""
+def read_saved(data: bytes, suffix: str) -> tuple[str, tuple[Block, ...]]:
+    """Its fingerprint and, for a page, its text.
+
+    A page's fingerprint is that of its text, since its scripts and tokens differ at every visit.
+    """
     if not data:
         raise Unreadable("it is empty")
-    text = repr(read_contents(data, suffix)).encode() if suffix == ".html" else data
-    return hashlib.sha256(text).hexdigest()
+    if suffix != ".html":
+        return hashlib.sha256(data).hexdigest(), ()
+    contents = read_contents(data, suffix)
+    return hashlib.sha256(repr(contents).encode()).hexdigest(), contents.blocks
 
 
 class Crawl:
@@ -56,6 +68,10 @@ class Crawl:
         self.missed: dict[str, Missed] = {}
         self.unlinked: list[str] = []
         """Pages of the last import that are still there, though no link was found to them."""
+        self.links: dict[str, set[str]] = {}
+        self.redirects: dict[str, str] = {}
+        self.sitemaps: set[str] = set()
+        """Those that named pages."""
         self.documents_elsewhere: dict[URL, None] = {}
         self.outside_section: set[str] = set()
         self.stopped: str | None = None
@@ -79,6 +95,9 @@ class Crawl:
         for key in self._frontier.traps:
             if key not in self.downloads:
                 self.missed.setdefault(key, Missed("it and its like seem to go on without end"))
+
+    def keys_of(self, links: Links) -> set[str]:
+        return {key_of(url) for url in links.urls if self.site.hosts(url)}
 
     def _drain(self, on_progress: Callable[[int, int], None]) -> None:
         while self._frontier:
@@ -106,6 +125,7 @@ class Crawl:
                 if key_of(response.url) != key:
                     kind = Moved if is_permanent(response.history) else Passed
                     self.missed[key] = kind(f"it leads to {response.url}")
+                    self.redirects[key] = key_of(response.url)
         except Missed as why:
             self.missed[key] = why
 
@@ -120,20 +140,22 @@ class Crawl:
         data = kinds.as_saved(body, suffix, response.charset_encoding)
         if suffix == ".html":
             links = page_links(data, url)
+            self.links[key] = self.keys_of(links)
             for target in links.urls:
                 self._consider(target, depth + 1)
             if links.is_signpost:
                 kind = Moved if self.site.hosts(links.urls[0]) else Gone
                 self.missed[key] = kind(f"it leads to {links.urls[0]}")
+                self.redirects[key] = key_of(links.urls[0])
                 return
         try:
-            mark = fingerprint(data, suffix)
+            mark, blocks = read_saved(data, suffix)
         except Unreadable:
             self.missed[key] = Missed("no text can be read from it (scripts are not run)")
             return
         copy = self._scratch / str(self._tries)
         copy.write_bytes(data)
-        self.downloads[key] = Download(copy, suffix, kinds.offered_name(response), mark)
+        self.downloads[key] = Download(copy, suffix, kinds.offered_name(response), mark, blocks)
 
     def _consider(self, url: URL, depth: int) -> None:
         key, suffix = key_of(url), kinds.suffix_of(url.path)
@@ -173,4 +195,5 @@ class Crawl:
                 waiting += links.urls
             else:
                 for page in links.urls:
+                    self.sitemaps.add(key)
                     self._consider(page, depth=0)

@@ -11,11 +11,16 @@ from protego import Protego
 
 from voicerag.operations.site_import.addresses import Site, resolved
 from voicerag.operations.site_import.limits import LimitReached, Limits
+from voicerag.retry_after import retry_after_s
 
 AGENT = "voicerag"
 _SILENCE_S = 20
 _LONGEST_DOWNLOAD_S = 300
-_LONGEST_RETRY_WAIT_S = 60
+_PAUSES_S = (1, 4, 10, 30)
+_FIRST_PACE_S, _SLOWEST_PACE_S = 0.25, 2
+_MOST_REBUFFS_IN_A_ROW = 3
+# Shopify says 430 for too many requests.
+_BUSY = (429, 430, 502, 503, 504)
 _MOST_REDIRECTS = 10
 _MOST_SILENCES_IN_A_ROW = 5
 _LARGEST_ROBOTS_BYTES = 5_000_000
@@ -34,6 +39,10 @@ class Failed(Missed):
     """Something is there, but could not be fetched."""
 
 
+class Forbidden(Missed):
+    """The site keeps this one back."""
+
+
 class Fetcher:
     """Makes one request at a time, and none to another host."""
 
@@ -50,9 +59,10 @@ class Fetcher:
         self._deadline = clock() + 60 * limits.minutes
         self._bytes_left = limits.megabytes * 1_000_000
         self._robots: dict[URL, Protego] = {}
-        self._delay_s = 0.0
+        self._delay_s = self._pace_s = 0.0
+        self._last_page: URL | None = None
         self._last_request_at = clock()
-        self._silences = 0
+        self._silences = self._rebuffs = 0
 
     def robots(self, url: URL) -> Protego:
         """As RFC 9309 has it: no file allows everything, and a failing server nothing."""
@@ -76,6 +86,7 @@ class Fetcher:
             response = self._follow(url, obey_robots)
             try:
                 _refuse_errors(response)
+                self._last_page = response.url if obey_robots else self._last_page
                 yield response
             finally:
                 response.close()
@@ -104,12 +115,7 @@ class Fetcher:
         while len(history) <= _MOST_REDIRECTS:
             if obey_robots and not self.robots(url).can_fetch(str(url), AGENT):
                 raise Missed("the site's robots.txt forbids it")
-            response = self._get(url, self._delay_s)
-            if response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-                wait = response.headers.get("retry-after", "5")
-                if wait.isdecimal() and int(wait) <= _LONGEST_RETRY_WAIT_S:
-                    response.close()
-                    response = self._get(url, max(int(wait), self._delay_s))
+            response = self._get_patiently(url)
             if not response.has_redirect_location:
                 response.history = history
                 return response
@@ -122,7 +128,43 @@ class Fetcher:
             url = target
         raise Failed("it redirects without end")
 
-    def _get(self, url: URL, pause_s: float) -> Response:
+    def _get_patiently(self, url: URL) -> Response:
+        """Waits for a site that is busy, or that has begun to refuse what it gave before."""
+        pause_s, times_forbidden, was_busy = 0.0, 0, False
+        for usual_s in (*_PAUSES_S, 0):
+            response = self._get(url, pause_s)
+            status, asked_s = response.status_code, retry_after_s(response.headers)
+            may_be_block = status == HTTPStatus.FORBIDDEN and bool(asked_s or self._last_page)
+            if status not in _BUSY and not may_be_block:
+                if was_busy:
+                    self._pace_s = min(2 * self._pace_s or _FIRST_PACE_S, _SLOWEST_PACE_S)
+                self._rebuffs = 0
+                return response
+            response.close()
+            if may_be_block and not asked_s and self._still_answers():
+                # Twice, since a block may have lifted between the two requests.
+                if (times_forbidden := times_forbidden + 1) == 2:
+                    return response
+            else:
+                was_busy = True
+            if self._clock() + asked_s > self._deadline:
+                raise LimitReached(
+                    f"the site asks for a wait of {asked_s:.0f} s; raise --max-minutes, "
+                    "or try again later"
+                )
+            pause_s = max(asked_s, usual_s)
+        self._rebuffs += 1
+        raise Failed(f"{_answer(response)}, even after waiting")
+
+    def _still_answers(self) -> bool:
+        if self._last_page is None:
+            return False
+        response = self._get(self._last_page)
+        response.close()
+        return response.status_code not in (*_BUSY, HTTPStatus.FORBIDDEN)
+
+    def _get(self, url: URL, pause_s: float = 0) -> Response:
+        pause_s = max(pause_s, self._delay_s, self._pace_s)
         wait_s = max(0, self._last_request_at + pause_s - self._clock())
         self._stop_at_limits(wait_s)
         self._sleep(wait_s)
@@ -150,21 +192,24 @@ class Fetcher:
             )
         if self._silences >= _MOST_SILENCES_IN_A_ROW:
             raise LimitReached("the site stopped answering; try again later")
+        if self._rebuffs >= _MOST_REBUFFS_IN_A_ROW:
+            raise LimitReached("the site keeps turning requests away; try again later")
 
 
 def is_permanent(redirects: list[Response]) -> bool:
     return all(response.status_code in _PERMANENT_REDIRECTS for response in redirects)
 
 
-def _refuse_errors(response: Response) -> None:
+def _answer(response: Response) -> str:
     status = response.status_code
-    reason = f"the site answers {status} {httpx.codes.get_reason_phrase(status)}".strip()
+    return f"the site answers {status} {httpx.codes.get_reason_phrase(status)}".strip()
+
+
+def _refuse_errors(response: Response) -> None:
+    status, reason = response.status_code, _answer(response)
     if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
         raise Gone(reason)
-    if response.is_client_error and status not in (
-        HTTPStatus.REQUEST_TIMEOUT,
-        HTTPStatus.TOO_MANY_REQUESTS,
-    ):
-        raise Missed(reason)
+    if response.is_client_error and status != HTTPStatus.REQUEST_TIMEOUT:
+        raise Forbidden(reason)
     if status != HTTPStatus.OK:
         raise Failed(reason)

@@ -11,7 +11,7 @@ import httpx
 from voicerag.errors import VoiceragError
 from voicerag.operations.site_import.addresses import Site, key_of, start_address
 from voicerag.operations.site_import.crawl import Crawl
-from voicerag.operations.site_import.fetching import Fetcher, Missed
+from voicerag.operations.site_import.fetching import Fetcher, Forbidden, Missed
 from voicerag.operations.site_import.limits import LimitReached, Limits
 from voicerag.operations.site_import.manifest import Manifest, load_manifest
 from voicerag.operations.site_import.updating import Outcome, Update
@@ -20,6 +20,7 @@ _SITE_SEEMS_DOWN = (
     "most pages of the last import are missing, as when a site is down, so nothing was changed; "
     "if the site has really shrunk, delete their files and import again"
 )
+_MOSTLY_FORBIDDEN = "the site refused most of its pages; try again later, or import a part of it"
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def _earlier_import(folder: Path) -> Manifest:
         raise VoiceragError(f"{nearest} cannot be written. Name a folder that you may write to.")
     manifest = load_manifest(folder) or Manifest(site="")
     pages = {key: e for key, e in manifest.pages.items() if os.path.lexists(folder / e.file)}
-    return Manifest(site=manifest.site, pages=pages)
+    return manifest.model_copy(update={"pages": pages})
 
 
 def _refuse_another_site(manifest: Manifest, name: str, folder: Path) -> None:
@@ -110,4 +111,6 @@ def _update(folder: Path, manifest: Manifest, crawl: Crawl) -> Report:
             f"Only pages under {crawl.site.section} were saved. For the whole site, import "
             f"{crawl.site.url_of('/')}"
         )
-    return Report(tuple(outcomes), crawl.stopped, tuple(notes))
+    forbidden = sum(isinstance(why, Forbidden) for why in crawl.missed.values())
+    stopped = crawl.stopped or (_MOSTLY_FORBIDDEN if forbidden > len(crawl.downloads) else None)
+    return Report(tuple(outcomes), stopped, tuple(notes))

@@ -26,6 +26,8 @@ class _Versioned(BaseModel):
 class Manifest(_Versioned):
     site: str
     pages: dict[Annotated[str, StringConstraints(pattern=r'^/[!"$-~]*$')], Entry] = {}
+    sitemaps: list[str] = []
+    """Those that named pages, which may have no other link."""
 
 
 def load_manifest(folder: Path) -> Manifest | None:

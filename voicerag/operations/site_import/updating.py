@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Literal
 
 from voicerag.knowledge.readers.pieces import Unreadable
-from voicerag.operations.site_import.crawl import Crawl, Download, Passed, fingerprint
+from voicerag.operations.site_import.crawl import Crawl, Download, Passed, read_saved
+from voicerag.operations.site_import.doubts import doubts
 from voicerag.operations.site_import.fetching import Failed, Gone, Missed
 from voicerag.operations.site_import.manifest import Entry, Manifest, save_manifest
 from voicerag.operations.site_import.names import file_names
@@ -32,8 +33,12 @@ class Update:
 
     def __init__(self, folder: Path, manifest: Manifest, crawl: Crawl) -> None:
         self._folder, self._site = folder, crawl.site
+        is_covered = not (crawl.unlinked or crawl.stopped)
+        self._sitemaps = sorted({*crawl.sitemaps, *(() if is_covered else manifest.sitemaps)})
+        self._doubts = doubts(folder, manifest, crawl)
         self._compare(manifest, crawl, crawl.unlinked)
-        if self._has_failures:  # The links that are missing may be on a page that failed.
+        # The links that are missing may be on a page that failed, or in a sitemap that did.
+        if self._has_failures or not crawl.sitemaps.issuperset(manifest.sitemaps):
             self._compare(manifest, crawl, [])
 
     @property
@@ -46,7 +51,8 @@ class Update:
             saved = [self._save(key, download) for key, download in self._downloads.items()]
             return [*saved, *self.misses(remove=True)]
         finally:
-            save_manifest(self._folder, Manifest(site=self._site.name, pages=self._entries))
+            manifest = Manifest(site=self._site.name, pages=self._entries, sitemaps=self._sitemaps)
+            save_manifest(self._folder, manifest)
 
     def misses(self, *, remove: bool) -> Iterator[Outcome]:
         for key, why in self._missed.items():
@@ -65,6 +71,8 @@ class Update:
         self._entries = dict(manifest.pages)
         for key in unlinked:
             self._set_aside(key, Gone("the site no longer links to it"))
+        for key, why in self._doubts.items():
+            self._set_aside(key, why)
         self._follow_moves()
         self._set_aside_doubles()
 
@@ -105,7 +113,7 @@ class Update:
                 self._set_aside(key, Passed("it now gives the same text as another page"))
 
     def _set_aside(self, key: str, why: Missed) -> None:
-        del self._downloads[key]
+        self._downloads.pop(key, None)
         self._missed[key] = why
 
     def _save(self, key: str, download: Download) -> Outcome:
@@ -163,7 +171,7 @@ class Update:
             return True
         with suppress(Unreadable, OSError):  # An upgrade may read the same page differently.
             saved = (self._folder / entry.file).read_bytes()
-            return fingerprint(saved, download.suffix) == download.fingerprint
+            return read_saved(saved, download.suffix)[0] == download.fingerprint
         return False
 
     def _digest(self, file: str) -> str | None:
