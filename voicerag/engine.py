@@ -12,8 +12,10 @@ from pathlib import Path
 from voicerag.dialog import lines
 from voicerag.dialog.caller import NOT_ON_PHONE, Caller
 from voicerag.dialog.conversation import Dialog, Snapshot
+from voicerag.dialog.desk import Desk
 from voicerag.dialog.emergency_reply import emergency_reply
 from voicerag.dialog.expectations import Expectations
+from voicerag.dialog.hours import is_open
 from voicerag.dialog.own_answers import OwnAnswers
 from voicerag.dialog.questions import Questions
 from voicerag.dialog.router import Router
@@ -103,6 +105,7 @@ class Engine(AbstractContextManager["Engine"]):
             emergency_reply(settings),
             self._current.questions.refusal,
             *lines.stock_lines(settings),
+            *self._current.desk.stock_lines(),
             *(lines.detail(name, given) for name, given in settings.about if given),
             *(answer.reply for answer in settings.answers),
             *(parameter.question for task in settings.tasks for parameter in task.parameters),
@@ -156,8 +159,9 @@ class Engine(AbstractContextManager["Engine"]):
         own = OwnAnswers(settings, models, phrases, self._now)
         questions = Questions(settings, index, models, self._today, own)
         expectations = Expectations(settings.name, index, models.embedder)
+        desk = Desk(settings, router.task_turns, lambda: is_open(settings, self._now(), index))
         self.models, self._folder, self.index = models, folder, index
-        self._current = Snapshot(settings, router, questions, expectations)
+        self._current = Snapshot(settings, router, questions, expectations, desk)
 
     def _wall_clock(self) -> datetime:
         return datetime.now(self.settings.timezone).replace(tzinfo=None)

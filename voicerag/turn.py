@@ -8,6 +8,7 @@ Offer = Literal["more", "passage", "message"]
 Outcome = Literal["answered", "refused", "clarify", "smalltalk", "task", "safety", "handoff"]
 TaskState = Literal["collecting", "confirming", "done", "unconfirmed", "abandoned"]
 NOT_UNDERSTOOD = "the words were not made out"
+UNINTELLIGIBLE = "nothing was made out, twice running"
 LOOPING = "a recording that loops"
 
 
@@ -94,7 +95,7 @@ class Turn:
     @property
     def is_miss(self) -> bool:
         """Whether the reply is a refusal or a request to repeat, which is what stray sound gets."""
-        return self.outcome == "refused" or self.reason == NOT_UNDERSTOOD
+        return self.outcome == "refused" or self.reason in (NOT_UNDERSTOOD, UNINTELLIGIBLE)
 
     def as_dict(self) -> dict[str, Any]:
         """The record that `--json` prints."""

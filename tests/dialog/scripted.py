@@ -7,7 +7,9 @@ from datetime import date
 from typing import ClassVar
 
 from tests.fakes import FakeActs, FakeJudge, FakeLanguageModel, fake_models
+from voicerag.dialog.caller import NOT_ON_PHONE
 from voicerag.dialog.conversation import Dialog, Snapshot
+from voicerag.dialog.desk import Desk
 from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.questions import Memory
 from voicerag.dialog.router import Router
@@ -93,6 +95,8 @@ def dialog(
     journal=None,
     documents=(),
     acts=(),
+    caller=NOT_ON_PHONE,
+    is_open=None,
 ):
     settings = Settings.model_validate(settings)
     judge = judge or FakeJudge(sees_requests)
@@ -100,7 +104,9 @@ def dialog(
     router = Router(settings, models, RememberingPhraseCache(models.embedder), date.today)
     index = build_index(documents, models.embedder, None)
     expectations = Expectations(settings.name, index, models.embedder)
-    return Dialog(lambda: Snapshot(settings, router, FakeQuestions(), expectations), take, journal)
+    desk = Desk(settings, router.task_turns, lambda: is_open)
+    snapshot = Snapshot(settings, router, FakeQuestions(), expectations, desk)
+    return Dialog(lambda: snapshot, take, journal, caller)
 
 
 def talk(*texts, **options):

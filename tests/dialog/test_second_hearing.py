@@ -1,7 +1,8 @@
 import pytest
 
-from tests.dialog.scripted import dialog
+from tests.dialog.scripted import GARAGE, dialog
 from voicerag.budget import Budget
+from voicerag.dialog.caller import Caller
 from voicerag.knowledge.document import Document, Paragraph
 from voicerag.speech.transcript import Transcript
 
@@ -39,11 +40,27 @@ def test_both_hearings_are_rephrased_but_recorded_whole():
 
 
 def test_the_caller_is_never_asked_to_repeat_twice_running():
-    conversation, garbled = dialog(), heard("What is a blue sum?", LOST)
+    conversation, garbled = dialog(), heard("What is a blue sum?", UNSURE)
     turns = [say(conversation, garbled) for _ in range(3)]
     assert [turn.outcome for turn in turns] == ["clarify", "refused", "clarify"]
     assert turns[0].reply == "Sorry, I didn't catch that. Could you say it again?"
     assert all(turn.is_miss for turn in turns)
+
+
+def test_nonsense_twice_running_is_told_that_we_speak_english_and_handed_over():
+    conversation, nonsense = dialog(), heard("And we see the old port wall.", LOST)
+    first, second = (say(conversation, nonsense) for _ in range(2))
+    assert (first.outcome, second.outcome) == ("clarify", "handoff")
+    assert second.reply.endswith("I only speak English. Ring the bell for a person.")
+
+
+def test_with_nobody_to_hand_over_to_the_call_ends_and_the_desk_gets_the_number():
+    taken, caller = [], Caller(is_on_phone=True, number="5550142")
+    conversation = dialog({**GARAGE, "messages": {}}, take=taken.append, caller=caller)
+    nonsense = heard("And we see the old port wall.", LOST)
+    turns = [say(conversation, nonsense) for _ in range(3)]
+    assert turns[1].offer == "message" and turns[2].reply.endswith("Goodbye.")
+    assert [(one.confirmed, one.values["phone"]) for one in taken] == [(False, "5550142")]
 
 
 def test_a_request_to_repeat_keeps_a_read_back_open():

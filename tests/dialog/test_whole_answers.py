@@ -9,6 +9,7 @@ from tests.fakes import FakeJudge, fake_models
 from tests.indexes import index_of
 from voicerag.dialog import lines
 from voicerag.dialog.conversation import Dialog, Snapshot
+from voicerag.dialog.desk import Desk
 from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.questions import Questions
 from voicerag.dialog.router import Router
@@ -33,9 +34,10 @@ def talk(*texts):
     questions = Questions(settings, index, models, lambda: TODAY)
     routing = fake_models(settings, judge=FakeJudge(sees_requests))
     router = Router(settings, routing, RememberingPhraseCache(models.embedder), lambda: TODAY)
+    desk = Desk(settings, router.task_turns, lambda: None)
     expected = Expectations(settings.name, index, models.embedder)
     dialog = Dialog(
-        lambda: Snapshot(settings, router, questions, expected), lambda request: None, None
+        lambda: Snapshot(settings, router, questions, expected, desk), lambda request: None, None
     )
     return [dialog.ask(text) for text in texts]
 

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from pydantic import ValidationError
 
@@ -15,6 +17,7 @@ class Lobby:
     def __init__(self, greeting="", **kiosk):
         self.now_s, self.busy, self.announced, self.forgotten = 0.0, False, [], 0
         settings = Settings(greeting=greeting, kiosk=KioskSettings(**kiosk))
+        self.dialog = SimpleNamespace(grace_s=0)
         self.kiosk = Kiosk(settings, lambda: self.now_s)
 
     def say(self, text):
@@ -66,6 +69,24 @@ def test_it_forgets_once_after_the_idle_time():
     assert lobby.forgotten == 0
     lobby.wait(2)
     lobby.wait(100)
+    assert lobby.forgotten == 1
+
+
+def test_a_visitor_who_asks_for_a_minute_is_not_forgotten_meanwhile():
+    lobby = Lobby(idle_s=20)
+    lobby.dialog.grace_s = 90
+    lobby.turn("smalltalk")
+    lobby.wait(109)
+    assert lobby.forgotten == 0
+    lobby.wait(2)
+    assert lobby.forgotten == 1
+
+
+def test_small_talk_nearby_cannot_keep_a_conversation():
+    lobby = Lobby(idle_s=20)
+    lobby.turn("answered")
+    for _ in range(4):
+        lobby.turn("smalltalk", after_s=15)
     assert lobby.forgotten == 1
 
 

@@ -94,6 +94,7 @@ class Prepared:
 
 class Dialog:
     prosody, needs_last_words, asks_again, recognition_prompt = USUAL, False, False, ""
+    grace_s = 0
 
     def __init__(self, engine):
         self.engine, self.id, self.expects_answer = engine, str(len(engine.dialogs)), False

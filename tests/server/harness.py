@@ -55,7 +55,7 @@ class Voice:
 
 
 @contextmanager
-def garage(folder, monkeypatch, **models):
+def garage(folder, monkeypatch, settings=(), **models):
     """An engine with a journal, whose documents are in folder/kb."""
     monkeypatch.setattr(engine_module, "PhraseCache", RememberingPhraseCache)
     (kb := folder / "kb").mkdir(exist_ok=True)
@@ -64,6 +64,7 @@ def garage(folder, monkeypatch, **models):
     settings = Settings.model_validate(
         {
             **GARAGE,
+            **dict(settings),
             "reply": {"mode": "read"},
             "retrieval": {"min_confidence": 0, "min_similarity": 0.1},
             "models": {"cache": folder / "cache"},

@@ -89,6 +89,16 @@ def test_the_prompt_repeats_a_question_that_is_waiting(call):
     assert call.said[-1] == f"{NOT_HEARD} {call.said[-2]}"
 
 
+def test_a_caller_who_asks_for_a_minute_gets_it_and_then_the_question_again(call):
+    call.say("call me back", 4)
+    call.say("hang on", 100)
+    assert call.said[-1] == "Take your time."
+    call.wait(12)
+    assert call.said[-1] == f"{NOT_HEARD} Your name?" and call.ending is None
+    call.wait(40)
+    assert call.ending is Ending.SILENCE and "not taken your request" in call.said[-1]
+
+
 def test_the_keypad_fills_a_task(call):
     reach_read_back(call)
     call.wait(12)

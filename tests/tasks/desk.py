@@ -1,6 +1,6 @@
 """A made-up venue whose tasks use every format, and a caller's turns in one of them."""
 
-from tests.fakes import FakeJudge, FakeLanguageModel, fake_models
+from tests.fakes import FakeActs, FakeLanguageModel, fake_models
 from tests.tasks.values import TODAY
 from voicerag.budget import Budget
 from voicerag.settings import Settings
@@ -57,11 +57,11 @@ DESK = {
 }
 
 
-def last_step(name, opening, *texts, judge=None, last_reply=None):
+def last_step(name, opening, *texts, acts=None, last_reply=None):
     """None if the flow leaves the last turn to other routes."""
     settings = Settings.model_validate(DESK)
     task = next(t for t in load_tasks(settings.tasks, fake_models(settings)) if t.name == name)
-    flow = Flow(Analyst(FakeLanguageModel()), lambda: TODAY, judge or FakeJudge(lambda prompt: -5))
+    flow = Flow(Analyst(FakeLanguageModel()), lambda: TODAY, acts or FakeActs())
     step = flow.start(task, Utterance(opening))
     for text in texts:
         step = flow.advance(step.progress, Utterance(text), Budget(), last_reply)

@@ -1,17 +1,22 @@
+from types import SimpleNamespace
+
 import pytest
 
-from tests.fakes import FakeJudge
 from tests.tasks.desk import last_step
-from voicerag.inference.judge import load_judge
 from voicerag.settings import Settings
+from voicerag.shared_models import Models
 
 CANCEL = "cancel_a_booking", "cancel my booking 4471"
 ROOM = "book_a_room", "book a room on Friday at 3 pm for six people, my name is Ann Lee"
 
 
-def ending(ready, text, judge=None):
-    step = last_step(*ready, text, judge=judge)
+def ending(ready, text, acts=None):
+    step = last_step(*ready, text, acts=acts)
     return step and step.ending
+
+
+def finding_yes(chance):
+    return SimpleNamespace(chances=lambda text, last_move: {"yes": chance})
 
 
 def both_ways(*texts):
@@ -40,8 +45,8 @@ def test_a_real_yes_confirms_without_a_model(text):
     "Right, I see.", "Good morning.", "Okay, good night.", "Correct the code please.",
     "Yes, the number is off.", "Yes, I need it.", "Yes, and book me a new visit.", "Yes, I'm here.",
 )  # fmt: skip
-def test_a_doubt_never_confirms_whatever_the_judge_says(text):
-    assert ending(CANCEL, text, FakeJudge(lambda prompt: 9)) != "done"
+def test_a_doubt_never_confirms_whatever_the_act_head_says(text):
+    assert ending(CANCEL, text, finding_yes(1)) != "done"
 
 
 def test_no_longer_needing_it_explains_only_a_cancellation():
@@ -66,11 +71,11 @@ def test_okay_is_a_yes_only_straight_after_the_question():
 
 @both_ways("Yes, the day and time are correct.", "Yes, that's correct, the details are right.")
 def test_a_yes_may_name_what_is_right(text):
-    assert ending(ROOM, text, FakeJudge(lambda prompt: 2)) == "done"
+    assert ending(ROOM, text, finding_yes(0.95)) == "done"
 
 
 def test_cancel_it_confirms_no_booking():
-    assert ending(ROOM, "Yes, cancel it", FakeJudge(lambda prompt: 9)) is None
+    assert ending(ROOM, "Yes, cancel it", finding_yes(1)) is None
 
 
 def test_a_value_said_again_is_no_change():
@@ -83,13 +88,13 @@ def test_a_yes_with_an_unclear_change_loses_no_value():
     assert last_step(*ROOM, "Yes, but change the day").reply.endswith("Which day?")
 
 
-def test_the_judge_decides_a_yes_with_more_said():
-    assert ending(CANCEL, "Yes, I'm moving away", FakeJudge(lambda prompt: 2)) == "done"
-    assert ending(CANCEL, "Yes, I'm moving away", FakeJudge(lambda prompt: 0)) is None
+def test_the_act_head_decides_a_yes_with_more_said():
+    assert ending(CANCEL, "Yes, I'm moving away", finding_yes(0.95)) == "done"
+    assert ending(CANCEL, "Yes, I'm moving away", finding_yes(0.8)) is None
 
 
 @pytest.mark.real
-def test_the_real_judge_tells_a_yes_from_a_remark():
-    judge = load_judge(Settings().models)
-    assert ending(CANCEL, "That works for me", judge) == "done"
-    assert ending(CANCEL, "Yeah, I need to check with my wife first", judge) is None
+def test_the_real_act_head_tells_a_yes_from_a_remark():
+    acts = Models(Settings()).acts
+    assert ending(CANCEL, "That works for me", acts) == "done"
+    assert ending(CANCEL, "Yeah, I need to check with my wife first", acts) is None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from voicerag.dialog import lines
 from voicerag.settings import Settings
 from voicerag.text.phones import find_phones
 from voicerag.text.sentences import split_sentences
@@ -20,9 +21,10 @@ NOT_ON_PHONE = Caller()
 
 def without_number_rung(reply: str, settings: Settings) -> str:
     """Less the sentences of the operator's contact lines that say to ring the main number."""
-    own_lines = settings.about.phone, settings.contact, settings.handoff.reply
+    phone = settings.about.phone and lines.detail("phone", settings.about.phone)
+    own_lines = phone, settings.contact, settings.handoff.reply
     rung = next(filter(None, (_numbers(line, settings) for line in own_lines)), [])[:1]
-    for sentence in (one for line in own_lines[1:] for one in split_sentences(line)):
+    for sentence in (one for line in own_lines for one in split_sentences(line)):
         # One line may give the area code and another not.
         numbers = _numbers(sentence, settings)
         if any(a.endswith(b) or b.endswith(a) for a in numbers for b in rung):

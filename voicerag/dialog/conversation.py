@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from voicerag.budget import Budget
-from voicerag.dialog import lines, requests
+from voicerag.dialog import requests
 from voicerag.dialog.caller import NOT_ON_PHONE, Caller
+from voicerag.dialog.desk import Desk, Notes
 from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.loops import Repeats
+from voicerag.dialog.messages import OFFER
 from voicerag.dialog.questions import Questions
 from voicerag.dialog.router import Router
 from voicerag.dialog.second_hearing import SpokenTurn
-from voicerag.dialog.state import Routed, State
+from voicerag.dialog.state import Routed, State, fixed_turn
 from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
 from voicerag.speech.prosody import Prosody
@@ -25,9 +27,11 @@ from voicerag.storage.requests import Request
 from voicerag.tasks.message import Message
 from voicerag.text.sentences import split_sentences
 from voicerag.text.words import words
-from voicerag.turn import LOOPING, TaskRecord, Turn
+from voicerag.turn import LOOPING, Turn
+from voicerag.understanding.acts import Act
 
 MAX_QUESTION_CHARACTERS = 2000
+_WAIT_S = 90
 _HEARS_A_RECORDING = "I seem to be hearing a recording, so I'll end the call. Goodbye."
 
 log = logging.getLogger(__name__)
@@ -41,14 +45,17 @@ class Snapshot:
     router: Router
     questions: Questions
     expectations: Expectations
+    desk: Desk
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """A reply, and the state that the conversation will be in if it is committed."""
+    """A reply, with what the conversation will hold and the desk be sent if it is committed."""
 
     turn: Turn
     state: State
+    notes: Notes
+    requests: tuple[Request, ...]
     repeats: Repeats
 
     @property
@@ -59,10 +66,6 @@ class Prepared:
     def prosody(self) -> Prosody:
         return self.state.prosody
 
-    @property
-    def expects_answer(self) -> bool:
-        return self.state.progress is not None or self.state.memory.asked_back
-
 
 class Dialog:
     def __init__(
@@ -72,11 +75,35 @@ class Dialog:
         journal: Journal | None,
         caller: Caller = NOT_ON_PHONE,
     ) -> None:
-        self._caller, self._repeats = caller, Repeats()
+        self._caller, self._notes, self._repeats = caller, Notes(), Repeats()
         self._current, self._take_request, self._journal = current, take_request, journal
         self._id, self._turns, self._state = uuid.uuid4().hex, 0, State()
         self._last_turn: Turn | None = None
-        self.expects_answer = False
+
+    @property
+    def expects_answer(self) -> bool:
+        state = self._state
+        return bool(state.progress or state.memory.asked_back or state.offer)
+
+    @property
+    def open_question(self) -> str:
+        """What to ask again after a silence, if an answer is awaited."""
+        state = self._state
+        if state.offer == "message" and not state.progress:
+            return OFFER
+        if state.awaiting and not state.offer:
+            return state.awaiting.prompt
+        return (state.before_chat or state.last_reply) * self.expects_answer
+
+    @property
+    def grace_s(self) -> float:
+        """How much longer than usual a silence may last, since the caller asked us to wait."""
+        return _WAIT_S if self._state.act is Act.WAIT else 0
+
+    @property
+    def parting(self) -> str:
+        """What to say of an unfinished task, if we must end the call."""
+        return self._state.progress.parting if self._state.progress else ""
 
     @property
     def prosody(self) -> Prosody:
@@ -89,9 +116,10 @@ class Dialog:
 
     @property
     def needs_last_words(self) -> bool:
-        """Whether words said just before a hang-up may be a yes, or a part of a message."""
+        """Whether words said just before a hang-up may be something that the desk must get."""
         progress = self._state.progress
-        return self.awaits_confirmation or bool(progress and isinstance(progress.task, Message))
+        is_message = progress is not None and isinstance(progress.task, Message)
+        return self.awaits_confirmation or is_message or self._notes.taken is not None
 
     @property
     def wants_a_value(self) -> bool:
@@ -121,7 +149,8 @@ class Dialog:
         """`played` is as much of the last reply's spoken form as was heard; None is all of it."""
         check_question(heard)
         state, current = self._state_after(played), self._current()
-        return self._prepared(current.router.route(heard, state, current.questions, budget), budget)
+        routed = current.router.route(heard, state, current.questions, budget)
+        return self._prepared(heard, routed, state, current, budget)
 
     def prepare_spoken(
         self,
@@ -142,20 +171,22 @@ class Dialog:
         repeats = self._repeats.after(heard.text)
         if repeats.is_loop and routed[0].outcome != "safety":
             reply = "" if self._repeats.is_loop else _HEARS_A_RECORDING
-            turn = Turn(
-                heard=heard.text, query="", outcome="smalltalk", reply=reply, reason=LOOPING
-            )
+            turn = replace(fixed_turn("smalltalk", reply, LOOPING), heard=heard.text)
             routed = turn, State(has_ended=True)
-        return replace(self._prepared(routed, budget), repeats=repeats)
+        prepared = self._prepared(rephrase(routed[0].heard), routed, state, current, budget)
+        return replace(prepared, repeats=repeats)
 
     def commit(self, prepared: Prepared) -> Turn:
         """Speak the turn that this returns: it differs if a request could not be stored."""
-        self._turns, self._repeats = self._turns + 1, prepared.repeats
+        self._turns += 1
         turn = replace(prepared.turn, conversation=self._id, number=self._turns, at=self._now())
-        if turn.task and turn.task.state == "done":
-            turn = self._with_request_stored(turn, turn.task)
-        self._state = replace(prepared.state, last_reply=turn.reply or prepared.state.last_reply)
-        self._last_turn, self.expects_answer = turn, prepared.expects_answer
+        state, notes = prepared.state, prepared.notes
+        if not all(self._store(request, turn.at) for request in prepared.requests):
+            apology = self._current().desk.not_stored(turn, prepared.requests[0], self._caller)
+            turn, notes = self._voiced(apology), Notes()
+            state = State(prosody=state.prosody, has_ended=state.has_ended)
+        self._state = replace(state, last_reply=turn.reply or state.last_reply)
+        self._last_turn, self._notes, self._repeats = turn, notes, prepared.repeats
         return self._stored(turn)
 
     def finish(
@@ -169,13 +200,9 @@ class Dialog:
 
     def close(self) -> None:
         """The caller has gone. A message that they had begun goes to the desk, unconfirmed."""
-        progress, self._state = self._state.progress, State()
+        progress, self._state, self._notes = self._state.progress, State(), Notes()
         if progress and progress.is_worth_passing_on:
-            request = requests.unconfirmed(progress)
-            try:
-                self._take_request(replace(request, at=self._now(), conversation=self._id))
-            except VoiceragError as error:
-                log.error("A message that was left part-way was not stored. %s", error)
+            self._store(requests.unconfirmed(progress), self._now())
 
     def _now(self) -> str:
         now = datetime.now().astimezone(self._settings.timezone)
@@ -185,10 +212,12 @@ class Dialog:
         read_back = self._read_back_in(played) or self._state.heard_read_back
         return replace(self._state, has_ended=False, heard_read_back=read_back)
 
-    def _prepared(self, routed: Routed, budget: Budget) -> Prepared:
-        turn, state = routed
-        turn = replace(self._voiced(turn), timings_ms=dict(budget.timings_ms))
-        return Prepared(turn, state, self._repeats)
+    def _prepared(
+        self, text: str, routed: Routed, before: State, current: Snapshot, budget: Budget
+    ) -> Prepared:
+        seen = current.desk.review(text, routed, before, self._notes, self._caller)
+        turn = replace(self._voiced(seen.turn), timings_ms=dict(budget.timings_ms))
+        return Prepared(turn, seen.state, seen.notes, seen.requests, self._repeats)
 
     def _read_back_in(self, played: str | None) -> str:
         """The read-back that ended the last reply, if all but its closing question was played."""
@@ -199,27 +228,13 @@ class Dialog:
         is_heard = played is None or len(words(played)) >= len(words(values))
         return progress.prompt if is_heard and last.reply.endswith(progress.prompt) else ""
 
-    def _with_request_stored(self, turn: Turn, task: TaskRecord) -> Turn:
-        request = Request(
-            id=uuid.uuid4().hex,
-            at=turn.at,
-            task=task.name,
-            values=task.values,
-            conversation=self._id,
-        )
+    def _store(self, request: Request, at: str) -> bool:
         try:
-            self._take_request(request)
+            self._take_request(replace(request, at=at, conversation=self._id))
         except VoiceragError as error:
             log.error("A request was not taken. %s", error)
-            apology = replace(
-                turn,
-                outcome="handoff",
-                reply=lines.not_taken(self._settings),
-                reason="the request could not be stored",
-                task=replace(task, state="abandoned"),
-            )
-            return self._voiced(apology)
-        return replace(turn, task=replace(task, request=request.id))
+            return False
+        return True
 
     def _voiced(self, turn: Turn) -> Turn:
         settings = self._settings

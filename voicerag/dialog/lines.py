@@ -15,6 +15,7 @@ ASK_AWAY = "What would you like to know?"
 NOT_CAUGHT = "Sorry, I didn't catch that."
 SAY_IT_AGAIN = "Could you say it again?"
 HEAR_IT_OUT = "Before I take it, please hear the details."
+NOT_TAKEN = "I'm sorry, your request was not taken."
 GOODBYE = "Goodbye."
 CANNOT_SAY = "I'm sorry, I can't say for sure."
 ANYTHING_ELSE = "Is there anything else you would like to know?"
@@ -71,8 +72,8 @@ def beyond_us(act: Act, settings: Settings) -> tuple[str, str]:
     return f"{line} {abilities(settings)}" if is_worth_listing else line, reason
 
 
-def not_taken(settings: Settings) -> str:
-    return f"I'm sorry, your request was not taken. {way_to_a_person(settings)}".strip()
+def one_at_a_time(left_label: str) -> str:
+    return f"I take one request at a time, so please ask me again afterwards to {left_label}."
 
 
 def small_talk(act: Act, settings: Settings, *, has_begun: bool) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """Deciding what a turn is, and so what to reply. Nothing here has side effects."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
@@ -15,20 +14,21 @@ from voicerag.dialog.task_turns import TaskTurns
 from voicerag.query.clean import clean
 from voicerag.settings import Settings
 from voicerag.shared_models import Models
+from voicerag.tasks.additions import YesAndRest, added_parts, yes_and_rest
+from voicerag.tasks.catalogue import Task
 from voicerag.tasks.formats.spelling import is_only_characters
 from voicerag.turn import Turn
 from voicerag.understanding.acts import CHAT, NEEDS_A_PERSON, Act, ActClassifier, Understood
 from voicerag.understanding.phrase_cache import PhraseCache
 from voicerag.understanding.safety import Safety
 from voicerag.understanding.smalltalk import kinds_in
-from voicerag.understanding.utterance import EmbeddedUtterance, Utterance, gist, plain
+from voicerag.understanding.utterance import EmbeddedUtterance, gist, plain
 
 REPEATED_REFUSALS = "repeated refusals"
 _REFUSALS_BEFORE_HANDOFF = 3
 # A turn that is likelier than this to be no question needs a sure answer to be taken for one.
 # An order's bar is higher, since the page on how to book does no harm to one who wants to.
 _LIKELY, _LIKELY_ORDER, _SURE_ANSWER = 0.5, 0.8, 0.8
-_AND = re.compile(r"(?P<first>.+?)[,.!]? (?:and|also),? (?P<second>.*\w.*)", re.I)
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,9 @@ class Router:
         """Whatever the act: "I've said my goodbyes" is no small talk."""
         is_harmless = bool(kinds_in(given.said)) or _is_code(given)
         if self._safety.is_emergency(given.said, is_harmless, given.budget):
-            return leaving(fixed_turn("safety", emergency_reply(self._settings)), given.state)
+            parting = given.state.progress.parting if given.state.progress else ""
+            reply = f"{emergency_reply(self._settings)} {parting}".strip()
+            return leaving(fixed_turn("safety", reply), given.state)
         return None
 
     def _spelling(self, given: _Input) -> Routed | None:
@@ -146,40 +148,59 @@ class Router:
         if (routed := self.task_turns.answer(said, understood, state, budget)) or given.is_taught:
             return routed
         task = self.task_turns.asked_for(said, understood, budget)
-        return self.task_turns.start(task, said, state) if task else None
+        return self._started(task, given) if task else None
+
+    def _started(self, task: Task, given: _Input) -> Routed:
+        """Of two requests in one turn one is taken, and the caller is told of the other."""
+        turn, after = self.task_turns.start(task, given.said, given.state)
+        for part in added_parts(given.said):
+            each = self._understand(part, State(), given.questions, given.budget)
+            other = self.task_turns.asked_for(each.said, each.understood, given.budget)
+            if other and other.name != task.name:
+                return replace(
+                    turn, reply=f"{lines.one_at_a_time(other.label)} {turn.reply}"
+                ), after
+        return turn, after
 
     def _yes_and_more(self, given: _Input) -> Routed | None:
         """At a read-back, "yes, and I want a person" confirms the request and then asks."""
         state, budget, progress = given.state, given.budget, given.state.awaiting
-        if not (progress and not progress.wanted and (parts := _AND.fullmatch(given.said.text))):
+        if not progress or progress.wanted or state.heard_read_back != progress.prompt:
             return None
-        first = Utterance(parts["first"])
-        step = kinds_in(first) and self.flow.advance(progress, first, budget, state.last_reply)
-        if not (step and step.ending == "done" and state.heard_read_back == progress.prompt):
+        if not (parts := yes_and_rest(given.said)):
+            return None
+        step = self.flow.advance(progress, parts.yes, budget, state.last_reply)
+        if not (step and step.ending == "done"):
             return None
         done, after = self.task_turns.reply(step, state)
-        second = self._understand(parts["second"], after, given.questions, budget)
-        if not self._is_another_matter(second, given):
+        second = self._understand(parts.rest, after, given.questions, budget)
+        if not self._is_another_matter(second, given, parts):
             return None
         turn, after = self._routed(second)
-        # The safety reply is given word for word.
-        reply = turn.reply if turn.outcome == "safety" else f"{done.reply} {turn.reply}"
+        told = progress.task.taken
+        is_urgent = turn.outcome == "safety"
+        reply = f"{turn.reply} {told}" if is_urgent else f"{told} {turn.reply}"
         return replace(turn, reply=reply, task=done.task), after
 
-    def _is_another_matter(self, second: _Input, whole: _Input) -> bool:
+    def _is_another_matter(self, second: _Input, whole: _Input, parts: YesAndRest) -> bool:
         """ "Yes, and make it Friday" is about the request, and so confirms nothing."""
         said, understood, progress = second.said, second.understood, whole.state.progress
         assert progress
         if self._emergency(second):
             return True
+        task = self.task_turns.asked_for(said, understood, whole.budget)
+        if task and parts.is_another:
+            return True
         step = self.flow.advance(progress, whole.said, whole.budget, whole.state.last_reply)
         if step and (step.ending == "abandoned" or step.progress.values != progress.values):
             return False
-        if task := self.task_turns.asked_for(said, understood, whole.budget):
+        if task:
             return task.name != progress.task.name
         if understood.act is Act.QUESTION:
-            return said.asks_for_facts
-        return understood.is_sure and understood.act in (Act.PERSON, Act.MESSAGE, Act.GOODBYE)
+            return said.is_question and not parts.may_qualify
+        # Without an "and", a complaint or an order may be a reason against the request.
+        apart = NEEDS_A_PERSON if parts.is_added else {Act.PERSON, Act.MESSAGE}
+        return understood.is_sure and understood.act in {*apart, Act.GOODBYE}
 
     def _documents_first(self, given: _Input) -> Routed | None:
         """Where the act is in doubt, the turn is a question if the documents answer it."""

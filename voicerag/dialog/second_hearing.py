@@ -10,15 +10,18 @@ from voicerag.budget import Budget
 from voicerag.dialog import lines
 from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.router import REPEATED_REFUSALS
-from voicerag.dialog.state import Routed, State
+from voicerag.dialog.state import Routed, State, fixed_turn
 from voicerag.dialog.task_turns import FAILED_TRIES
 from voicerag.speech.transcript import Transcript
 from voicerag.tasks.formats import Format
 from voicerag.text.words import words
-from voicerag.turn import NOT_UNDERSTOOD, Turn
+from voicerag.turn import NOT_UNDERSTOOD, UNINTELLIGIBLE, Turn
 
 _SURE = 0.7
-_UNINTELLIGIBLE = 0.8
+_UNCLEAR = 0.8
+# Another language comes out as a fluent sentence that is this doubtful, at each of the hearings.
+_NONSENSE_AT_FIRST, _NONSENSE = 0.15, 0.6
+_LEAST_WORDS_OF_NONSENSE = 5
 # An answer found with less confidence than this may be one to a misheard question.
 _FIRM_ANSWER = 0.65
 # These three are log-probabilities: what a guess may trail the likeliest by, what it gains by
@@ -43,7 +46,7 @@ class SpokenTurn:
     def routed(self) -> Routed:
         turn, after = routed = self.route(self.first.text)
         is_weak = turn.outcome == "answered" and (turn.confidence or 1) < _FIRM_ANSWER
-        if is_weak or _is_refusal(turn):
+        if is_weak or _is_refusal(turn) or self._may_be_nonsense(turn):
             return routed if self.first.confidence >= _SURE else self._question_again(routed)
         awaiting = self.state.awaiting
         if awaiting and awaiting.wanted and turn.task and turn.outcome in ("task", "handoff"):
@@ -64,10 +67,19 @@ class SpokenTurn:
             best = max(alike, key=self._plausibility, default=None)
         if best and best.text != self.first.text:
             routed = self.route(best.text)
-        is_understood = best is not None and best.confidence >= _UNINTELLIGIBLE
-        if is_understood or self.state.asked_to_repeat or not _is_refusal(routed[0]):
-            return routed
-        return _asking_to_repeat(routed[0], self.state)
+        turn, confidence = routed[0], best.confidence if best else 0
+        is_nonsense = confidence < _NONSENSE and self._may_be_nonsense(turn)
+        if is_nonsense and self.state.asked_to_repeat:
+            return replace(fixed_turn("refused", "", UNINTELLIGIBLE), heard=turn.heard), self.state
+        if is_nonsense or (confidence < _UNCLEAR and _is_refusal(turn)):
+            return routed if self.state.asked_to_repeat else _asking_to_repeat(turn, self.state)
+        return routed
+
+    def _may_be_nonsense(self, turn: Turn) -> bool:
+        """A task's values, such as a name, are often doubtful, and it counts its own tries."""
+        is_sentence = len(words(self.first.text)) >= _LEAST_WORDS_OF_NONSENSE
+        is_doubtful = is_sentence and self.first.confidence < _NONSENSE_AT_FIRST
+        return is_doubtful and not (self.state.progress or turn.outcome in ("safety", "answered"))
 
     def _value_again(self, wanted: Format) -> Routed | None:
         """The likeliest guess that fits the format. The caller will hear it read back."""
@@ -104,6 +116,7 @@ def _asking_to_repeat(refusal: Turn, state: State) -> Routed:
         outcome="clarify",
         reply=f"{lines.NOT_CAUGHT} {question}",
         reason=NOT_UNDERSTOOD,
+        offer=None,
         task=state.progress.record() if state.progress else None,
     )
     return turn, replace(state, asked_to_repeat=True)

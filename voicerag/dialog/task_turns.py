@@ -1,5 +1,6 @@
 """The turns that belong to a task: asking for one, and answering its questions."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
@@ -28,6 +29,8 @@ _ABOUT_THE_CALL = frozenset({Act.WAIT, Act.REPEAT, Act.IDENTITY, *PROSODY_STEPS}
 _LONGEST_COMMAND_WORDS = 6
 _LONGEST_BARE_NAME_WORDS = 2
 _PLAINLY_A_QUESTION = 0.9
+_PLAINLY_NO_NAME = 0.85
+_FULL_NAME = re.compile(r"(?!(?:Good|Thanks?|Bye|Many|Take|See) )[A-Z][a-z]+ [A-Z][a-z]+")
 
 
 class TaskTurns:
@@ -36,7 +39,7 @@ class TaskTurns:
     ) -> None:
         tasks = load_tasks(settings.tasks, models, settings.country)
         self._settings, self.tasks = settings, {task.name: task for task in tasks}
-        self.flow = Flow(Analyst(models.llm), today, models.judge)
+        self.flow = Flow(Analyst(models.llm), today, models.acts)
         self._intents = IntentClassifier(tasks, cache, models.judge) if tasks else None
         self._examples = {gist(each) for task in tasks for each in task.examples}
 
@@ -84,7 +87,10 @@ class TaskTurns:
         heard = state.heard_read_back if is_unchanged else ""
         state = replace(state.without_question, progress=step.progress, heard_read_back=heard)
         if step.has_failed:
-            turn = fixed_turn("handoff", lines.not_taken(self._settings), FAILED_TRIES)
+            is_kept = step.progress.is_worth_passing_on
+            sorry = f"I'm sorry. {step.progress.parting}" if is_kept else lines.NOT_TAKEN
+            reply = f"{sorry} {lines.way_to_a_person(self._settings)}".strip()
+            turn = fixed_turn("handoff", reply, FAILED_TRIES)
             return leaving(replace(turn, analysis=step.analysis), state)
         record = step.progress.record(step.ending)
         turn = replace(fixed_turn("task", step.reply), task=record, analysis=step.analysis)
@@ -104,6 +110,8 @@ def _is_no_value(said: Utterance, understood: Understood, progress: Progress) ->
         return not progress.wanted.is_optional
     if act is Act.GOODBYE and not progress.wanted:  # "Okay, have a good day" approves nothing.
         return not says_yes(said)
-    wants_name = progress.wanted is not None and isinstance(progress.wanted.format, Name)
-    is_no_name = length > _LONGEST_BARE_NAME_WORDS and act not in (Act.GREETING, Act.LANGUAGE)
-    return act is Act.PERSON or (wants_name and is_no_name and act is not Act.NO)
+    if act is Act.PERSON or not (progress.wanted and isinstance(progress.wanted.format, Name)):
+        return act is Act.PERSON
+    if act in (Act.GREETING, Act.LANGUAGE, Act.NO) or (act in CHAT and _FULL_NAME.match(said.text)):
+        return False  # As in "Joy Good, thanks".
+    return length > _LONGEST_BARE_NAME_WORDS or understood.chance >= _PLAINLY_NO_NAME

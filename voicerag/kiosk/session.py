@@ -33,7 +33,9 @@ class Kiosk:
     def tick(self, pipeline: Pipeline, *, audio_flows: bool) -> None:
         busy = pipeline.busy
         with self._lock:
-            is_over = self._gate.times_out(self._clock(), busy=busy)
+            is_over = self._gate.times_out(
+                self._clock(), busy=busy, grace_s=pipeline.dialog.grace_s
+            )
             if is_over:
                 self._expect_new_visitor()
             announcement = self._take_announcement() if audio_flows and not busy else None

@@ -137,7 +137,9 @@ class Call(ABC, Generic[Control]):
             self._stop_by_s = min(self._stop_by_s, now_s + limits.shutdown_s)
             if self.is_quiet or now_s > self._stop_by_s:
                 self.leave(Ending.TOO_LONG if is_over_time else Ending.SHUTDOWN)
-        elif now_s - self._turn_at_s > limits.idle_s and self.is_quiet:
+        elif (
+            now_s - self._turn_at_s > limits.idle_s + self.pipeline.dialog.grace_s and self.is_quiet
+        ):
             self.leave(Ending.SILENCE)
         if not self.transport.is_held_up:
             self._flowed_at_s = now_s

@@ -71,7 +71,6 @@ class PhoneCall(Call[Key]):
         super().__init__(service, channel, connection, captions=False, caller=caller)
         self._id, self._keypad = call_id, Keypad()
         self._wanted_ending: Ending | None = None
-        self._last_reply = ""
         self._quiet_since_s = self.clock()
         self._has_prompted = False
 
@@ -90,7 +89,7 @@ class PhoneCall(Call[Key]):
             self.leave(Ending.GOODBYE)  # At once, since a recording would talk over the goodbye.
         elif isinstance(event, ReplyEnded):
             turn = event.turn
-            self._last_reply, self._has_prompted = turn.reply or self._last_reply, False
+            self._has_prompted = False
             # "Thank you", said over a hand-over, does not call it off; a new question does.
             is_kept = self._wanted_ending is Ending.HANDOFF and turn.outcome == "smalltalk"
             self._wanted_ending = Ending.HANDOFF if is_kept or turn.outcome == "handoff" else None
@@ -107,13 +106,14 @@ class PhoneCall(Call[Key]):
         elif self._has_prompted:
             if now_s - self._quiet_since_s >= limits.hang_up_after_s:
                 self.leave(Ending.SILENCE)
-        elif now_s - self._quiet_since_s >= limits.prompt_after_s:
+        elif now_s - self._quiet_since_s >= limits.prompt_after_s + self.pipeline.dialog.grace_s:
             self._has_prompted = True
-            is_waiting = self.pipeline.dialog.expects_answer
-            self.pipeline.say(f"{NOT_HEARD} {self._last_reply}" if is_waiting else STILL_HERE)
+            question = self.pipeline.dialog.open_question
+            self.pipeline.say(f"{NOT_HEARD} {question}" if question else STILL_HERE)
 
     def farewell(self, ending: Ending) -> str:
-        return FAREWELLS.get(ending, "")
+        parting = self.pipeline.dialog.parting
+        return f"{parting} {FAREWELLS[ending]}".strip() if ending in FAREWELLS else ""
 
     async def hang_up(self, ending: Ending) -> None:
         self.service.note_ending(self._id, ending)  # First, since the exchange asks at once.

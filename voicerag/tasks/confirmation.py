@@ -3,12 +3,11 @@
 import re
 from enum import Enum, auto
 
-from voicerag.budget import Budget
-from voicerag.inference.interfaces import Judge
+from voicerag.inference.interfaces import ActModel
 from voicerag.tasks.catalogue import Task
 from voicerag.tasks.declining import REASON_TO_UNDO, UNDOES, gives_up, is_reason_to_undo, undoes
 from voicerag.text.words import content_stems
-from voicerag.understanding.logistic import yes_or_no
+from voicerag.understanding.acts import Act, Move
 from voicerag.understanding.smalltalk import Kind, kinds_in
 from voicerag.understanding.utterance import Utterance
 
@@ -44,9 +43,11 @@ _AGREEING_WORDS = (
     " anymore"
 )
 _APPROVES = re.compile(
-    r"\b(?:right|correct|good|fine|perfect|great|works|spot on|go ahead|nicely)\b"
+    r"\b(?:right|correct|good(?! night)|fine|perfect|great|works|spot on|go ahead|nicely)\b"
 )
-_LEAST_LOG_ODDS = 0.8
+# Asking again costs a few seconds, and a yes that was none costs a booking.
+_LEAST_CHANCE = 0.9
+_AFTER_A_YES = (Act.YES, Act.THANKS, Act.REMARK, Act.GOODBYE)
 
 
 class Verdict(Enum):
@@ -71,12 +72,12 @@ def is_bare_assent(said: Utterance) -> bool:
 
 
 class Confirmation:
-    """Rules take a plain yes and rule out any with a doubt. The judge reads what is left."""
+    """Rules take a plain yes and rule out any with a doubt. The act head reads what is left."""
 
-    def __init__(self, judge: Judge) -> None:
-        self._judge = judge
+    def __init__(self, acts: ActModel) -> None:
+        self._acts = acts
 
-    def verdict(self, task: Task, said: Utterance, news: str, budget: Budget) -> Verdict | None:
+    def verdict(self, task: Task, said: Utterance, news: str) -> Verdict | None:
         """None if the turn is no answer. `news` is its plain words, less any value said again."""
         kinds, rest = kinds_in(said), _NOTHING_WRONG.sub("", news).strip()
         is_yes, explains = bool(_YES.match(rest)), is_reason_to_undo(task, said)
@@ -100,20 +101,15 @@ class Confirmation:
         doubts = _DOUBT.search(rest) or (_REASON_TO_KEEP if undoes(task) else UNDOES).search(rest)
         if not doubts and is_yes and set(content_stems(rest)) <= known:
             return Verdict.YES
-        if not doubts and (is_yes or _APPROVES.search(rest)) and self._agrees(task, said, budget):
+        if not doubts and (is_yes or _APPROVES.search(rest)) and self._agrees(said, is_yes):
             return Verdict.YES
         return Verdict.UNCLEAR if is_yes or explains else None
 
-    def _agrees(self, task: Task, said: Utterance, budget: Budget) -> bool:
-        prompts = [
-            f"Agent: That is a request to {task.label}. Is that right?\nCustomer: {said.text}\n\n"
-            "Did the customer say yes, without any doubt or correction?",
-            f"A: So you want to {task.label}, and these details are right?\nB: {said.text}\n\n"
-            f"Should A go ahead and {task.label} now?",
-        ]
-        budget.raise_if_cancelled()
-        scores = self._judge.log_odds([yes_or_no(prompt) for prompt in prompts])
-        return sum(scores) / len(scores) >= _LEAST_LOG_ODDS
+    def _agrees(self, said: Utterance, opens_with_yes: bool) -> bool:
+        """Thanks or a remark may follow a yes, but do not stand for one."""
+        chances = self._acts.chances(said.text, Move.ASKED)
+        agreeing = _AFTER_A_YES if opens_with_yes else (Act.YES,)
+        return sum(chances.get(act, 0) for act in agreeing) >= _LEAST_CHANCE
 
 
 def _small_talk_verdict(said: Utterance, kinds: frozenset[Kind]) -> Verdict | None:

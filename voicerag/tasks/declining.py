@@ -57,7 +57,7 @@ def gives_up(task: Task, said: Utterance, *, is_dictating: bool = False) -> bool
 
 def _declines(task: Task, said: Utterance) -> bool:
     """As "I don't want to book" does. "I don't want it too early" is about one value."""
-    if undoes(task) and _LEAVES_IT_BE.search(said.plain):
+    if leaves_it_be(task, said):
         return True
     whole = {*content_stems(f"{_OF_THE_WHOLE_TASK} {task.label}"), *task.usual_stems}
     return any(
@@ -65,6 +65,11 @@ def _declines(task: Task, said: Utterance) -> bool:
         for clause in said.clauses
         if (declined := _DECLINES.search(clause.plain))
     )
+
+
+def leaves_it_be(task: Task, said: Utterance) -> bool:
+    """As "don't cancel it" does, of a task that cancels something."""
+    return bool(undoes(task) and _LEAVES_IT_BE.search(said.plain))
 
 
 def starts_over(said: Utterance) -> bool:

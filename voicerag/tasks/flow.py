@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from voicerag.budget import Budget
-from voicerag.inference.interfaces import Judge
+from voicerag.inference.interfaces import ActModel
 from voicerag.tasks import lines
 from voicerag.tasks.catalogue import Parameter, Task
 from voicerag.tasks.confirmation import Confirmation, Verdict, is_bare_assent, says_no, says_yes
@@ -42,8 +42,8 @@ class Step:
 
 
 class Flow:
-    def __init__(self, analyst: Analyst, today: Callable[[], date], judge: Judge) -> None:
-        self._analyst, self._confirmation, self._today = analyst, Confirmation(judge), today
+    def __init__(self, analyst: Analyst, today: Callable[[], date], acts: ActModel) -> None:
+        self._analyst, self._confirmation, self._today = analyst, Confirmation(acts), today
 
     def start(self, task: Task, said: Utterance) -> Step:
         reading = Reading(task, said.text, self._today())
@@ -64,7 +64,7 @@ class Flow:
         if starts_over(said):
             return _next(replace(progress.reopening(set()), started=""), "All right. ")
         if wanted is None:
-            return self._confirm(progress, said, reading, budget)
+            return self._confirm(progress, said, reading)
         # A choice may be "no", or "none".
         is_listed = isinstance(wanted.format, Choice | YesNo) and reading.find(wanted).values
         kinds = kinds_in(said)
@@ -104,11 +104,14 @@ class Flow:
         """A confirmed request opened again, if the turn changes a value or names one as wrong."""
         reading = Reading(taken.task, said.text, self._today())
         again = Progress(taken.task, taken.values, skipped=taken.skipped, amends=taken.id)
+        if gives_up(taken.task, said) or not (
+            says_no(said) or CORRECTION.search(f"x, {said.text}")
+        ):
+            return None
         if changes := reading.corrections(taken.values, may_be_bare=False):
             return _next(again.having(changes))
         wrong = {p.name for p in reading.named()}.intersection(taken.values)
-        is_wrong = not gives_up(taken.task, said) and says_no(said)
-        return _next(again.reopening(wrong)) if wrong and is_wrong else None
+        return _next(again.reopening(wrong)) if wrong and says_no(said) else None
 
     def is_incomplete(self, progress: Progress, text: str) -> bool:
         """People pause within a code, and between the sentences of a message."""
@@ -163,9 +166,7 @@ class Flow:
             return Step(replace(progress, started=found.attempt, tries=tries), reply)
         return replace(self.retry(progress), analysis=analysis)
 
-    def _confirm(
-        self, progress: Progress, said: Utterance, reading: Reading, budget: Budget
-    ) -> Step | None:
+    def _confirm(self, progress: Progress, said: Utterance, reading: Reading) -> Step | None:
         is_small_talk = bool(kinds_in(said))
         if _wants_facts(said) and not is_small_talk and not said.plain.startswith("no "):
             return None
@@ -178,7 +179,7 @@ class Flow:
             if changes:
                 return _next(progress.having(changes))
         news = reading.beyond(progress.values)
-        verdict = self._confirmation.verdict(progress.task, said, news, budget)
+        verdict = self._confirmation.verdict(progress.task, said, news)
         if verdict is Verdict.GIVES_UP or (verdict is Verdict.NO and not progress.values):
             return Step(progress, lines.DROPPED, "abandoned")
         wrong = {p.name for p in replace(reading, text=_IS_RIGHT.sub("", said.text)).named()}

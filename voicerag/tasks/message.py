@@ -8,23 +8,10 @@ from voicerag.settings import Settings
 from voicerag.tasks.catalogue import Parameter, Task
 from voicerag.tasks.formats import Context, Format, Name, Phone, Text
 from voicerag.text.sentences import split_sentences
-from voicerag.text.words import content_stems
 from voicerag.understanding.smalltalk import kinds_in
 from voicerag.understanding.utterance import Utterance
 
 NAME = "message"
-# All that there is to "can I leave a message?" or "I'd like someone to call me back".
-_ASKING = frozenset(
-    content_stems(
-        "leave take pass give get have put want like need wish mind rather prefer possible able"
-        " message note voicemail word call callback ring phone contact back speak talk chat"
-        " connect transfer through someone somebody anyone person human operator agent staff"
-        " member representative receptionist reception front desk real live actual quick please"
-        " hello hi hey good morning afternoon evening yes yeah no okay oh well right just actually"
-        " instead maybe thanks thank sorry wondering let now today"
-    )
-)
-_ADDRESSEE = re.compile(r"\b(?:for|to|with) (?:(?:the|my|your) \w+|(?:[A-Z][\w'-]*\.? ?)+)\W*$")
 
 
 @dataclass(frozen=True)
@@ -65,13 +52,10 @@ def message_task(
         parameter("name", "name", "What is your name?", Name),
         parameter("phone", "phone number", "What number can we reach you on?", Phone),
     )
+    # The exchange may give an extension, or a stand-in for a withheld number.
+    own_number = own_number if parameters[-1].format.accepts(own_number) else ""
     promise = settings.messages.promise if settings.messages else ""
     return Message(NAME, "leave a message", (), (), parameters, own_number, promise, earlier)
-
-
-def names_a_subject(text: str) -> bool:
-    """False of a turn that only asks for a person or to leave a message, and says for whom."""
-    return not _ASKING.issuperset(content_stems(_ADDRESSEE.sub("", text)))
 
 
 def is_aside(said: Utterance) -> bool:

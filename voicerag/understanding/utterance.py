@@ -51,6 +51,7 @@ _FOR_FACTS = re.compile(
     rf" (?:about|on|if|whether|the|your|{_WH})\b|\bwondering (?:about|{_WH})\b"
 )
 _POLITE_QUESTION = re.compile(rf"^(?:can|could|may|will|would|is|are|do|have) {_SUBJECT}\b")
+_VERB_FIRST = re.compile(r"(?:is|are|was|were|do|does|did|has|have|can|could|will|would) \S+ \S")
 
 
 def plain(text: str) -> str:
@@ -82,7 +83,8 @@ class Utterance:
 
     @property
     def is_question(self) -> bool:
-        return self.asks_for_facts or bool(_POLITE_QUESTION.match(self.gist))
+        is_marked = self.text.rstrip().endswith("?") and bool(_VERB_FIRST.match(self.gist))
+        return self.asks_for_facts or is_marked or bool(_POLITE_QUESTION.match(self.gist))
 
 
 class EmbeddedUtterance(Utterance):
