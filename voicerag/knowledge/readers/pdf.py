@@ -15,6 +15,7 @@ from pdfminer.pdftypes import PDFStream
 
 from voicerag.knowledge.readers import ocr
 from voicerag.knowledge.readers.pdf_annotations import draw_annotations
+from voicerag.knowledge.readers.pdf_covers import hide_covered
 from voicerag.knowledge.readers.pdf_ink import Recorder
 from voicerag.knowledge.readers.pdf_page import Page, page_of
 from voicerag.knowledge.readers.pdf_pieces import page_list, pieces_of
@@ -39,12 +40,15 @@ def read(data: bytes) -> Iterator[Piece]:
     scanned: list[int] = []
     garbled: list[int] = []
     blank: list[int] = []
+    covered: list[int] = []
     past_limit: list[int] = []
     has_ocr, ocr_pages_left = ocr.engine_version() is not None, ocr.MAX_OCR_PAGES
     for number, source in enumerate(_sources(data), start=1):
         ink = recorder.record(source)
         part = unread_part(ink)
         draw_annotations(source, recorder)
+        hide_covered(ink, data, number - 1)
+        covered += [number] * ink.has_covered_text
         if part and has_ocr and ocr_pages_left:
             add_recognised_text(ink, part, data, number - 1)
             ocr_pages_left -= 1
@@ -65,6 +69,11 @@ def read(data: bytes) -> Iterator[Piece]:
             raise Unreadable(f"it is {problem}")
         if numbers:
             yield Omission(f"{page_list(numbers)} {'are' if numbers[1:] else 'is'} {problem}")
+    if covered:
+        yield Omission(
+            f"{page_list(covered)}: text that is covered, or in the colour behind it, was left "
+            "out with its sentence or row"
+        )
     yield from pieces_of(pages)
 
 

@@ -10,13 +10,14 @@ from pdfminer.psparser import PSLiteral
 from pdfminer.utils import decode_text
 
 from voicerag.knowledge.readers.marks import TICKED, UNTICKED
-from voicerag.knowledge.readers.pdf_ink import Box, Glyph, Recorder, Shape
+from voicerag.knowledge.readers.pdf_ink import Box, Cover, Glyph, Recorder, Shape
 
 _NOT_SHOWN = 0b100010
 _MULTILINE = 1 << 12
 _PASSWORD = 1 << 13
 _PUSH_BUTTON = 1 << 16
 _DEEPEST_FIELD = 16
+_MAY_COVER = ("Square", "Circle", "Polygon", "Highlight", "Ink", "Stamp", "FreeText")
 _USUAL_SIZE = 10.0
 _LETTER_WIDTH_SHARE = 0.45
 
@@ -30,6 +31,12 @@ def draw_annotations(page: PDFPage, recorder: Recorder) -> None:
         if len(corners := _points(note.get("Rect"), recorder)) != 2:
             continue
         box, kind = Box.around(corners), _text(note.get("Subtype"))
+        if kind == "Redact":
+            marked = _marked_boxes(note, box, recorder)
+            covers = (Cover(each, recorder.next_order(), is_redaction=True) for each in marked)
+            recorder.ink.covers += covers
+        elif kind in _MAY_COVER:
+            recorder.ink.covers.append(Cover(box, recorder.next_order()))
         if kind in ("StrikeOut", "Line"):
             for line in _drawn_lines(note, box, recorder):
                 recorder.ink.shapes.append(Shape(Box.around(line), [line], recorder.next_order()))
@@ -47,9 +54,13 @@ def _drawn_lines(
     if len(ends := _points(note.get("L"), recorder)) == 2:
         yield ends[0], ends[1]
         return
-    corners = _points(note.get("QuadPoints"), recorder)
-    for struck in [Box.around(corners[at : at + 4]) for at in range(0, len(corners), 4)] or [box]:
+    for struck in _marked_boxes(note, box, recorder):
         yield complex(struck.left, struck.centre.imag), complex(struck.right, struck.centre.imag)
+
+
+def _marked_boxes(note: dict[str, Any], box: Box, recorder: Recorder) -> list[Box]:
+    corners = _points(note.get("QuadPoints"), recorder)
+    return [Box.around(corners[at : at + 4]) for at in range(0, len(corners), 4)] or [box]
 
 
 def _value(widget: dict[str, Any]) -> str:
@@ -89,7 +100,9 @@ def _type(text: str, box: Box, recorder: Recorder, *, wraps: bool) -> None:
         )
         for at, letter in enumerate(f"{line} "):
             origin = complex(box.left + at * width, baseline + row * leading)
-            glyphs.append(Glyph(letter, origin, 1, width, size, recorder.next_order()))
+            glyphs.append(
+                Glyph(letter, origin, 1, width, size, recorder.next_order(), is_note=True)
+            )
 
 
 def _inherited(field: Any, key: str) -> Any:

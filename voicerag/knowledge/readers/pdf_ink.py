@@ -73,6 +73,8 @@ class Glyph:
     invisible: bool = False
     """As are the letters that text recognition lays over a scan."""
     doubtful: bool = False
+    is_note: bool = False
+    """Typed in a field or an annotation."""
 
     @property
     def centre(self) -> complex:
@@ -93,6 +95,18 @@ class Shape:
     curved: bool = False
 
 
+@dataclass(frozen=True)
+class Cover:
+    """Something that may hide the letters in its box."""
+
+    box: Box
+    order: int
+    is_white: bool = False
+    is_picture: bool = False
+    is_redaction: bool = False
+    """Marked to be removed, though a viewer may still show what is there."""
+
+
 @dataclass
 class Ink:
     width: float
@@ -100,6 +114,9 @@ class Ink:
     glyphs: list[Glyph] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
+    covers: list[Cover] = field(default_factory=list)
+    """Pictures and annotations."""
+    has_covered_text: bool = False
     shaded: bool = False
     """Whether a gradient is painted somewhere."""
 
@@ -151,6 +168,7 @@ class Recorder(PDFTextDevice):
 
     def render_image(self, name: str, stream: Any) -> None:
         self.ink.pictures.append(Box.around(self.point(x, y, self.ctm) for x, y in _UNIT_SQUARE))
+        self.ink.covers.append(Cover(self.ink.pictures[-1], self.next_order(), is_picture=True))
 
     def paint_path(
         self, graphicstate: PDFGraphicState, stroke: bool, fill: bool, evenodd: bool, path: Any

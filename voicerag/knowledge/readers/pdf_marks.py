@@ -28,7 +28,7 @@ def _right(run: Run) -> float:
 
 
 def strike_out(runs: Sequence[Run], shapes: Sequence[Shape]) -> None:
-    """Blanks the letters that a line crosses, or that were painted over to be typed anew."""
+    """Blanks the letters that a line crosses."""
     marks = ByHeight(shapes, lambda shape: shape.box.centre.imag)
     rows = ByHeight(runs, _baseline)
     for run in runs:
@@ -36,10 +36,9 @@ def strike_out(runs: Sequence[Run], shapes: Sequence[Shape]) -> None:
         for shape in marks.between(baseline - 0.6 * size, baseline - 0.13 * size):
             if shape.box.right < _left(run) or _right(run) < shape.box.left:
                 continue
-            is_struck = _strikes(shape, run)
-            if is_struck or _corrects(shape, run, rows):
-                _blank(run, shape.box, closes_gap=is_struck)
-                if is_struck and not text_of(run) and is_name(written):
+            if _strikes(shape, run):
+                _blank(run, shape.box)
+                if not text_of(run) and is_name(written):
                     _withdraw_row(run, rows.between(baseline - 1, baseline + 1))
 
 
@@ -52,8 +51,8 @@ def _withdraw_row(name: Run, row: Sequence[Run]) -> None:
             glyph.text = " "
 
 
-def _blank(run: Run, box: Box, *, closes_gap: bool) -> None:
-    """With `closes_gap` the letter before takes their room, which would pass for a gutter."""
+def _blank(run: Run, box: Box) -> None:
+    """The letter before takes their room, which would pass for a gutter."""
     kept: Glyph | None = None
     for before, glyph in zip([run[0], *run], run, strict=False):
         if not box.left <= glyph.centre.real <= box.right:
@@ -61,7 +60,7 @@ def _blank(run: Run, box: Box, *, closes_gap: bool) -> None:
             continue
         if gap_between(before, glyph) > 0.75 * glyph.size:  # Another cell.
             kept = None
-        if kept and closes_gap:
+        if kept:
             kept.width = (glyph.end - kept.origin).real
         glyph.text = " "
 
@@ -78,16 +77,6 @@ def _strikes(shape: Shape, run: Run) -> bool:
     is_behind = shape.order < run[0].order and overhang > 3 * size
     is_drawn = bool(shape.straight_edges) and not shape.white and box.width > 0.4 * size
     return is_drawn and (is_thin or is_slash) and not is_behind
-
-
-def _corrects(shape: Shape, run: Run, rows: ByHeight[Run]) -> bool:
-    box = shape.box
-    is_patch = shape.white and not shape.curved and 3 <= len(shape.straight_edges) <= 5
-    if not is_patch or shape.order < run[-1].order or box.height > 3 * run[0].size:
-        return False
-    later = (other for other in rows.between(box.top, box.bottom) if other[0].order > shape.order)
-    is_wide = min(box.height, box.width) > 0.6 * run[0].size
-    return is_wide and any(box.holds(other[0].centre) for other in later)
 
 
 def with_scripts_marked(runs: Sequence[Run]) -> list[Run]:

@@ -1,7 +1,10 @@
 """Pages of a PDF whose text is in a picture, or in fonts that name no letters."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from voicerag.knowledge.readers.pdf_ink import UNKNOWN_LETTER, Box, Glyph, Ink
 from voicerag.knowledge.readers.pdf_runs import runs_of
@@ -63,14 +66,21 @@ def without_stamps(ink: Ink) -> list[Glyph]:
     return [glyph for glyph in ink.glyphs if margin < glyph.origin.imag < ink.height - margin]
 
 
-def add_recognised_text(ink: Ink, part: Unread, data: bytes, page_index: int) -> None:
+@contextmanager
+def opened(data: bytes) -> Iterator[Any]:
+    """The document, for drawing its pages."""
     import pypdfium2
 
+    with _RENDERING, pypdfium2.PdfDocument(data) as document:
+        yield document
+
+
+def add_recognised_text(ink: Ink, part: Unread, data: bytes, page_index: int) -> None:
     from voicerag.knowledge.readers.ocr_ink import LONG_SIDE_PIXELS, is_notice, recognise
 
     box = part.box
     zoom = LONG_SIDE_PIXELS / max(ink.width, ink.height)
-    with _RENDERING, pypdfium2.PdfDocument(data) as document:
+    with opened(data) as document:
         picture = document[page_index].render(scale=zoom).to_pil().convert("RGB")
     picture = picture.crop(tuple(round(side * zoom) for side in box))
     found = recognise(picture, 1 / zoom, may_be_photo=not part.is_page)
