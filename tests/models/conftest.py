@@ -22,7 +22,7 @@ class Publisher(ThreadingHTTPServer):
         self.hangs_up = False
         self.takes_ranges = False
         self.headers = {}
-        self.statuses = []
+        self.statuses, self.head_statuses = [], []
         self.redirects_to = None
         self.received = []
 
@@ -37,13 +37,14 @@ class Handler(BaseHTTPRequestHandler):
         self.server.received.append(self.headers)
         body = self.server.files.get(name, b"")
         status, headers = 200 if body else 404, self.server.headers
-        if self.command == "GET" and self.server.statuses:
-            status, body = self.server.statuses.pop(0), b""
+        if statuses := self.server.statuses if self.command == "GET" else self.server.head_statuses:
+            status, body = statuses.pop(0), b""
         elif self.command == "GET" and self.server.redirects_to:
             status, body = 302, b""
             headers = {**headers, "Location": f"{self.server.redirects_to}/{name}"}
         elif self.server.takes_ranges and (asked := self.headers["Range"]):
-            body = body[int(asked.removeprefix("bytes=").rstrip("-")) :]
+            first, last = asked.removeprefix("bytes=").split("-")
+            body = body[int(first) : int(last or len(body)) + 1]
             status = 206 if body else 416
         self.send_response(status)
         for header, value in headers.items():

@@ -177,3 +177,12 @@ def test_an_export_overwrites_nothing_and_names_a_bad_path(cache, tmp_path, name
     with pytest.raises(VoiceragError, match=cause):
         export_bundle(chosen_folders(SETTINGS), tmp_path / name)
     assert (tmp_path / "notes").read_text() == "mine"
+
+
+def test_a_model_in_an_earlier_releases_form_is_kept(cache, tmp_path):
+    folder = "flan-t5-large@0613663d"
+    bundle = made_up(
+        tmp_path / "b.zip", {"model.bin": b"old"}, name="t5", role="judge", folder=folder
+    )
+    assert imported(bundle) == {"t5": "earlier"}
+    assert (cache / "models" / folder / "model.bin").read_bytes() == b"old"

@@ -1,12 +1,16 @@
 """What users stored with a release opens whole. A new format adds files to `stored/`."""
 
+import hashlib
 import json
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
+
+from voicerag.models.catalogue import listed_entries
 
 
 def rows(path, table):
@@ -151,3 +155,17 @@ def test_requests_of_earlier_stores_are_confirmed_and_amend_nothing(records, kb)
     assert {(r["confirmed"], r["amends"]) for r in records("requests", "--kb", kb)} == {
         (True, None)
     }
+
+
+@pytest.mark.parametrize("folder", ["flan-t5-base@7bcac572-2", "flan-t5-large@0613663d"])
+def test_a_bundle_with_the_whole_t5_is_imported_whole(records, tmp_path, monkeypatch, folder):
+    monkeypatch.setenv("VOICERAG_CACHE", str(tmp_path))
+    files = {"model.bin": {"bytes": 7, "sha256": hashlib.sha256(b"weights").hexdigest()}}
+    model = {"name": folder.partition("@")[0], "role": "judge", "folder": folder, "files": files}
+    with ZipFile(bundle := tmp_path / "models.zip", "w") as archive:
+        archive.writestr("bundle.json", json.dumps({"version": 1, "models": [model]}))
+        archive.writestr(f"{folder}/model.bin", b"weights")
+    models = records("models", "--import", bundle)
+    assert (tmp_path / "models" / folder / "model.bin").read_bytes() == b"weights"
+    kinds = {entry.name: entry.kind for entry in listed_entries()}
+    assert {kinds[model["name"]] for model in models if model["ready"]} <= {"t5"}

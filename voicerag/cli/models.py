@@ -31,9 +31,11 @@ Import = Annotated[
     typer.Option("--import", metavar="FILE", help="Add a bundle's models, without the network."),
 ]
 
+_HOW_TO_GET = "Pass --fetch to get them now, or --import a bundle that has them."
 _IMPORT_NOTES = {
     "imported": "Imported {}.",
     "present": "{} is here already.",
+    "earlier": "Imported {} in the form that an earlier voicerag uses. This one needs another.",
     "unknown": "Skipped {}: this version of voicerag does not use it in that form. "
     "Export the bundle with the same version.",
 }
@@ -124,7 +126,7 @@ def _describe_missing(missing: list["ModelStatus"], fetch: bool) -> str:
     sizes = f" ({download_mb:,} MB to download, {stored_mb:,} MB to keep)"
     known = all(status.download_mb for status in missing)
     names = ", ".join(status.name for status in missing) + (sizes if known else "")
-    return f"Fetching {names}." if fetch else f"Missing: {names}. Pass --fetch to get them now."
+    return f"Fetching {names}." if fetch else f"Missing: {names}. {_HOW_TO_GET}"
 
 
 def _print_table(statuses: list["ModelStatus"], cache: Path) -> None:

@@ -44,6 +44,9 @@ class Entry:
     repository: str = ""
     revision: str = "main"
     files: tuple[str, ...] = ()
+    # Patterns for the tensors that are downloaded, if not all, and the checksum of their file.
+    tensors: tuple[str, ...] = ()
+    tensors_sha256: str = ""
     download_mb: int | None = None
     stored_mb: int | None = None
     licence: str | None = None
@@ -53,6 +56,10 @@ class Entry:
 
 def listed_entries() -> list[Entry]:
     return [_entry(name, **fields) for name, fields in _catalogue()["models"].items()]
+
+
+def is_earlier_folder(name: str) -> bool:
+    return name in _catalogue()["earlier_folders"]
 
 
 def chosen_name(role: Role, settings: ModelSettings) -> str:
@@ -83,12 +90,13 @@ def _unlisted_entry(name: str) -> Entry | None:
 
 
 def _entry(name: str, kind: str, **fields: Any) -> Entry:
-    fields = {"files": (), **_catalogue()["kinds"][kind], **fields}
+    fields = {"files": (), "tensors": (), **_catalogue()["kinds"][kind], **fields}
     if match := _PIPER_NAME.fullmatch(name):
         locale, language, speaker, quality = match.groups()
         weights = f"{language}/{locale}/{speaker}/{quality}/{name}.onnx"
         fields["files"] = (weights, f"{weights}.json")
-    return Entry(name=name, kind=kind, files=tuple(fields.pop("files")), **fields)
+    fields |= {key: tuple(fields[key]) for key in ("files", "tensors")}
+    return Entry(name=name, kind=kind, **fields)
 
 
 @cache

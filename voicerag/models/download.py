@@ -3,6 +3,7 @@
 import errno
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
@@ -10,7 +11,8 @@ from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from voicerag.errors import VoiceragError
 from voicerag.models.catalogue import Entry
-from voicerag.models.transfer import transfer
+from voicerag.models.tensors import transfer_tensors
+from voicerag.models.transfer import patiently, transfer
 
 VOSK_MODELS_URL = "https://alphacephei.com/vosk/models"
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EFBIG)
@@ -34,8 +36,12 @@ def _from_hub(entry: Entry, folder: Path) -> None:
         if not (folder / name).exists():
             url = hf_hub_url(entry.repository, name, revision=entry.revision)
             # Offline, this fails at once. A mirror may take its time here to fetch the file.
-            get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-            transfer(url, folder / name, build_hf_headers())
+            patiently(partial(get_hf_file_metadata, url, timeout=constants.HF_HUB_ETAG_TIMEOUT))
+            path, headers = folder / name, build_hf_headers()
+            if entry.tensors and path.suffix == ".safetensors":
+                transfer_tensors(url, path, headers, entry.tensors, entry.tensors_sha256)
+            else:
+                transfer(url, path, headers)
 
 
 def _from_vosk(entry: Entry, folder: Path) -> None:
