@@ -26,6 +26,7 @@ AUTOMATIC = (
     style("Old", attributes='style:parent-style-name="Gone"')
     + style("Kept", 'style:text-line-through-style="none"')
     + style("Secret", 'text:display="none"')
+    + style("White", 'style:color="#FFFFFF"')
     + style("Super", 'style:text-position="super 58%"')
     + style("Up", 'style:text-position="33% 100%"')
     + style("Signs", 'style:font-name="Wingdings"')
@@ -115,14 +116,15 @@ def test_raised_struck_and_hidden_text(text):
     assert read(table(HEADER, row("Cap", text)), ".ods").blocks[0].rows == (("Cap", "$15"),)
 
 
-def test_deletions_hidden_sections_and_footnotes():
+def test_deletions_hidden_sections_and_white_text():
     old = paragraph("It is $6.")
     body = f"""<text:tracked-changes><text:deletion>{old}</text:deletion></text:tracked-changes>
       <text:section text:display="none">{old}</text:section>
-      <text:section>{paragraph(f"It is $8<text:note>1{old}</text:note>.")}</text:section>"""
+      <text:section>{paragraph(f"It is {span('White', '$6')}$8.")}</text:section>"""
     contents = read(body)
     assert contents.blocks == (Paragraph("It is $8."),)
-    assert "footnotes" in contents.omissions[0]
+    shaded = f'<text:section style:background-color="#000080">{body}</text:section>'
+    assert "$6" in read(shaded).blocks[0].text
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from voicerag.knowledge.readers.pieces import Unreadable
 
 OPENING = r"""{\rtf1\ansi\ansicpg1252\deff0
 {\fonttbl{\f0\fswiss Arial;}{\f1\fcharset2{\*\panose 05}Wingdings;}{\f2\fcharset238 Arial CE;}}
-{\colortbl;\red0\green0\blue0;}{\stylesheet{\s0 Normal;}{\s1\b heading 1;}{\s2 toc 1;}}
+{\colortbl;\red0\green0\blue0;\red255\green255\blue255;}
+{\stylesheet{\s0 Normal;}{\s1\b heading 1;}{\s2 toc 1;}}
 {\info{\author Ames}}{\*\generator Writer}{\header For the front desk\par}"""
 PAYMENT = (ItemList(("Cash",)), Paragraph("Checks: no."))
 
@@ -62,8 +63,10 @@ Dive in.}"""
         (r"\strike $6\strike0 $8", "$8"),
         (r"\striked1 $6\plain $8", "$8"),
         (r"{\v $6}{\deleted $7}{\mvf $9}{\revised $8}", "$8"),
+        (r"{\cf2 $6}{\cf1 $8}", "$8"),
+        (r"{\highlight1\cf2 $8}", "$8"),
         (r"free{\deleted .\par} for members", "free for members"),
-        (r"$8{\footnote Or $6.}{\pict\bin3 }{}}", "$8"),
+        (r"$8{\annotation Or $6.}{\pict\bin3 }{}}", "$8"),
         (r'{\field{\*\fldinst HYPERLINK "a"}{\fldrslt here}}', "here"),
         (r'4{\field{\*\fldinst SYMBOL 176 \\f "Symbol"}{\fldrslt}}', "4°"),
         (r"{\field{\*\fldinst{\*\formfield{\fftype2\ffres1{\*\ffl open}{\*\ffl shut}}}}}", "shut"),

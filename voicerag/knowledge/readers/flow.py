@@ -18,7 +18,6 @@ from voicerag.knowledge.readers.tables import (
     table_pieces,
 )
 
-FOOTNOTES = Omission("its footnotes are not read; move what callers need into the text")
 EMBEDDED = Omission("its charts and embedded objects are not read; put their facts in the text")
 _WIDEST_SPAN = 63
 # Below any heading of the document around the table.

@@ -10,6 +10,10 @@ from voicerag.knowledge.readers.runs import SCRIPT_RISE, Run
 from voicerag.knowledge.readers.symbol_fonts import as_drawn
 
 _RISES = {"super": SCRIPT_RISE, "sub": -SCRIPT_RISE}
+_BACKDROPS = (
+    ".//*[@background-color[. != 'transparent' and . != '#ffffff'] or @anchor-type]"
+    " | .//background-image[@href] | .//*[not(self::graphic-properties)][@fill != 'none']"
+)
 _DATE_CODES = {
     "day": "d ",
     "day-of-week": "dddd ",
@@ -34,6 +38,7 @@ class Styles:
             for root in (shared, content)
             for face in root.iterfind("font-face-decls/font-face")
         }
+        self._is_paper_bare = not any(root.xpath(_BACKDROPS) for root in (shared, content))
         self.lineage = cache(self._look_up_lineage)
         self.look = cache(self._look_up)
 
@@ -76,6 +81,9 @@ class Styles:
 
     def hides(self, family: str, name: str, *, otherwise: bool) -> bool:
         display = self.setting(family, name, "text-properties/@display")
+        colour = self.setting(family, name, "text-properties/@color") or ""
+        if self._is_paper_bare and colour.lower() == "#ffffff":
+            return True
         return otherwise if display is None else display == "none"
 
     def strikes(self, shown_name: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from voicerag.knowledge.readers.flow import Bullet, Cell, Grid, Line, Part
+from voicerag.knowledge.readers.footnotes import reference
 from voicerag.knowledge.readers.odf_styles import Styles
 from voicerag.knowledge.readers.office_xml import Element, is_true
 from voicerag.knowledge.readers.runs import Run, tick_box
@@ -73,6 +74,9 @@ class TextReader:
         for child in element:
             if child.tag in _SHAPES:
                 floating += [] if hidden else self.parts(child)
+            elif child.tag == "note":
+                notes = (self.parts(body) for body in child.iterfind("note-body") if not hidden)
+                yield from (reference(note, look) for note in notes)
             elif (shown := self.field(child)) is not None:
                 yield from [] if hidden else [replace(look, text=shown, font="")]
             elif not _is_left_out(child):

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from voicerag.knowledge.readers.cells import workbook_pieces
-from voicerag.knowledge.readers.flow import EMBEDDED, FOOTNOTES, document_pieces
+from voicerag.knowledge.readers.flow import EMBEDDED, document_pieces
+from voicerag.knowledge.readers.footnotes import with_footnotes
 from voicerag.knowledge.readers.odf_sheets import visible_sheets
 from voicerag.knowledge.readers.odf_styles import Styles
 from voicerag.knowledge.readers.odf_text import TextReader
@@ -24,8 +25,6 @@ def read(data: bytes) -> Iterator[Piece]:
     if body.tag == "spreadsheet":
         yield from workbook_pieces(list(visible_sheets(body, reader, styles)))
         return
-    yield from document_pieces(reader.parts(body))
-    if body.xpath(".//note[not(ancestor::tracked-changes)]"):
-        yield FOOTNOTES
+    yield from document_pieces(with_footnotes(reader.parts(body)))
     if body.xpath(".//frame/object | .//frame/object-ole"):
         yield EMBEDDED

@@ -7,7 +7,6 @@ from itertools import groupby, pairwise
 
 from voicerag.knowledge.readers.flow import (
     EMBEDDED,
-    FOOTNOTES,
     Bullet,
     Cell,
     Grid,
@@ -15,6 +14,7 @@ from voicerag.knowledge.readers.flow import (
     Part,
     document_pieces,
 )
+from voicerag.knowledge.readers.footnotes import with_footnotes
 from voicerag.knowledge.readers.pieces import Piece
 from voicerag.knowledge.readers.rtf_groups import Control, parse
 from voicerag.knowledge.readers.rtf_text import Characters, Event, Marker, TextBox
@@ -33,9 +33,8 @@ def read(data: bytes) -> Iterator[Piece]:
         for sheet in document.find("stylesheet")
         for style in sheet.find("s")
     }
-    yield from document_pieces(_Layout(styles).parts(Characters(document).events(document)))
-    if any(document.find("footnote")):
-        yield FOOTNOTES
+    parts = _Layout(styles).parts(Characters(document).events(document))
+    yield from document_pieces(with_footnotes(parts))
     if any(document.find("object")):
         yield EMBEDDED
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from voicerag.knowledge.readers.flow import Line
+from voicerag.knowledge.readers.footnotes import reference
 from voicerag.knowledge.readers.rtf_groups import Control, Group
 from voicerag.knowledge.readers.runs import SCRIPT_RISE, Run, tick_box
 from voicerag.knowledge.readers.symbol_fonts import SYMBOL_FIELD, is_symbol_font
@@ -17,9 +19,10 @@ _CHARACTERS = {
     **dict.fromkeys(("page", "column"), "\n"),
 }
 _NOT_CONTENT = re.compile(
-    "fonttbl|colortbl|stylesheet|info|pict|object|footnote|annotation|(?:header|footer)[lrf]?"
+    "fonttbl|colortbl|stylesheet|info|pict|object|annotation|(?:header|footer)[lrf]?"
     "|nonesttables|nonshppict|listtable|listoverridetable|revtbl|fldinst|xe|tc|pn|sp|shprslt"
 )
+_BACKDROP = re.compile(r"cb|highlight|\w*cbpat\w*|\w*(?:shading|shdng)\w*|shp|do|background")
 _CODE_PAGE_BY_CHARSET = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254}
 _CODE_PAGE_BY_CHARSET |= {163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 238: 1250}
 _CODE_PAGE_BY_WORD = {"mac": 10000, "pc": 437, "pca": 850}
@@ -49,7 +52,7 @@ class _State:
     look: Run
     font: int | None
     flags: frozenset[str] = frozenset()
-    """Those of `v` (hidden), `deleted` and `mvf` (moved away) that are on."""
+    """Those of `v` (hidden), `deleted` and `mvf` (moved away) that are on; `cf` if unseen."""
     stand_ins: int = 1
     """How many bytes follow a Unicode character, for readers that lack it."""
 
@@ -63,6 +66,7 @@ class Characters:
         for table in document.find("fonttbl"):
             for font in [*table.find(), table]:
                 self._add_fonts(font)
+        self._unseen_colours = _unseen_colours(document)
         self._start = self._in_font(_State(Run("", size=12), None), settings.get("deff"))
 
     def _add_fonts(self, entry: Group) -> None:
@@ -100,7 +104,7 @@ class Characters:
                         skipped = state.stand_ins
                     elif item.word in _CHARACTERS:
                         yield from _shown(_CHARACTERS[item.word], state)
-                    elif not (item.word == "par" and state.flags):
+                    elif not (item.word == "par" and state.flags - {"cf"}):
                         state = self._changed(state, item)
                         yield item
 
@@ -118,7 +122,8 @@ class Characters:
             return self._in_font(state, value)
         if word == "uc":
             return replace(state, stand_ins=max(0, value or 0))
-        if word in ("v", "deleted", "mvf"):
+        if word in ("v", "deleted", "mvf", "cf"):
+            is_on = value in self._unseen_colours if word == "cf" else is_on
             return replace(state, flags=state.flags | {word} if is_on else state.flags - {word})
         if word == "b":
             look = replace(look, bold=is_on)
@@ -140,10 +145,31 @@ class Characters:
         elif name in ("shp", "shpgrp", "do"):
             boxes = [*group.find("shptxt")] or [*group.find("dptxbxtext")]
             yield from (TextBox(list(self.events(box))) for box in boxes if not state.flags)
+        elif name == "footnote":
+            events = self.events(group)
+            ends = (Run(" ") if event == Control("par") else event for event in events)
+            note = Line([event for event in ends if isinstance(event, Run)])
+            yield from [] if state.flags else [reference([note], state.look)]
         elif name == "field" and (run := _field(group, state.look)):
             yield from _shown(run.text, replace(state, look=run))
         elif name == "nesttableprops" or not (group.is_optional or _NOT_CONTENT.fullmatch(name)):
             yield from self.events(group, state)
+
+
+def _unseen_colours(document: Group) -> set[int]:
+    """The numbers of white in the colour table, if nothing may be painted behind the text."""
+    for group in (document, *document.find()):
+        controls = (item for item in group.items if isinstance(item, Control))
+        if any(_BACKDROP.fullmatch(word) and value != 0 for word, value in controls):
+            return set()
+    number, full, whites = 0, 0, set()
+    for item in (item for table in document.find("colortbl") for item in table.items):
+        if isinstance(item, Control):
+            full += item.word in ("red", "green", "blue") and item.value == 255
+        elif isinstance(item, bytes) and b";" in item:
+            whites |= {number} if full == 3 else set()
+            number, full = number + item.count(b";"), 0
+    return whites
 
 
 def _shown(text: str, state: _State) -> list[Run]:

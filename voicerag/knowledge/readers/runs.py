@@ -25,6 +25,8 @@ class Run:
     struck: bool = False
     rise: float = 0
     font: str = ""
+    note: str = ""
+    """The text of a footnote that hangs here."""
 
 
 def tick_box(is_ticked: bool, label: str = "") -> Run:

@@ -9,13 +9,13 @@ from lxml import etree
 from voicerag.knowledge.readers.diagrams import diagram_lines
 from voicerag.knowledge.readers.flow import (
     EMBEDDED,
-    FOOTNOTES,
     Cell,
     Grid,
     Line,
     Part,
     document_pieces,
 )
+from voicerag.knowledge.readers.footnotes import reference, with_footnotes
 from voicerag.knowledge.readers.office_xml import Element, Package, is_set
 from voicerag.knowledge.readers.pieces import Piece
 from voicerag.knowledge.readers.runs import SCRIPT_RISE, Run, tick_box
@@ -33,14 +33,16 @@ def read(data: bytes) -> Iterator[Piece]:
     package = Package(data)
     part = package.main_part("document")
     body = package.xml(part).find("body")
+    yield from document_pieces(with_footnotes(_Reader(package, part).parts(_settled(body))))
+    if body.xpath("(.//chart | .//object | .//altChunk)[not(ancestor::del)]"):
+        yield EMBEDDED
+
+
+def _settled(body: Element) -> Element:
     _settle_controls(body)
     etree.strip_tags(body, *_WRAPPERS)
     settle_fields(body)
-    yield from document_pieces(_Reader(package, part).parts(body))
-    if body.xpath("(.//footnoteReference | .//endnoteReference)[not(ancestor::del)]"):
-        yield FOOTNOTES
-    if body.xpath("(.//chart | .//object | .//altChunk)[not(ancestor::del)]"):
-        yield EMBEDDED
+    return body
 
 
 def _settle_controls(body: Element) -> None:
@@ -61,6 +63,11 @@ class _Reader:
     def __init__(self, package: Package, part: str) -> None:
         self._package = package
         self._diagrams = package.related(part, "diagramData")
+        self._notes = {
+            (f"{kind}Reference", note.get("id")): note
+            for kind in ("footnote", "endnote")
+            for note in package.related_xml(part, f"{kind}s")
+        }
         # A picture or a shape behind the text may hang from the header or the footer.
         margins = [
             *package.related(part, "header").values(),
@@ -93,13 +100,19 @@ class _Reader:
         for child in parent:
             if child.tag == "r":
                 if look := self._styles.look(child, paragraph):
-                    yield from (_content(element, look) for element in child)
+                    yield from (
+                        self._note(element, look) or _content(element, look) for element in child
+                    )
                     floating += self._floating(child)
             elif child.tag not in _NOT_RUNS:  # A link, a field or a part of an equation.
                 yield from [Run(" ")] * (child.tag == "num") + [Run("/")] * (child.tag == "den")
                 rise = _RISE_IN_EQUATION.get(child.tag, 0)
                 for run in self._runs(child, paragraph, floating):
                     yield replace(run, rise=run.rise + rise)
+
+    def _note(self, element: Element, look: Run) -> Run | None:
+        note = self._notes.pop((element.tag, element.get("id")), None)
+        return None if note is None else reference(self.parts(_settled(note)), look)
 
     def _floating(self, parent: Element) -> Iterator[Part]:
         for child in parent:
