@@ -8,11 +8,13 @@ from contextlib import closing
 from datetime import date
 
 import pytest
+from typer.testing import CliRunner
 
 from tests.archive.garage import heard, replay, untimed
 from tests.archive.tones import CANCEL, NOW, PIZZA, TODAY, WASH
 from tests.browser import HOSTILE, parsed
 from voicerag import Assistant, VoiceragError
+from voicerag.cli import build_app
 from voicerag.settings import Settings
 from voicerag.storage.journal import read_records
 from voicerag.storage.requests import open_requests
@@ -113,6 +115,16 @@ def test_a_request_is_stored_or_delivered_only_when_asked_for(garage):
     for out in (garage.out, garage.out, garage.out / "again"):
         record = garage.replay("--deliver", "--out", out).records[-1]
     assert json.loads((garage.kb / "sent").read_text())["id"] == record["task"]["request"]
+
+
+def test_a_message_that_the_recording_or_the_typing_cuts_short_is_kept(garage):
+    garage.add_settings("[messages]")
+    garage.record("a.wav", PIZZA, "yes")
+    garage.replay("--keep-requests")
+    typed = f"{PIZZA}\nyes\n\n{PIZZA}\nyes\nAnn Lee\n"
+    CliRunner().invoke(build_app(), ["ask", "--kb", str(garage.kb)], typed, catch_exceptions=False)
+    left = [(request["confirmed"], *request["values"].values()) for request in requests_of(garage)]
+    assert left == [(False, PIZZA), (False, PIZZA), (False, PIZZA, "Ann Lee")]
 
 
 def test_a_request_waits_for_a_destination(garage):

@@ -21,6 +21,7 @@ __all__ = [
     "Found",
     "Name",
     "Number",
+    "Phone",
     "Text",
     "Time",
     "YesNo",
