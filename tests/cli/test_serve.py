@@ -147,3 +147,12 @@ def test_flags_given_to_the_container_keep_its_folder(monkeypatch, flags, folder
     recipe = (Path(__file__).parents[2] / "packaging" / "Containerfile").read_text()
     _, _, *fixed = json.loads(re.search("^ENTRYPOINT (.*)", recipe, re.MULTILINE)[1])
     assert refusal(*fixed, *flags) == folder
+
+
+@pytest.mark.parametrize("setting", ["", 'timezone = "UTC"'])
+def test_a_server_that_goes_by_utc_unasked_says_so(tmp_path, monkeypatch, caplog, setting):
+    monkeypatch.setattr("time.tzname", ("UTC", "UTC"))
+    monkeypatch.setattr("voicerag.cli.serve.log_to_stderr", lambda: None)
+    (tmp_path / "voicerag.toml").write_text(setting)
+    refusal("--kb", str(tmp_path), "--cert", "missing.pem")
+    assert ("Set `timezone`" in caplog.text) == (not setting)

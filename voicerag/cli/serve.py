@@ -3,6 +3,7 @@
 import logging
 import secrets
 import sys
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -100,6 +101,8 @@ def run(
             journal=journal,
             no_journal=no_journal,
         )
+        if settings.timezone is None and time.tzname[0] == "UTC":
+            log.warning('"Today" and "open now" go by UTC. Set `timezone` in voicerag.toml.')
         with Ports(chosen) as ports:
             log.info("Loading the documents and models.")
             with (
