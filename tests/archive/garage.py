@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 SETTINGS = """
 timezone = "America/Chicago"
 [about]
-hours = "Monday to Friday 9 a.m. to 5 p.m."
+hours = "Monday to Friday 9 a.m. to 5 p.m., closed on weekends"
 [reply]
 mode = "read"
 [retrieval]
