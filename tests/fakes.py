@@ -1,11 +1,12 @@
 """Scripted stand-ins for the models."""
 
-import math
 import re
 import zlib
 
 import numpy as np
 
+from voicerag.inference.interfaces import Reading
+from voicerag.inference.selection_heads import SelectionHeads
 from voicerag.shared_models import Models
 from voicerag.text.words import content_stems
 
@@ -57,12 +58,16 @@ class FakeActs:
 
 
 class FakeJudge:
-    """`score` gives a prompt's log-odds; an answer that it reads starts with `word`."""
+    """`score` gives a prompt's log-odds. It marks the sentences in which `word` is found."""
 
-    def __init__(self, score=lambda prompt: 5.0, word="?"):
+    def __init__(self, score=lambda prompt: 5.0, word=()):
         self.score = score
-        self.word = word
+        self.words = [word] if isinstance(word, str) else word
         self.prompts = []
+
+    def read(self, prompt):
+        marks = (4.0 * any(word in each for word in self.words) for each in prompt.sentences)
+        return Reading(self.verdict("reading", prompt.parts), tuple(marks))
 
     def verdict(self, head, parts):
         self.prompts.append(prompt := " ".join(parts))
@@ -72,9 +77,14 @@ class FakeJudge:
         self.prompts += prompts
         return [self.score(prompt) for prompt in prompts]
 
-    def first_tokens(self, prompt):
-        refusal = 1 / (1 + math.exp(self.log_odds([prompt])[0]))
-        return {" un": refusal, f" {self.word}": 1 - refusal}
+
+# No test of the logic rests on trained weights. Unmarked, the nearest sentence is said alone.
+PLAIN_HEADS = SelectionHeads(
+    leaning={"content": -6, "bias": 9},
+    rank={"score": 20, "leaning_gain": 20},
+    mark={"mark": 3, "closeness_lag": -10, "bias": -4},
+    confidence={"answers": 1},
+)
 
 
 class FakeLanguageModel:
@@ -101,6 +111,7 @@ def fake_models(settings, **given):
         "embedder": FakeEmbedder(),
         "acts": FakeActs(),
         "judge": FakeJudge(),
+        "selection": PLAIN_HEADS,
         "checker": FakeJudge(),
         "llm": FakeLanguageModel(),
         "turn_model": FakeLanguageModel(),

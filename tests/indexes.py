@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.fakes import FakeEmbedder, FakeJudge
+from tests.fakes import PLAIN_HEADS, FakeEmbedder, FakeJudge
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.selection import Selector
 from voicerag.budget import Budget
@@ -31,8 +31,8 @@ def question_of(text, index):
     return Question.of(text, index.places)
 
 
-def select(query, index, *, day=None, judge=None, checker=None, budget=None, **retrieval):
-    """By default any confidence will do, so that no test rests on the fitted weights."""
+def select(query, index, *, day=None, judge=None, budget=None, **retrieval):
+    """By default any confidence will do."""
     settings = Settings(retrieval={"min_confidence": 0, "min_similarity": 0.05, **retrieval})
-    selector = Selector(index, settings, FakeEmbedder(), judge or FakeJudge(), checker)
+    selector = Selector(index, settings, FakeEmbedder(), judge or FakeJudge(), PLAIN_HEADS)
     return selector.select(Question.of(query, index.places, day), budget or Budget())

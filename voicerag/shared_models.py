@@ -7,6 +7,7 @@ from voicerag.inference.act_head import ActHead
 from voicerag.inference.embedder import load_embedder
 from voicerag.inference.interfaces import ActModel, Embedder, Judge, LanguageModel
 from voicerag.inference.judge import load_judge
+from voicerag.inference.selection_heads import SelectionHeads
 from voicerag.models.catalogue import Role
 from voicerag.settings import Settings
 
@@ -49,6 +50,10 @@ class Models:
     @cached_property
     def checker(self) -> Judge:
         return _Unused() if "checker" in self._unused else load_judge(self._settings, "checker")
+
+    @cached_property
+    def selection(self) -> SelectionHeads:
+        return SelectionHeads.trained_for(self._settings.judge)
 
     @cached_property
     def llm(self) -> LanguageModel:

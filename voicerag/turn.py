@@ -94,8 +94,9 @@ class Turn:
 
     @property
     def is_miss(self) -> bool:
-        """Whether the reply is a refusal or a request to repeat, which is what stray sound gets."""
-        return self.outcome == "refused" or self.reason in (NOT_UNDERSTOOD, UNINTELLIGIBLE)
+        """Whether the reply is a refusal, a guess or a request to repeat, as stray sound gets."""
+        is_unanswered = self.outcome == "refused" or self.offer == "passage"
+        return is_unanswered or self.reason in (NOT_UNDERSTOOD, UNINTELLIGIBLE)
 
     def as_dict(self) -> dict[str, Any]:
         """The record that `--json` prints."""

@@ -13,7 +13,7 @@ from voicerag.settings.models import JudgeName, ModelSettings
 # Each is a module with `train(data, models)`. The second group is trained for each judge.
 _ON_SMALL_MODELS = (
     "acts",
-    "reranker",
+    "ranking",
 )
 _ON_THE_JUDGE = (
     "reading",

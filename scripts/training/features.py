@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from safetensors.numpy import load, save
 
-from voicerag.inference.interfaces import Encoder, Vectors
+from voicerag.inference.interfaces import Embedder, Encoder, Vectors
 from voicerag.inference.judge import load_encoder, pooled
+from voicerag.knowledge.vectors import cached_vectors
 from voicerag.models.store import cache_folder
 from voicerag.settings.models import ModelSettings
 
@@ -32,6 +33,15 @@ class CachedEncoder:
             self._store.execute("INSERT OR IGNORE INTO states VALUES (?, ?)", (key, found[0]))
         stored = load(found[0])
         return [stored[str(at)].astype(np.float32) for at in range(len(stored))]
+
+
+class CachedEmbedder:
+    def __init__(self, embedder: Embedder, models: ModelSettings) -> None:
+        self._embedder, self._cache = embedder, cache_folder(models)
+        self.identity, self.knows = embedder.identity, embedder.knows
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        return cached_vectors(texts, self._embedder, self._cache)
 
 
 def cached_encoder(models: ModelSettings) -> CachedEncoder:

@@ -26,10 +26,10 @@ def no_llm(*_, **__):
     pytest.fail("the language model was asked")
 
 
-def questions(text=HOURS, *, today=date(2026, 3, 6), mode="read", judge=None):
+def questions(text=HOURS, *, today=date(2026, 3, 6), mode="read", judge=None, sure=0):
     settings = Settings(
         contact="Call 555-0123.",
-        retrieval={"min_confidence": 0, "min_similarity": 0.1},
+        retrieval={"min_confidence": sure, "min_similarity": 0.1},
         reply={"mode": mode},
     )
     models = fake_models(settings, judge=judge or FakeJudge(), llm=SimpleNamespace(complete=no_llm))
@@ -90,8 +90,9 @@ def test_the_reply_to_a_question_back_is_used(reply):
 
 
 def test_a_new_question_drops_the_question_back():
-    turn, memory = talk(questions(SITES), "What time do you open on Monday?", "Do you sell pizza?")
-    assert (turn.query, turn.outcome, memory.asked_back) == ("Do you sell pizza?", "refused", False)
+    pizza = "Do you sell hot pizza slices?"
+    turn, memory = talk(questions(SITES), "What time do you open on Monday?", pizza)
+    assert (turn.query, turn.outcome, memory.asked_back) == (pizza, "refused", False)
 
 
 def test_a_new_index_leaves_the_old_answers_as_they_were():
@@ -100,6 +101,65 @@ def test_a_new_index_leaves_the_old_answers_as_they_were():
     query = "What time do you open on Saturday?"
     assert "11 a.m." in talk(new, query)[0].reply
     assert "10 a.m." in talk(old, query)[0].reply
+
+
+CLASSES = """# Pottery
+The pottery class meets in the barn.
+
+## Pottery fees
+Pottery costs $40.
+
+# Fencing
+The fencing class meets in the gym.
+
+## Fencing fees
+Fencing costs $25."""
+
+
+@pytest.mark.parametrize(("subject", "price"), [("pottery", "$40"), ("fencing", "$25")])
+def test_a_follow_up_is_searched_and_judged_with_the_call_so_far(subject, price):
+    judge = FakeJudge()
+    turn, _ = talk(
+        questions(CLASSES, judge=judge), f"Where does {subject} meet?", "What does it cost?"
+    )
+    assert (turn.query, price in turn.reply) == ("What does it cost?", True)
+    assert judge.prompts[-1].startswith(f"Topic: Where does {subject} meet.")
+
+
+def test_a_new_subject_leaves_the_old_one_behind():
+    judge = FakeJudge()
+    turn, _ = talk(
+        questions(CLASSES, judge=judge), "Where is pottery?", "What do fencing fees cost?"
+    )
+    assert turn.reply == "Fencing costs $25."
+    assert "pottery" not in judge.prompts[-1].lower()
+
+
+def doubting(log_odds):
+    return questions(CLASSES, mode="generate", judge=FakeJudge(lambda _: log_odds), sure=0.7)
+
+
+def test_a_doubtful_passage_is_offered_by_its_subject_and_read_on_a_yes():
+    asked = doubting(0)
+    offer, memory = talk(asked, "What are the fencing fees?")
+    assert (offer.outcome, offer.offer, offer.evidence) == ("clarify", "passage", None)
+    assert "Fencing fees" in offer.reply
+    assert "$25" not in offer.reply
+    turn, memory = asked.go_on("Yes", memory)
+    assert (turn.outcome, turn.reply, turn.source) == ("answered", "Fencing costs $25.", "hours")
+    assert not memory.asked_back
+
+
+def test_an_offer_is_forgotten_at_the_next_question():
+    asked = doubting(0)
+    turn, memory = talk(asked, "What are the fencing fees?", "Do you sell hot pizza slices?")
+    assert (turn.outcome, turn.offer) == ("refused", None)
+    assert "$25" not in asked.go_on("Go on", memory)[0].reply
+
+
+def test_an_unlikely_passage_is_not_offered():
+    turn, _ = talk(doubting(-5), "What are the fencing fees?")
+    assert (turn.outcome, turn.offer) == ("refused", None)
 
 
 CHRISTMAS_WEEK, CHRISTMAS = date(2026, 12, 21), "We are closed on Christmas Day."

@@ -80,7 +80,7 @@ def test_tell_me_more_goes_on_and_never_becomes_the_topic():
     assert (more.reply, spent.reply, after.query) == (
         "Wax is extra.",
         lines.NO_MORE,
-        "Is a wash quick?",
+        "Is it quick?",
     )
 
 

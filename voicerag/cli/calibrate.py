@@ -37,6 +37,6 @@ def run(
         print(f"# On {len(results)} turns: right {found.right:.1%}, wrong {found.wrong:.1%}.")
         print("# Copy this into voicerag.toml.\n[retrieval]")
         print(f"min_similarity = {found.min_similarity}\nmin_confidence = {found.min_confidence}")
-        print(f'calibrated_for = "{settings.models.judge}"')
+        print(f'calibrated_for = "{settings.models.confidence_scale}"')
     if not found.reached:
         raise typer.Exit(1)

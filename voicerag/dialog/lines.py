@@ -1,6 +1,7 @@
 """What the assistant says that does not come from the documents."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 from voicerag.settings import Settings
@@ -49,6 +50,7 @@ _DETAILS = {
     "website": "Our website is",
     "hours": "Our hours are:",
 }
+_LONGEST_SUBJECT_WORDS = 10
 _WHOLE_SENTENCE = re.compile(r"(?:we|our|you|it|please|call|find|open)[ '’]", re.IGNORECASE)
 
 
@@ -127,6 +129,13 @@ def otherwise(exceptions: str, usual: str) -> str:
 def way_to_a_person(settings: Settings) -> str:
     phone = settings.about.phone
     return settings.handoff.reply or settings.contact or (phone and detail("phone", phone))
+
+
+def offer_passage(headings: Sequence[str]) -> str:
+    """The nearest heading that is short enough to be a subject names the passage."""
+    short = [each for each in headings if len(each.split()) <= _LONGEST_SUBJECT_WORDS]
+    subject = f'under "{short[-1].rstrip(".:!")}"' if short else "that may help"
+    return f"I'm not sure, but I have something {subject}. Shall I read it?"
 
 
 def unanswered(which: str) -> str:

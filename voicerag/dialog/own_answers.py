@@ -1,7 +1,7 @@
 """The operator's own answers, which come before the documents: `[[answers]]`, then `[about]`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from voicerag.answer.select.question import Question
@@ -41,6 +41,7 @@ class OwnAnswers:
         self, settings: Settings, models: Models, cache: PhraseCache, now: Callable[[], datetime]
     ) -> None:
         self._settings, self._embedder, self._judge = settings, models.embedder, models.judge
+        self._heads = models.selection
         self._pinned = PinnedMatcher(settings.answers, cache, models.judge)
         self._details = {name: text for name, text in settings.about if text}
         self._about = AboutClassifier(settings.name, cache, models.judge) if self._details else None
@@ -74,10 +75,9 @@ class OwnAnswers:
         """The last pinned reply again, if it holds the answer to a follow-up as well."""
         page = Document(FILE_NAME, (Heading(1, last.questions[0]), Paragraph(last.reply)))
         index = build_index([page], self._embedder, None, self._settings.country)
-        found = Selector(index, self._settings, self._embedder, self._judge).select(
-            replace(question, wordings={question.text: 1.0}), budget
-        )
-        return OwnAnswer.of(last) if found.evidence else None
+        selector = Selector(index, self._settings, self._embedder, self._judge, self._heads)
+        found = selector.select(question, budget)
+        return OwnAnswer.of(last) if found.evidence and not found.is_doubtful else None
 
     @property
     def _own_site(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from voicerag.answer.records import Worded
+from voicerag.answer.records import Evidence, Worded
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.selection import Selection, Selector
 from voicerag.answer.word.wording import Wording
@@ -17,20 +17,25 @@ from voicerag.query.choices import question_back
 from voicerag.query.followups import Context
 from voicerag.settings import Settings
 from voicerag.settings.own_answers import PinnedAnswer
-from voicerag.shared_models import Models, unused_roles
+from voicerag.shared_models import Models
 from voicerag.text.sentences import split_sentences
 from voicerag.turn import Citation, Turn
 
 
 @dataclass(frozen=True)
 class Memory:
-    """What the next turn may refer to. "Go on" says `rest`, of which `owed` parts were offered."""
+    """What the next turn may refer to. "Go on" says `rest`, of which `owed` parts were offered.
+
+    If a doubtful passage was offered, `on_yes` is the reply that reads it, and the memory after.
+    """
 
     context: Context = field(default_factory=Context)
     options: tuple[str, ...] = ()
     rest: tuple[Citation, ...] = ()
     owed: int = 0
     pinned: PinnedAnswer | None = None
+    last_answer: Evidence | None = None
+    on_yes: "tuple[Turn, Memory] | None" = None
 
     @property
     def asked_back(self) -> bool:
@@ -49,8 +54,7 @@ class Questions:
     ) -> None:
         self._index, self._today, self._own = index, today, own
         self._rewriter = Rewriter(settings, index, models.embedder)
-        checker = None if "checker" in unused_roles(settings) else models.checker
-        self._selector = Selector(index, settings, models.embedder, models.judge, checker)
+        self._selector = Selector(index, settings, models.embedder, models.judge, models.selection)
         self._wording = Wording(settings.reply, models.checker, models.llm)
         self.refusal = f"Sorry, I don't have that information. {settings.contact}".strip()
 
@@ -60,8 +64,9 @@ class Questions:
     def answer(self, heard: str, query: str, memory: Memory, budget: Budget) -> tuple[Turn, Memory]:
         """The reply, and the memory to keep if it is given. `query` is `heard` after `clean`."""
         with budget.stage("rewrite"):
-            today = self._today()
-            rewritten = self._rewriter.rewrite(query, memory.context, memory.options, today)
+            rewritten = self._rewriter.rewrite(
+                query, memory.context, self._today(), memory.options, memory.last_answer
+            )
         if self._own and (own := self._own.as_taught(heard, query)):
             return self._own_turn(heard, query, own), Memory(rewritten.context, pinned=own.pinned)
         turns, selections, pinned = [], [], None
@@ -72,23 +77,32 @@ class Questions:
                 pinned = own.pinned
                 continue
             found = self._selector.select(question, budget)
-            if found.options and memory.options and rewritten.context.follows_up:
+            if found.options and rewritten.is_choice:
                 found = replace(found, options=(), reason="still ambiguous after asking back")
+            if found.is_doubtful and len(rewritten.questions) > 1:
+                found = replace(found, evidence=None)
             turns.append(self._turn(heard, question, found, budget))
             selections.append(found)
         turn = turns[0] if len(turns) == 1 else _joined(*turns)
         after = replace(_remembered(rewritten.context, selections), pinned=pinned)
         if turn.outcome != "answered":
-            return turn, after
+            return turn, replace(after, last_answer=memory.last_answer)
+        if selections[0].is_doubtful and (evidence := selections[0].evidence):
+            on_yes = _offering(turn, after), after
+            waiting = Memory(after.context, owed=1, last_answer=memory.last_answer, on_yes=on_yes)
+            return _asking_first(turn, evidence), waiting
         return _offering(turn, after), after
 
     def go_on(self, heard: str, memory: Memory) -> tuple[Turn, Memory]:
         """The next part of the last answer's passage. The subject stays as it was."""
+        if memory.on_yes:
+            turn, after = memory.on_yes
+            return replace(turn, heard=heard, reason=None), after
         if not memory.rest:
             reply = lines.NO_MORE if memory.context.query else lines.ASK_AWAY
             return Turn(heard=heard, query="", outcome="smalltalk", reply=reply), memory
         part, *rest = memory.rest
-        after = Memory(memory.context, rest=tuple(rest), owed=max(memory.owed - 1, 0))
+        after = replace(memory, options=(), rest=tuple(rest), owed=max(memory.owed - 1, 0))
         turn = Turn(
             heard=heard,
             query=memory.context.query,
@@ -141,7 +155,7 @@ class Questions:
         if not (evidence := found.evidence):
             return refusal
         worded = Worded(evidence.text, "extracted")
-        if not found.must_be_read:
+        if not (found.must_be_read or found.is_doubtful):
             worded = self._wording.word(question.text, evidence, budget)
         citations = [Citation(evidence.source, evidence.text)]
         if found.notice:
@@ -172,7 +186,23 @@ def _remembered(context: Context, selections: Sequence[Selection]) -> Memory:
         if each.evidence
         for part in each.rest
     )
-    return Memory(context, selections[-1].options, rest, len(rest) if unfinished else 0)
+    owed, last_answer = len(rest) if unfinished else 0, answered[-1].evidence if answered else None
+    return Memory(context, selections[-1].options, rest, owed, last_answer=last_answer)
+
+
+def _asking_first(answer: Turn, evidence: Evidence) -> Turn:
+    """Says what the passage is about, and none of what it says."""
+    return Turn(
+        heard=answer.heard,
+        query=answer.query,
+        outcome="clarify",
+        reply=lines.offer_passage(evidence.headings),
+        offer="passage",
+        candidates=answer.candidates,
+        similarity=answer.similarity,
+        confidence=answer.confidence,
+        reason=answer.reason,
+    )
 
 
 def _offering(turn: Turn, memory: Memory) -> Turn:

@@ -105,7 +105,7 @@ def _likeness(one: Transcript, other: Transcript) -> float:
 
 
 def _is_refusal(turn: Turn) -> bool:
-    return turn.outcome == "refused" or turn.reason == REPEATED_REFUSALS
+    return turn.outcome == "refused" or turn.offer == "passage" or turn.reason == REPEATED_REFUSALS
 
 
 def _asking_to_repeat(refusal: Turn, state: State) -> Routed:

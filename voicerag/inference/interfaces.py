@@ -32,7 +32,32 @@ class ActModel(Protocol):
         """The chance of each dialogue act, given what our last reply did."""
 
 
+@dataclass(frozen=True)
+class ReadingPrompt:
+    """`preamble` is what the sentences stand under: the call's topic, and their headings."""
+
+    preamble: str
+    sentences: tuple[str, ...]
+    question: str
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """Flan-T5 was tuned on this form, so its states already tell much of the answer."""
+        instruction = '(If the question is unanswerable, say "unanswerable")'
+        return (self.preamble, *self.sentences, self.question, instruction)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Log-odds that the passage answers the question, and that each sentence should be said."""
+
+    answers: float
+    marks: tuple[float, ...]
+
+
 class Judge(Protocol):
+    def read(self, prompt: ReadingPrompt) -> Reading: ...
+
     def verdict(self, head: str, parts: Sequence[str]) -> float:
         """The log-odds that the named head gives to a prompt in the form that it was trained on."""
 

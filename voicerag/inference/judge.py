@@ -7,7 +7,7 @@ import numpy as np
 
 from voicerag.inference.encoders import T5Encoder
 from voicerag.inference.heads import Linear, load_head
-from voicerag.inference.interfaces import Encoder, Vectors
+from voicerag.inference.interfaces import Encoder, Reading, ReadingPrompt, Vectors
 from voicerag.inference.runtimes import loaded_once
 from voicerag.models.catalogue import Role
 from voicerag.models.store import model_path
@@ -18,9 +18,21 @@ class TrainedJudge:
     def __init__(self, encoder: Encoder, name: str) -> None:
         self._encoder, self._name = encoder, name
 
+    def read(self, prompt: ReadingPrompt) -> Reading:
+        head = load_head(f"{self._name}/reading")
+        whole, by_sentence = reading_features(self._encoder.states(prompt.parts))
+        marks = Linear.of(head, "marks.")(by_sentence)
+        return Reading(float(Linear.of(head, "answers.")(whole)), tuple(map(float, marks)))
+
     def verdict(self, head: str, parts: Sequence[str]) -> float:
         linear = Linear.of(load_head(f"{self._name}/{head}"))
         return float(linear(pooled(self._encoder.states(parts))))
+
+
+def reading_features(states: Sequence[Vectors]) -> tuple[Vectors, Vectors]:
+    """One row for the question and instruction together, and a row for each sentence."""
+    _, *sentences, question, instruction = states
+    return pooled([question, instruction]), np.array([each.mean(axis=0) for each in sentences])
 
 
 def pooled(states: Sequence[Vectors]) -> Vectors:

@@ -125,9 +125,9 @@ def _summary(file: str, document: Document, passages: Sequence[Passage]) -> Summ
 def _stale_calibration(settings: Settings) -> Iterator[Problem]:
     retrieval = settings.retrieval
     is_set = "min_confidence" in retrieval.model_fields_set
-    if is_set and retrieval.calibrated_for != settings.models.judge:
+    if is_set and retrieval.calibrated_for != settings.models.confidence_scale:
         message = (
-            f"min_confidence = {retrieval.min_confidence} was not calibrated for the scores of "
+            f"min_confidence = {retrieval.min_confidence} was not calibrated for today's scores of "
             f"{settings.models.judge}; run `voicerag calibrate` again, or remove it"
         )
         yield Problem("calibration", (FILE_NAME,), message)

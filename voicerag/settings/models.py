@@ -34,3 +34,8 @@ class ModelSettings(Section):
     judge: JudgeName = "flan-t5-large"
     detector: Literal["silero", "webrtc"] = "silero"
     threads: int = Field(default_factory=_default_threads, ge=1, le=64)
+
+    @property
+    def confidence_scale(self) -> str:
+        """What a threshold was calibrated for. Raise the number when the scores change meaning."""
+        return f"{self.judge}/2"

@@ -17,7 +17,7 @@ LOANS = "# Loans\nWe lend these tools:\n\n" + "\n".join(
 )
 
 
-def found(query, text, word="?"):
+def found(query, text, word=()):
     return select(query, index_of(a=text), judge=FakeJudge(word=word))
 
 
@@ -25,15 +25,16 @@ def said(*arguments):
     return found(*arguments).evidence.text
 
 
-def test_the_sentence_in_which_the_judges_answer_starts_is_said():
+def test_the_sentence_that_the_judge_marks_is_said():
     text = "A locker is $2 for members. Our staff are friendly. Guests pay $6 for a locker."
     assert said("How much is a locker?", text, "$6") == "Guests pay $6 for a locker."
     assert said("How much is a locker?", text, "$2") == "A locker is $2 for members."
 
 
-def test_an_answer_that_is_no_figure_keeps_what_follows_in_its_paragraph():
-    text = "Dogs are welcome. Keep yours on a lead.\n\nWe sell tea."
-    assert said("Are dogs welcome?", text, "Dogs") == "Dogs are welcome. Keep yours on a lead."
+def test_every_marked_sentence_is_said_in_the_order_of_the_page():
+    text = "Dogs are welcome. We sell tea. Keep yours on a lead."
+    marked = ["lead", "Dogs"]
+    assert said("Are dogs welcome?", text, marked) == "Dogs are welcome. Keep yours on a lead."
 
 
 def test_the_hours_are_the_week_with_like_days_joined():
@@ -57,9 +58,9 @@ def test_a_day_gets_its_own_row():
     assert said("What are your hours on Friday?", WEEK) == "Friday: 9 a.m. to 1 p.m."
 
 
-def test_a_table_is_sliced_only_when_a_row_is_named():
+def test_a_table_is_sliced_only_when_a_row_is_named_or_marked_alone():
     assert said("How much is a week pass?", PASSES) == "Week pass: price $30."
-    assert said("How much is a pass?", PASSES, "$8") == "Day pass: price $8. Week pass: price $30."
+    assert said("How much is a pass?", PASSES, "$") == "Day pass: price $8. Week pass: price $30."
 
 
 @pytest.mark.parametrize(
@@ -71,7 +72,7 @@ def test_a_short_list_is_said_whole_and_in_order(items, whole):
 
 
 def test_a_long_list_stops_at_an_item_and_the_rest_is_offered():
-    first = found("What tools do you lend?", LOANS)
+    first = found("What tools do you lend?", LOANS, "one")
     parts = [first.evidence.text, *first.rest]
     assert first.is_unfinished
     assert all(part.endswith("weekend.") and len(part.split()) <= 62 for part in parts)
@@ -91,7 +92,7 @@ def test_long_items_are_first_said_by_name():
     text = "# Rooms\n" + "\n".join(
         f"- {name} room: {gloss}" for name in ("Oak", "Elm", "Ash", "Yew")
     )
-    rooms = found("What rooms do you have?", text)
+    rooms = found("What rooms do you have?", text, "room")
     assert rooms.evidence.text == "Oak room, Elm room, Ash room, Yew room."
     assert gloss in rooms.rest[0]
 
@@ -132,7 +133,7 @@ def test_a_sentence_that_announces_subheadings_brings_them():
     ],
 )
 def test_a_condition_or_a_denial_is_never_cut_away(query, text, kept):
-    assert kept in said(query, text, "$9")
+    assert kept in said(query, text, ["$9", "welcome"])
 
 
 def test_a_passage_that_only_points_elsewhere_is_no_answer():

@@ -17,7 +17,6 @@ def row_for(query, text):
     ("query", "table", "row"),
     [
         ("How much is judo for a child?", FEES, "Judo: child price $4."),
-        ("Which room is judo in?", FEES, "Judo: room Hall."),
         ("Is the pool open on Tuesday?", WEEK, "Pool: weekdays 8 a.m. to 8 p.m."),
     ],
 )

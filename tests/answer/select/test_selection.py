@@ -62,16 +62,23 @@ def test_the_judge_reads_a_passage_under_its_headings():
     assert judge.prompts[0].startswith("Plans. Gold: It is $9.")
 
 
-@pytest.mark.parametrize(("score", "readings", "verdicts"), [(20, 1, 0), (-20, 2, 0), (2, 2, 2)])
-def test_the_judge_is_asked_only_while_it_decides_something(score, readings, verdicts):
+@pytest.mark.parametrize(("score", "readings"), [(20, 1), (-20, 2), (0, 2)])
+def test_the_judge_is_asked_only_while_it_decides_something(score, readings):
     judge = FakeJudge(lambda _: score)
+    far = "# Bar\nOur tea is served hot, with milk, lemon, honey or sugar."
+    index = index_of(a="# Spa\nThe sauna is hot.", b="# Spa\nA sauna is hot.", c=far)
+    select("Is the sauna hot?", index=index, judge=judge)
+    assert len(judge.prompts) == readings
+
+
+def test_the_judge_is_shown_a_closed_day_as_the_page_has_it():
+    judge = FakeJudge()
     select(
-        "Is the sauna hot?",
-        index=index_of(a="# Spa\nThe sauna is hot.", b="# Spa\nA sauna is hot."),
+        "When do you open on Sunday?",
+        index=index_of(a="We never open on Sunday: closed."),
         judge=judge,
     )
-    asked = [prompt.endswith("- yes - no") for prompt in judge.prompts]
-    assert (asked.count(False), asked.count(True)) == (readings, verdicts)
+    assert "We never open on Sunday: closed." in judge.prompts[0]
 
 
 def test_the_judge_can_prefer_a_passage_that_the_search_put_second():
@@ -105,9 +112,14 @@ def test_an_empty_index_refuses_everything():
 
 
 def test_selection_stops_once_it_is_cancelled():
-    judge = FakeJudge(lambda _: 1)
+    judge = FakeJudge(lambda _: 0)
     with pytest.raises(Cancelled):
-        select("When do you open?", judge=judge, budget=Budget(cancelled=lambda: judge.prompts))
+        select(
+            "Is it hot?",
+            index=index_of(a="# A\nIt is hot.", b="# A\nHot it is."),
+            judge=judge,
+            budget=Budget(cancelled=lambda: judge.prompts),
+        )
     assert len(judge.prompts) == 1
 
 

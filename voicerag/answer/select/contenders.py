@@ -1,6 +1,6 @@
 """The passages that could answer, each with the reply that would be cut from it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from voicerag.answer.select.excerpt import Excerpt
 from voicerag.answer.select.question import Question
@@ -8,11 +8,6 @@ from voicerag.answer.select.scope import Scope, disagreement
 from voicerag.knowledge.index import Fact, Index
 from voicerag.knowledge.search import Hit
 from voicerag.turn import Candidate
-
-# In a small folder any passage stands far ahead of the next, which proves little.
-_WIDEST_LEAD = 0.15
-# Any two questions on one subject reach this cosine.
-_UNRELATED_QUESTIONS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +23,12 @@ class Contender:
     @property
     def positions(self) -> list[int]:
         return [position for position in self.admitted if position in self.hit.passage.span]
+
+    @property
+    def shown(self) -> list[int]:
+        """What the judge reads: the positions, after the lead-in of their list."""
+        positions = self.positions
+        return sorted({*self.hit.passage.lead_in(positions[0]), *positions})
 
     @property
     def fact(self) -> Fact:
@@ -65,9 +66,7 @@ def screen(
         contender = Contender(hit, admitted, {})
         if any(hit.passage.section[position].role != "lead_in" for position in contender.positions):
             contenders.append(contender)
-    return [
-        replace(each, signals=_signals(question, each, contenders)) for each in contenders
-    ], excluded
+    return contenders, excluded
 
 
 def _faults(question: Question, hit: Hit, index: Index) -> list[str | None]:
@@ -76,16 +75,3 @@ def _faults(question: Question, hit: Hit, index: Index) -> list[str | None]:
         return [None] * len(hit.facts)
     scopes = ((fact, Scope.of_fact(fact, index.places)) for fact in hit.facts)
     return [disagreement(question.text, asked, fact, stated) for fact, stated in scopes]
-
-
-def _signals(question: Question, own: Contender, contenders: list[Contender]) -> dict[str, float]:
-    hit = own.hit
-    elsewhere = (
-        each.hit.score for each in contenders if each.hit.passage.section is not hit.passage.section
-    )
-    return {
-        "lead": min(hit.score - max(elsewhere, default=0), _WIDEST_LEAD),
-        "faq_match": max(hit.faq_cosine - _UNRELATED_QUESTIONS, 0),
-        "is_outline": hit.passage.is_outline,
-        "is_personal": question.may_be_personal,
-    }

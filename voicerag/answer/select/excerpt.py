@@ -1,20 +1,18 @@
 """Cutting from a passage the least that is a whole answer."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from voicerag.answer.select.listing import entries_asked, list_at, parts_of_list
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.rows import narrowed
-from voicerag.answer.select.sentences import likely_sentences, with_context
 from voicerag.answer.select.timetable import states_hours, week_of, with_like_days_joined
 from voicerag.knowledge.passages import Passage
 from voicerag.knowledge.search import Hit
 from voicerag.knowledge.standalone import as_reply, needed_with
 
-# A conditional logit over the sentences of passages that held the answer gave these.
-_CLOSENESS_WEIGHT, _POINTED_WEIGHT, _UNPOINTED = 7.0, 1.2, 0.03
+# A further sentence is said if it is this likely to be wanted and the reply stays this short.
+_WORTH_SAYING = ((0.4, 55), (0.12, 42), (0.04, 30))
 
 
 @dataclass(frozen=True)
@@ -30,41 +28,39 @@ class Excerpt:
 
 
 def cut(
-    question: Question, hit: Hit, admitted: Sequence[int], pointed: Mapping[int, float]
+    question: Question, hit: Hit, admitted: Sequence[int], chances: Mapping[int, float]
 ) -> Excerpt:
-    """`admitted` are the section's positions within scope; `pointed` are those the judge read."""
+    """`admitted` are the section's positions within scope; `chances` are of those read."""
     passage, section = hit.passage, hit.passage.section
-    shares = _shares(hit, pointed)
-    best = max(shares, key=shares.__getitem__)
+    best = max(chances, key=chances.__getitem__)
     if week := week_of(question, passage, best, admitted):
         said = with_like_days_joined([section[position] for position in week])
         return Excerpt(as_reply(passage, week, said), week[-1], is_timetable=True)
-    if (listed := list_at(question, passage, best)) is None:
-        positions = likely_sentences(passage, {*needed_with(passage, best)}, shares, admitted)
-        return _excerpt(
-            question, passage, with_context(question, hit, positions, admitted), best, admitted
-        )
+    if (listed := list_at(passage, best)) is None:
+        positions = _with_marked(passage, {*needed_with(passage, best)}, chances, admitted)
+        return _excerpt(question, passage, positions, best, admitted)
     block = [position for position in passage.block_at(listed) if position in admitted]
-    if entries := entries_asked(question, hit, block, shares):
-        positions = likely_sentences(
-            passage, {*passage.lead_in(listed), *entries}, shares, admitted
-        )
+    if entries := entries_asked(question, passage, block, chances):
+        positions = _with_marked(passage, {*passage.lead_in(listed), *entries}, chances, admitted)
         return _excerpt(question, passage, positions, best, admitted)
     before = [best] if section[best].role == "prose" else []
     text, *rest = parts_of_list(passage, before, block) or [""]
     return Excerpt(text, best, tuple(rest), is_unfinished=bool(rest))
 
 
-def _shares(hit: Hit, pointed: Mapping[int, float]) -> dict[int, float]:
-    """Each sentence's chance of being the one wanted."""
-    # The judge's "yes" or "no" points at no sentence, and then closeness must decide alone.
-    weight = _CLOSENESS_WEIGHT * (2 - min(sum(pointed.values()), 1))
-    odds = {
-        position: math.exp(weight * hit.closeness[position])
-        * (chance + _UNPOINTED) ** _POINTED_WEIGHT
-        for position, chance in pointed.items()
-    }
-    return {position: each / sum(odds.values()) for position, each in odds.items()}
+def _with_marked(
+    passage: Passage, positions: set[int], chances: Mapping[int, float], admitted: Sequence[int]
+) -> set[int]:
+    """`positions`, and the other prose that the judge marks, with what that needs."""
+    positions = positions & {*admitted}
+    for position in sorted(chances, key=lambda position: -chances[position]):
+        wider = positions | ({*needed_with(passage, position)} & {*admitted})
+        if passage.section[position].role == "prose" and any(
+            chances[position] >= least and passage.length(wider) <= most_words
+            for least, most_words in _WORTH_SAYING
+        ):
+            positions = wider
+    return positions
 
 
 def _excerpt(

@@ -1,72 +1,86 @@
 """Spending the judge only where it decides something."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from voicerag.answer.select.confidence import WEIGHTS, Weights, chance
 from voicerag.answer.select.contenders import Contender
 from voicerag.answer.select.excerpt import cut
 from voicerag.answer.select.question import Question
-from voicerag.answer.select.reading import read, verdict_on
+from voicerag.answer.select.reading import prompt_for
 from voicerag.budget import Budget
-from voicerag.inference.interfaces import Judge
+from voicerag.inference.interfaces import Judge, Reading
+from voicerag.inference.selection_heads import SelectionHeads, Signals, chance
+from voicerag.text.words import content_stems
 
-_MOST_JUDGED = 4
-# A passage this far behind the nearest one hardly ever wins.
-_FURTHEST_BEHIND = 0.12
-# Between these confidences the judge is asked a second time, about the reply itself.
-_HOPELESS, _SURE = 0.15, 0.8
+_MOST_JUDGED = 5
+# A passage to which the ranking gives less of a chance hardly ever wins.
+_LEAST_SHARE = 0.02
 # At this confidence no further passage is read.
 _GOOD_ENOUGH = 0.7
-# The checker reads a passage in a third of the judge's time. It is tried on one that stands this
-# far out, and believed at this confidence.
-_CLEAR_SIMILARITY, _CLEAR_LEAD, _PLAIN = 0.6, 0.1, 0.9
-# A scrap of a few words is seldom an answer, but past this length more words prove nothing.
-_FULL_REPLY_WORDS = 25
-
-
-def worth_judging(contenders: list[Contender]) -> list[Contender]:
-    best = contenders[:_MOST_JUDGED]
-    return [each for each in best if best[0].hit.score - each.hit.score <= _FURTHEST_BEHIND]
-
-
-def plainly_answered(question: Question, first: Contender, checker: Judge) -> Contender | None:
-    """The first contender, if it is so clearly the answer that the judge need not read it."""
-    if first.hit.similarity < _CLEAR_SIMILARITY or first.signals["lead"] < _CLEAR_LEAD:
-        return None
-    first = with_reading(question, first, checker)
-    confidence = chance(first.signals, WEIGHTS["flan-t5-base"].after_reading)
-    return replace(first, confidence=confidence) if first.reply and confidence >= _PLAIN else None
 
 
 def judged(
-    question: Question, contenders: list[Contender], judge: Judge, weights: Weights, budget: Budget
+    question: Question,
+    contenders: Sequence[Contender],
+    judge: Judge,
+    heads: SelectionHeads,
+    budget: Budget,
 ) -> list[Contender]:
-    """Judge in the order of the search until one is good enough; return them, best first."""
-    found = []
-    best = 0.0
-    for contender in worth_judging(contenders):
+    """Judge in the order of the ranking until one is good enough; return them, best first."""
+    found: list[Contender] = []
+    for contender in contenders[:_MOST_JUDGED]:
+        if found and math.exp(contender.signals["log_share"]) < _LEAST_SHARE:
+            break
         budget.raise_if_cancelled()
-        contender = with_reading(question, contender, judge)
-        confidence = chance(contender.signals, weights.after_reading) if contender.reply else 0
-        if max(_HOPELESS, best / 2) <= confidence < _SURE:
-            budget.raise_if_cancelled()
-            contender = with_verdict(question, contender, judge)
-            confidence = chance(contender.signals, weights.after_verdict)
+        reading = judge.read(prompt_for(question, contender))
+        contender = with_reading(question, contender, reading, heads.mark)
+        confidence = chance(contender.signals, heads.confidence) if contender.reply else 0
         found.append(replace(contender, confidence=confidence))
-        if (best := max(best, confidence)) >= _GOOD_ENOUGH:
+        if confidence >= _GOOD_ENOUGH:
             break
     return sorted(found, key=lambda contender: -(contender.confidence or 0))
 
 
-def with_reading(question: Question, contender: Contender, judge: Judge) -> Contender:
-    reading = read(question, contender.hit.passage, contender.positions, judge)
-    excerpt = cut(question, contender.hit, contender.admitted, reading.pointed)
-    length = math.log1p(min(len(excerpt.text.split()), _FULL_REPLY_WORDS))
-    signals = {**contender.signals, "answerable": reading.answerable, "length": length}
+def with_reading(
+    question: Question, contender: Contender, reading: Reading, weights: Signals
+) -> Contender:
+    """With the reply that the marks give, and the signals of how right that is."""
+    marks = dict(mark_signals(question, contender, reading))
+    chances = {position: chance(signals, weights) for position, signals in marks.items()}
+    excerpt = cut(question, contender.hit, contender.admitted, chances)
+    best = marks[max(chances, key=chances.__getitem__)]
+    signals = {
+        **contender.signals,
+        "answers": reading.answers,
+        "best_mark": max(reading.marks),
+        "was_said": best["was_said"],
+        "reply_length": math.log1p(len(excerpt.text.split())),
+    }
     return replace(contender, signals=signals, excerpt=excerpt)
 
 
-def with_verdict(question: Question, contender: Contender, judge: Judge) -> Contender:
-    verdict = verdict_on(question, contender.hit.passage, contender.reply, judge)
-    return replace(contender, signals={**contender.signals, "verdict": verdict})
+def mark_signals(
+    question: Question, contender: Contender, reading: Reading
+) -> Iterator[tuple[int, dict[str, float]]]:
+    """For each position that was shown, what tells whether its sentence should be said."""
+    hit, shown, last = contender.hit, contender.shown, question.last_answer
+    nearest = max(hit.closeness[position] for position in shown)
+    stems = {position: set(content_stems(hit.facts[position].sentence)) for position in shown}
+    shared = set.intersection(*stems.values())
+    told = set(content_stems(" ".join(question.earlier))) - shared
+    for position, mark in zip(shown, reading.marks, strict=True):
+        sentence = hit.passage.section[position]
+        signals = {
+            "mark": mark,
+            "mark_lag": max(reading.marks) - mark,
+            "closeness_lag": float(nearest - hit.closeness[position]),
+            "asked_words": math.log1p(len(question.stems & stems[position] - shared)),
+            "earlier_words": contender.signals["leaning"] * math.log1p(len(told & stems[position])),
+            "was_said": bool(last and sentence.text.rstrip(".") in last.text),
+            "opens_faq": contender.signals["faq_match"] * (position == 0),
+            "is_lead_in": sentence.role == "lead_in",
+            "is_entry": sentence.is_entry,
+            "sentences": math.log(len(shown)),
+        }
+        yield position, signals

@@ -5,11 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from voicerag.answer.select.pointers import points_ahead
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.timetable import with_like_days_joined
 from voicerag.knowledge.passages import Passage
-from voicerag.knowledge.search import Hit
 from voicerag.knowledge.speakable import Sentence, as_text
 from voicerag.knowledge.standalone import LONGEST_ANSWER_WORDS, as_reply, needed_with
 from voicerag.text.days import days_in
@@ -20,10 +18,10 @@ from voicerag.text.words import content_stems
 _LONGEST_WHOLE_WORDS = 62
 _MOST_NAMED = 3
 _STUB_WORDS = 4
-_CLEAR_LEAD = 0.07
-_LEAST_SHARE = 0.1
-_OVERRULING_SHARE = 0.5
+# An entry is marked at this chance, or at this share of the likeliest entry's.
+_MARKED, _NEAR_THE_BEST = 0.4, 0.5
 _USUAL_WORDS = 35
+_AHEAD = re.compile(r":$|\b(?:the following|below|as follows)\b", re.IGNORECASE)
 _GLOSS = re.compile(r": | [–—-](?: |(?=[a-zA-Z]))")
 _LONGEST_NAME_WORDS = 8
 # "Dogs: not allowed" cannot be said as "Dogs".
@@ -32,7 +30,7 @@ _DENIES = re.compile(
 )
 
 
-def list_at(question: Question, passage: Passage, position: int) -> int | None:
+def list_at(passage: Passage, position: int) -> int | None:
     """A position in the list that this sentence belongs to or announces, if there is one."""
     section = passage.section
     if section[position].role != "prose":
@@ -43,15 +41,23 @@ def list_at(question: Question, passage: Passage, position: int) -> int | None:
     count = sum(section[at].is_entry for at in passage.block_at(following))
     # "Examples include:" leans on the sentence before it.
     is_stub = section[following].role == "lead_in" and section[following].length <= _STUB_WORDS
-    is_wanted = is_stub and following == position + 1 and question.may_want_several
-    return following if is_wanted or points_ahead(section[position].text, count) else None
+    is_wanted = is_stub and following == position + 1
+    return following if is_wanted or _points_ahead(section[position].text, count) else None
+
+
+def _points_ahead(sentence: str, entries: int) -> bool:
+    """Whether it announces a list of this many entries, as "there are three ways" does."""
+    counts = (
+        each.number for each in find_quantities(sentence) if each.kind == "count" and each.unit
+    )
+    return bool(_AHEAD.search(sentence)) or any(count == entries for count in counts)
 
 
 def entries_asked(
-    question: Question, hit: Hit, block: Sequence[int], shares: Mapping[int, float]
+    question: Question, passage: Passage, block: Sequence[int], chances: Mapping[int, float]
 ) -> list[int] | None:
-    """The positions to say if the question singles out some entries; None if it wants the list."""
-    passage, section = hit.passage, hit.passage.section
+    """The positions to say if some entries are singled out; None if the list is wanted."""
+    section = passage.section
     owners = _owners(section, block)
     entries = list(dict.fromkeys(owners.values()))
     is_short = passage.length(block) <= LONGEST_ANSWER_WORDS
@@ -61,37 +67,24 @@ def entries_asked(
     if 0 < len(on_the_day) <= _MOST_NAMED:
         return [position for position in owners if owners[position] in on_the_day]
     named = _named(question, passage, entries)
-    likely = sorted((at for at in shares if at in owners), key=lambda at: -shares[at])
-    if not likely:
+    likely = sorted((at for at in chances if at in owners), key=lambda at: -chances[at])
+    if not likely or max(chances, key=chances.__getitem__) not in owners:
         return named or None
-    if not named and (question.wants_a_list or shares[likely[0]] < _LEAST_SHARE):
-        return None
-    # Asked for the whole list, the judge starts at the top; so that singles nothing out.
-    is_top = owners[likely[0]] == owners[min(likely)]
-    is_unclear = is_top or shares[likely[0]] < _OVERRULING_SHARE
-    if not named and is_unclear and question.may_want_several:
-        return None
-    if not named and is_short and is_top and not _stands_out(hit, owners, entries[0]):
-        return None
+    least = _MARKED if named else min(_MARKED, _NEAR_THE_BEST * chances[likely[0]])
+    marked = [position for position in likely if chances[position] >= least]
+    wanted, read = ({owners[position] for position in some} for some in (marked, likely))
+    if len(wanted) > _MOST_NAMED or (len(wanted) > 1 and wanted == read):
+        return named or None
     positions = set(named)
-    for position in likely:
+    for position in marked:
         wider = positions | {owners[position], *needed_with(passage, position)}
-        fits = passage.length(wider) <= LONGEST_ANSWER_WORDS
-        is_wanted = shares[position] >= (
-            _OVERRULING_SHARE if named and owners[position] not in named else _LEAST_SHARE
-        )
-        if is_wanted and (fits or position == likely[0]):
+        if position == marked[0] or passage.length(wider) <= LONGEST_ANSWER_WORDS:
             positions = wider
     for position in owners:
         is_next = position - 1 in positions and section[position].role == "detail"
         if is_next and passage.length({*positions, position}) <= _USUAL_WORDS:
             positions.add(position)
     return sorted(positions)
-
-
-def _stands_out(hit: Hit, owners: Mapping[int, int], entry: int) -> bool:
-    others = (hit.closeness[position] for position in owners if owners[position] != entry)
-    return bool(hit.closeness[entry] - max(others, default=-1) > _CLEAR_LEAD)
 
 
 def _owners(section: Sequence[Sentence], block: Sequence[int]) -> dict[int, int]:
@@ -106,7 +99,7 @@ def _owners(section: Sequence[Sentence], block: Sequence[int]) -> dict[int, int]
 
 
 def _named(question: Question, passage: Passage, entries: Sequence[int]) -> list[int]:
-    """The entries whose names the question uses most; in full, if it may want the list."""
+    """The entries that the question names in full, which may lie beyond the passage read."""
     section = passage.section
     labels = {at: set(content_stems(section[at].label or _name(section[at]))) for at in entries}
     shared = Counter(stem for stems in labels.values() for stem in stems)
@@ -116,8 +109,7 @@ def _named(question: Question, passage: Passage, entries: Sequence[int]) -> list
     scores = {at: sum(1 / shared[stem] for stem in labels[at] & telling) for at in entries}
     best = max(scores.values())
     named = [at for at in entries if scores[at] == best > 0]
-    exact = [at for at in named if labels[at] <= question.stems]
-    return exact or (named if len(named) <= _MOST_NAMED and not question.may_want_several else [])
+    return [at for at in named if labels[at] <= question.stems]
 
 
 def _name(entry: Sentence) -> str:

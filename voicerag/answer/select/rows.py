@@ -36,7 +36,7 @@ def narrowed(row: Sentence, question: Question) -> Sentence:
         cell
         for cell, is_wanted, found in zip(row.cells, wanted, kinds, strict=True)
         if is_wanted
-        or (question.wants_a_figure and found - named)
+        or found - named
         or (_CONDITION.search(" ".join(cell)) and not days_in(cell[0]))
     )
     return row_of(row.label, kept, row.block)

@@ -7,18 +7,18 @@ from functools import partial
 from voicerag.answer.records import Evidence
 from voicerag.answer.select.ambiguity import places_to_choose_from
 from voicerag.answer.select.closures import closure_on, may_be_overridden
-from voicerag.answer.select.confidence import WEIGHTS
 from voicerag.answer.select.contenders import Contender, screen
-from voicerag.answer.select.judging import judged, plainly_answered
+from voicerag.answer.select.judging import judged
 from voicerag.answer.select.question import Question
+from voicerag.answer.select.reading import LEANS
+from voicerag.answer.select.retrieval import Retrieval, ranked
 from voicerag.budget import Budget
 from voicerag.inference.interfaces import Embedder, Judge
+from voicerag.inference.selection_heads import SelectionHeads, chance
 from voicerag.knowledge.index import Fact, Index
-from voicerag.knowledge.search import Hit, search
 from voicerag.settings import Settings
 from voicerag.turn import Candidate, Citation
 
-_RETRIEVED = 12
 _RECORDED = 4
 
 
@@ -26,6 +26,7 @@ _RECORDED = 4
 class Selection:
     """Evidence, or options to ask back about, or neither and the reason.
 
+    Evidence that `is_doubtful` is offered, and said only if the caller wants it.
     `rest` is what may be said next, a part at a time; it is offered if `is_unfinished`.
     `notice` sets other hours on a date that the caller may have meant.
     """
@@ -36,6 +37,7 @@ class Selection:
     evidence: Evidence | None = None
     rest: tuple[str, ...] = ()
     is_unfinished: bool = False
+    is_doubtful: bool = False
     must_be_read: bool = False
     options: tuple[str, ...] = ()
     reason: str | None = None
@@ -48,36 +50,33 @@ class Selector:
     settings: Settings
     embedder: Embedder
     judge: Judge
-    checker: Judge | None = None
-
-    def retrieve(self, question: Question) -> list[Hit]:
-        hybrid = self.settings.retrieval.hybrid
-        return search(self.index, question.wordings, self.embedder, count=_RETRIEVED, hybrid=hybrid)
+    heads: SelectionHeads
 
     def select(self, question: Question, budget: Budget) -> Selection:
+        far = Selection(0, reason="no passage is near the question")
+        if not self.index.passages:
+            return far
         with budget.stage("retrieve"):
-            hits = self.retrieve(question)
-        found = Selection(round(max((hit.similarity for hit in hits), default=0), 3))
-        if not hits or (found.similarity or 0) < self.settings.retrieval.min_similarity:
-            nearest = (Contender(hit, tuple(hit.passage.span), {}) for hit in hits[:1])
-            shown = tuple(contender.as_candidate() for contender in nearest)
-            return replace(found, candidates=shown, reason="no passage is near the question")
+            hybrid = self.settings.retrieval.hybrid
+            retrieval = Retrieval.of(question, self.index, self.embedder, hybrid=hybrid)
+            leaning = (
+                chance(retrieval.leaning_signals, self.heads.leaning) if question.earlier else 0
+            )
+            hits = retrieval.hits()
+        similarity = round(retrieval.similarity(hits, leans=leaning >= LEANS), 3)
+        if similarity < self.settings.retrieval.min_similarity:
+            nearest = Contender(hits[0], tuple(hits[0].passage.span), {})
+            return replace(far, similarity=similarity, candidates=(nearest.as_candidate(),))
         with budget.stage("select"):
             contenders, excluded = screen(question, hits, self.index)
-            weighed = self._weighed(question, contenders, budget)
-            ranked = weighed + contenders[len(weighed) :]
-            shown = (*(each.as_candidate() for each in ranked[:_RECORDED]), *excluded[:_RECORDED])
-            return self._decide(question, ranked, replace(found, candidates=shown))
-
-    def _weighed(
-        self, question: Question, contenders: list[Contender], budget: Budget
-    ) -> list[Contender]:
-        if contenders and self.checker and self.checker is not self.judge:
-            plain = plainly_answered(question, contenders[0], self.checker)
-            if plain and (plain.confidence or 0) >= self.settings.retrieval.min_confidence:
-                return [plain]
-        weights = WEIGHTS[self.settings.models.judge]
-        return judged(question, contenders, self.judge, weights, budget)
+            contenders = ranked(retrieval.with_signals(contenders, leaning), self.heads.rank)
+            read = judged(question, contenders, self.judge, self.heads, budget)
+            contenders = read + contenders[len(read) :]
+            shown = (
+                *(each.as_candidate() for each in contenders[:_RECORDED]),
+                *excluded[:_RECORDED],
+            )
+            return self._decide(question, contenders, Selection(similarity, candidates=shown))
 
     def _decide(self, question: Question, ranked: list[Contender], found: Selection) -> Selection:
         day, index = question.day, self.index
@@ -89,8 +88,12 @@ class Selector:
             return replace(found, reason="no passage is about the day or place asked for")
         best = ranked[0]
         found = replace(found, confidence=round(best.confidence or 0, 3))
-        if (best.confidence or 0) < self.settings.retrieval.min_confidence:
-            return replace(found, reason="no passage answers the question surely enough")
+        retrieval, confidence = self.settings.retrieval, best.confidence or 0
+        if confidence < retrieval.min_confidence:
+            found = replace(found, reason="no passage answers the question surely enough")
+            if confidence < retrieval.min_offer_confidence:
+                return found
+            found = replace(found, is_doubtful=True)
         days = (day,) if day else question.possible_days
         for each in days if may_be_overridden(best.fact, index) else ():
             closure = notice_on(each, about=f"{question.text} {best.fact.text}")
@@ -100,6 +103,8 @@ class Selector:
                 notice = Citation(closure.passage.source, closure.text)
                 found = replace(found, notice=(each, notice))
         if options := places_to_choose_from(question, best, ranked, index.places):
+            if found.is_doubtful:
+                return replace(found, is_doubtful=False)
             return replace(found, options=options, reason="several passages answer differently")
         passage = best.hit.passage
         return replace(
