@@ -1,8 +1,9 @@
 """The head that tells what a turn does.
 
 It learns from fixtures/acts, where each file has arrays of turns by act. Those under a table,
-such as `[offered]`, hold only after that move of ours. DATA adds other people's questions and
-small talk; the organisations of DATA/real are left out, and measured.
+such as `[offered]`, hold only after that move of ours. The judge's training calls and DATA add
+questions and small talk. The organisations of DATA/real, and half of the small talk, are left out
+and measured.
 """
 
 import json
@@ -28,8 +29,8 @@ from voicerag.settings.models import ModelSettings
 from voicerag.understanding.acts import CHAT, NEEDS_A_PERSON, Act, ActClassifier, Move
 from voicerag.understanding.utterance import Utterance
 
-EXAMPLES = Path(__file__).parents[2] / "fixtures" / "acts"
-_FREEDOM = 6.0
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+_FREEDOM = 4.0
 _UNPUNCTUATED_SHARE = 0.2
 _OPENING = {Act.GREETING, Act.THANKS, Act.REMARK, Act.DISAPPOINTMENT, Act.WAIT, Act.YES, Act.NO}
 _REACTING = {Act.THANKS, Act.REMARK, Act.DISAPPOINTMENT}
@@ -57,7 +58,7 @@ class Example:
 
 
 def written_examples() -> Iterator[Example]:
-    for path in sorted(EXAMPLES.glob("*.toml")):
+    for path in sorted(FIXTURES.glob("acts/*.toml")):
         for name, group in tomllib.loads(path.read_text("utf-8")).items():
             move, by_act = (Move(name), group) if isinstance(group, dict) else (None, {name: group})
             for act, texts in by_act.items():
@@ -66,7 +67,7 @@ def written_examples() -> Iterator[Example]:
 
 def train(data: Path, models: ModelSettings) -> None:
     embedder = load_embedder(models)
-    examples = varied([*written_examples(), *_from_data(data)], random.Random(0))
+    examples = varied([*written_examples(), *_borrowed(data)], random.Random(0))
     parts = [part for example in examples for part in embedded_parts(example.text)]
     vectors = cached_vectors(parts, embedder, cache_folder(models), "Embedding the examples")
     rows = vstack(
@@ -84,7 +85,7 @@ def train(data: Path, models: ModelSettings) -> None:
     }
     save_head("acts", tensors)
     print(f"{len(examples)} turns learnt. On the organisations left out:")
-    _measure(ActClassifier(ActHead(embedder)), data / "real")
+    _measure(ActClassifier(ActHead(embedder)), data)
 
 
 def varied(examples: Sequence[Example], chance: random.Random) -> list[Example]:
@@ -107,14 +108,18 @@ def _joined(examples: Sequence[Example], chance: random.Random) -> Iterator[Exam
 
     asking, needing, reacting = of(Act.QUESTION), of(*NEEDS_A_PERSON), of(*_REACTING)
     questions = [each for each in asking if each.text.endswith("?")]
-    stories = [each.text for each in asking if each.text.endswith(".") and not each.move]
+    statements = [each for each in asking if each.text.endswith(".") and not each.move]
+    stories = [each.text for each in statements]
+    # A story's own question is cut off, so that a long opening does not mark a turn as one.
+    stories += [each.text.rpartition(". ")[0] + "." for each in questions if ". " in each.text]
     openings = [each.text for each in of(*_OPENING)]
     reactions = [each.text for each in reacting]
     rare = of(*CHAT - _REACTING - {Act.GOODBYE, Act.GREETING}, Act.TAKE_BACK)
     for count, firsts, seconds in (
         (900, openings, asking),
-        (300, _FILLERS, asking),
-        (200, stories, questions),
+        (200, _FILLERS, asking),
+        (300, _FILLERS, statements),
+        (350, stories, questions),
         (400, openings, needing),
         (250, _FILLERS, needing),
         (350, stories, needing),
@@ -127,27 +132,29 @@ def _joined(examples: Sequence[Example], chance: random.Random) -> Iterator[Exam
     for count, leads, endings in (
         (150, questions, stories),
         (100, questions, ("Thanks.", "Thank you.", "Cheers.", "Sorry.", "Just wondering.")),
-        (150, needing, (*stories, *["Thanks."] * 50)),
+        (60, needing, stories),
+        (40, needing, ("Thanks.", "Thank you.")),
     ):
         for lead in chance.choices(leads, k=count):
             yield replace(lead, text=f"{lead.text} {chance.choice(endings)}")
 
 
-def _from_data(data: Path) -> Iterator[Example]:
+def _borrowed(data: Path) -> Iterator[Example]:
     questions = [row["text"] for row in _rows(data, "training/*/training.jsonl")]
+    questions += [turn["text"] for turn in _turns(FIXTURES, "training/calls/*.jsonl")]
     questions += [turn["text"] for turn in _turns(data, "dstc10/*/cases.jsonl")]
     # The rest of the off-topic requests mix orders with questions.
     off_topic = (turn["text"] for turn in _turns(data, "clinc-oos/cases.jsonl"))
     questions += [text for text in off_topic if re.match(r"(?:wh|how)(?!.* my )", text)]
     yield from (Example(text, Act.QUESTION) for text in dict.fromkeys(questions))
-    for row in _rows(data, "clinc-oos/smalltalk.jsonl"):
+    for row in _rows(data, "clinc-oos/smalltalk.jsonl")[::2]:
         yield Example(row["text"], _CLINC_ACTS[row["intent"]])
 
 
-def _measure(classifier: ActClassifier, folder: Path) -> None:
-    turns = [*_turns(folder, "*/calls.jsonl"), *_turns(folder, "*/cases.jsonl")]
+def _measure(classifier: ActClassifier, data: Path) -> None:
+    turns = [*_turns(data, "real/*/calls.jsonl"), *_turns(data, "real/*/cases.jsonl")]
     counts: dict[str, Counter[str]] = {}
-    for turn in (*turns, *_rows(folder, "*/training.jsonl")):
+    for turn in (*turns, *_rows(data, "real/*/training.jsonl")):
         understood = classifier.classify(Utterance(turn["text"]), Move.TOLD)
         found = "chat" if understood.act in CHAT else "help"
         found = "question" if understood.act is Act.QUESTION else found
@@ -157,6 +164,9 @@ def _measure(classifier: ActClassifier, folder: Path) -> None:
         ] += 1
     for expected, taken in counts.items():
         print(f"{expected}: {taken.total()} turns, taken for {dict(taken.most_common())}")
+    small_talk = _rows(data, "clinc-oos/smalltalk.jsonl")[1::2]
+    acts = [classifier.classify(Utterance(row["text"]), Move.TOLD).act for row in small_talk]
+    print(f"people's small talk: {sum(act in CHAT for act in acts)} of {len(acts)} taken for chat")
 
 
 def _rows(folder: Path, pattern: str) -> list[dict[str, Any]]:
