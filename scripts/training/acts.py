@@ -30,7 +30,9 @@ from voicerag.understanding.acts import CHAT, NEEDS_A_PERSON, Act, ActClassifier
 from voicerag.understanding.utterance import Utterance
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
-_FREEDOM = 4.0
+_FREEDOM = 2.5
+# Over half of the examples are questions, so the rest count for more.
+_WEIGHT_OF_THE_REST = 1.6
 _UNPUNCTUATED_SHARE = 0.2
 _OPENING = {Act.GREETING, Act.THANKS, Act.REMARK, Act.DISAPPOINTMENT, Act.WAIT, Act.YES, Act.NO}
 _REACTING = {Act.THANKS, Act.REMARK, Act.DISAPPOINTMENT}
@@ -77,7 +79,8 @@ def train(data: Path, models: ModelSettings) -> None:
         ]
     )
     model = LogisticRegression(C=_FREEDOM, max_iter=300)
-    model.fit(rows, [example.act.value for example in examples])
+    weights = [1 if each.act is Act.QUESTION else _WEIGHT_OF_THE_REST for each in examples]
+    model.fit(rows, [example.act.value for example in examples], weights)
     tensors: dict[str, Any] = {
         "acts": np.frombuffer(" ".join(model.classes_).encode(), np.uint8),
         "weights": model.coef_.astype(np.float16),
