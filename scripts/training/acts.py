@@ -31,8 +31,8 @@ from voicerag.understanding.utterance import Utterance
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 _FREEDOM = 2.5
-# Over half of the examples are questions, so the rest count for more.
-_WEIGHT_OF_THE_REST = 1.6
+# An example of a rare act counts for more: 0 would weigh examples alike, and 1 acts alike.
+_BALANCE = 0.28
 _UNPUNCTUATED_SHARE = 0.2
 _OPENING = {Act.GREETING, Act.THANKS, Act.REMARK, Act.DISAPPOINTMENT, Act.WAIT, Act.YES, Act.NO}
 _REACTING = {Act.THANKS, Act.REMARK, Act.DISAPPOINTMENT}
@@ -79,7 +79,8 @@ def train(data: Path, models: ModelSettings) -> None:
         ]
     )
     model = LogisticRegression(C=_FREEDOM, max_iter=300)
-    weights = [1 if each.act is Act.QUESTION else _WEIGHT_OF_THE_REST for each in examples]
+    counts = Counter(example.act for example in examples)
+    weights = [(counts[Act.QUESTION] / counts[each.act]) ** _BALANCE for each in examples]
     model.fit(rows, [example.act.value for example in examples], weights)
     tensors: dict[str, Any] = {
         "acts": np.frombuffer(" ".join(model.classes_).encode(), np.uint8),
@@ -128,7 +129,7 @@ def _joined(examples: Sequence[Example], chance: random.Random) -> Iterator[Exam
         (350, stories, needing),
         (500, reactions, of(Act.THANKS, Act.GOODBYE, Act.REMARK)),
         (250, _FILLERS, reacting),
-        (500, _FILLERS, rare),
+        (600, _FILLERS, rare),
     ):
         for second in chance.choices(seconds, k=count):
             yield replace(second, text=f"{chance.choice(firsts)} {second.text}")
@@ -173,7 +174,9 @@ def _measure(classifier: ActClassifier, data: Path) -> None:
 
 
 def _rows(folder: Path, pattern: str) -> list[dict[str, Any]]:
-    texts = (path.read_text("utf-8") for path in sorted(folder.glob(pattern)))
+    if not (paths := sorted(folder.glob(pattern))):
+        raise SystemExit(f"{folder} has no {pattern}.")
+    texts = (path.read_text("utf-8") for path in paths)
     return [json.loads(line) for text in texts for line in text.splitlines()]
 
 

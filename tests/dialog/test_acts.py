@@ -106,7 +106,7 @@ def test_the_documents_settle_a_doubt(text, chances, outcome):
     assert last(text, acts={text: chances}).outcome == outcome
 
 
-@pytest.mark.parametrize(("chance", "outcome"), [(0.99, "refused"), (0.8, "task")])
+@pytest.mark.parametrize(("chance", "outcome"), [(1.0, "refused"), (0.8, "task")])
 def test_a_plain_question_about_a_task_does_not_start_it(chance, outcome):
     text = "can I cancel my service online?"
     judge = FakeJudge(lambda prompt: 9 if "cancel a service" in prompt else -5)

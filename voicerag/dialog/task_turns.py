@@ -28,7 +28,8 @@ FAILED_TRIES = "too many failed tries"
 _ABOUT_THE_CALL = frozenset({Act.WAIT, Act.REPEAT, Act.IDENTITY, *PROSODY_STEPS})
 _LONGEST_COMMAND_WORDS = 6
 _LONGEST_BARE_NAME_WORDS = 2
-_PLAINLY_A_QUESTION = 0.9
+# The act head does not know the tasks, so only a near certainty overrules their examples.
+_PLAINLY_A_QUESTION, _PLAINLY_NO_REQUEST = 0.99, 0.97
 _PLAINLY_NO_NAME = 0.85
 _FULL_NAME = re.compile(r"(?!(?:Good|Thanks?|Bye|Many|Take|See) )[A-Z][a-z]+ [A-Z][a-z]+")
 
@@ -56,10 +57,11 @@ class TaskTurns:
         self, said: EmbeddedUtterance, understood: Understood, budget: Budget
     ) -> Task | None:
         """A question about a task, such as "can I cancel online?", does not ask for it."""
-        act, is_question = understood.act, said.cleaned.is_question
-        is_other = (act in CHAT | {Act.PERSON, Act.LANGUAGE} and understood.is_sure) or (
-            act is Act.QUESTION and is_question and understood.chance >= _PLAINLY_A_QUESTION
-        )
+        act, chance = understood.act, understood.chance
+        if act is Act.QUESTION:
+            is_other = said.cleaned.is_question and chance >= _PLAINLY_A_QUESTION
+        else:
+            is_other = act in CHAT | {Act.PERSON, Act.LANGUAGE} and chance >= _PLAINLY_NO_REQUEST
         is_listed = not self._examples.isdisjoint((said.gist, said.cleaned.gist))
         if not self._intents or (is_other and not is_listed):
             return None
