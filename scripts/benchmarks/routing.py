@@ -1,4 +1,4 @@
-"""How well turns are routed: to tasks, alarms, the operator's own answers and small talk.
+"""How well turns are routed: to tasks, alarms and the operator's own answers.
 
 python -m scripts.benchmarks.routing DATA [--part NAME]... [--judge NAME] [--show]
 """
@@ -25,19 +25,12 @@ from voicerag.settings.own_answers import PinnedAnswer
 from voicerag.settings.reply import ReplySettings
 from voicerag.settings.routing import SafetySettings
 from voicerag.shared_models import Models
-from voicerag.turn import Turn
 from voicerag.understanding.about import AboutClassifier
 from voicerag.understanding.phrase_cache import PhraseCache
 from voicerag.understanding.pinned import PinnedMatcher
 from voicerag.understanding.safety import Safety
 from voicerag.understanding.smalltalk import kinds_in
 from voicerag.understanding.utterance import EmbeddedUtterance
-
-SMALL_TALK = ("greeting", "thank_you", "goodbye", "repeat", "are_you_a_bot", "what_can_i_ask_you")
-
-
-def destination(turn: Turn) -> str:
-    return turn.task.name if turn.task else turn.outcome
 
 
 class Benchmark:
@@ -111,13 +104,6 @@ class Benchmark:
             near = ((x, not self._matches(group, x)) for group in groups for x in group.neighbours)
             self._count(f"{name}, neighbours", near)
 
-    def small_talk(self) -> None:
-        cases = rows(self._data / "clinc-oos" / "smalltalk.jsonl")
-        with self._engine() as engine:
-            for intent in SMALL_TALK:
-                turns = [engine.dialog().ask(c["text"]) for c in cases if c["intent"] == intent]
-                print(f"{intent}: {dict(Counter(map(destination, turns)))}")
-
     def _engine(self, **tables: object) -> Engine:
         settings = self._settings.model_copy(update=tables)
         return Engine(
@@ -150,7 +136,7 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["tasks", "alarms", "about", "pinned", "small-talk"]
+    parts = ["tasks", "alarms", "about", "pinned"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of evaluation sets")
     parser.add_argument("--part", choices=parts, action="append")

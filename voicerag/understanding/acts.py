@@ -62,6 +62,8 @@ _GROUPS = (
     (NEEDS_A_PERSON, 0.25, 0.97),
     (frozenset({Act.TAKE_BACK}), 0.5, 0.5),
 )
+# The documents seldom answer a request for a person, so they are tried less readily.
+_SURE_OF = {Act.PERSON: 0.9}
 # A goodbye hangs up and a yes takes an offer, so in doubt each is only a remark.
 _LEAST_CHANCE = {Act.GOODBYE: 0.6, Act.YES: 0.6, Act.STOP: 0.6}
 # Of several closed words in a turn ("thanks, bye"), the first listed here counts.
@@ -121,4 +123,4 @@ def _decided(chances: Mapping[Act, float], last_move: Move) -> Understood:
         return Understood(Act.QUESTION, chance=chances[Act.QUESTION])
     act = max(sorted(acts), key=chances.__getitem__)
     is_enough = chances[act] >= _LEAST_CHANCE.get(act, 0)
-    return Understood(act if is_enough else Act.REMARK, chance >= sure, chance)
+    return Understood(act if is_enough else Act.REMARK, chance >= _SURE_OF.get(act, sure), chance)
