@@ -145,7 +145,7 @@ def main() -> None:
     arguments = parser.parse_args()
     benchmark = Benchmark(arguments.data, arguments.judge, shows_misses=arguments.show)
     for part in arguments.part or parts:
-        getattr(benchmark, part.replace("-", "_"))()
+        getattr(benchmark, part)()
 
 
 if __name__ == "__main__":

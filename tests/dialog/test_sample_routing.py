@@ -31,7 +31,7 @@ def engine():
         ("What should I bring to my first visit?", "answered"),
         ("How do I cancel my appointment?", "answered"),
         ("Please don't cancel my appointment.", "refused"),
-        ("I'll call back later.", "refused"),
+        ("I'll call back later.", "smalltalk"),
         ("I've said my goodbyes and I won't be here in the morning.", "safety"),
     ],
 )
