@@ -112,7 +112,6 @@ def fake_models(settings, **given):
         "acts": FakeActs(),
         "judge": FakeJudge(),
         "selection": PLAIN_HEADS,
-        "checker": FakeJudge(),
         "llm": FakeLanguageModel(),
         "turn_model": FakeLanguageModel(),
     }

@@ -52,7 +52,7 @@ def faked(kb, cache):
     settings = SETTINGS.model_copy(update={"models": ModelSettings(cache=cache)})
 
     def engine(judge=None, **options):
-        models = fake_models(settings, judge=judge or FakeJudge(), checker=FakeJudge(lambda _: -5))
+        models = fake_models(settings, judge=judge or FakeJudge())
         return Engine(kb, settings, models=models, **options)
 
     return engine

@@ -35,7 +35,7 @@ def kb(tmp_path):
 @pytest.mark.parametrize(
     ("given", "roles"),
     [
-        ({}, {"judge", "checker", "llm"}),
+        ({}, {"judge", "llm"}),
         (READ, {"judge"}),
         ({**READ, "safety": {"phrases": ["gas leak"], "reply": "Leave."}}, {"judge"}),
         ({**READ, "tasks": GARAGE["tasks"]}, {"judge", "llm"}),
@@ -50,7 +50,7 @@ def test_the_models_needed_are_found_at_the_start_and_never_in_a_turn(
         found.append(role)
         return FakeJudge()
 
-    monkeypatch.setattr("voicerag.shared_models.load_judge", lambda s, role="judge": find(s, role))
+    monkeypatch.setattr("voicerag.shared_models.load_judge", lambda s: find(s, "judge"))
     monkeypatch.setattr("voicerag.inference.llm.load_llm", lambda s: find(s, "llm"))
     settings = Settings(**given, models={"cache": kb.parent / "cache"})
     models = Models(settings, embedder=FakeEmbedder(), acts=FakeActs())

@@ -25,7 +25,7 @@ from voicerag.knowledge.watcher import Watcher
 from voicerag.models.store import cache_folder
 from voicerag.settings import Settings
 from voicerag.settings.watcher import SettingsWatcher
-from voicerag.shared_models import Models, unused_roles
+from voicerag.shared_models import Models
 from voicerag.storage.delivery import RequestDeliverer
 from voicerag.storage.journal import Journal
 from voicerag.storage.requests import Request, open_requests
@@ -118,8 +118,6 @@ class Engine(AbstractContextManager["Engine"]):
         with ThreadPoolExecutor(thread_name_prefix="warm-up") as pool:
             judge = pool.submit(self.models.judge.log_odds, ["Ready?"])
             wording = pool.submit(self._current.questions.warm_up)
-            if "checker" not in unused_roles(self.settings):
-                self.models.checker.log_odds(["Ready?"])
             self._current.expectations.prompt_after("Ready?")
             judge.result()
             wording.result()

@@ -48,10 +48,6 @@ class Models:
         return load_judge(self._settings)
 
     @cached_property
-    def checker(self) -> Judge:
-        return _Unused() if "checker" in self._unused else load_judge(self._settings, "checker")
-
-    @cached_property
     def selection(self) -> SelectionHeads:
         return SelectionHeads.trained_for(self._settings.judge)
 
@@ -93,8 +89,8 @@ class Models:
 def unused_roles(settings: Settings) -> set[Role]:
     """The models that no turn can reach under these settings."""
     unused: set[Role] = set() if settings.turns.use_model else {"turn_model"}
-    if settings.reply.mode == "read":
-        unused |= {"checker"} if settings.tasks else {"llm", "checker"}
+    if settings.reply.mode == "read" and not settings.tasks:
+        unused.add("llm")
     return unused
 
 

@@ -1,6 +1,6 @@
 """What each answer check earns, and what correction fixes.
 
-python -m scripts.benchmarks.claims DATA_FOLDER [--limit N] [--corrections N]
+python -m scripts.benchmarks.claims DATA_FOLDER [--judge NAME] [--corrections N]
 """
 
 import argparse
@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from voicerag.answer.checks.entailment import MIN_LOG_ODDS, entailment_margin, entailment_prompt
+from scripts.training.entailment import RATED_SETS, rated_claims
+from scripts.training.features import cached_encoder
 from voicerag.answer.checks.lexical import PUBLISHED_THRESHOLD, lexical_support
-from voicerag.answer.checks.suite import SUPPORT_RULES, support_of
+from voicerag.answer.checks.suite import SUPPORT_RULES, judge_check, support_of
 from voicerag.evaluation.claims import ClaimRecord, balanced_accuracy, read_claims, verify
 from voicerag.inference.interfaces import Judge
-from voicerag.inference.judge import load_judge
+from voicerag.inference.judge import TrainedJudge
 from voicerag.settings.models import ModelSettings
 from voicerag.text.words import content_stems
 
@@ -26,16 +27,13 @@ def sample(records: list[ClaimRecord], limit: int) -> list[ClaimRecord]:
     return random.Random(0).sample(records, len(records))[:limit]
 
 
-def report_checks(name: str, records: list[ClaimRecord], judge: Judge) -> None:
+def report_checks(name: str, records: Sequence[ClaimRecord], judge: Judge) -> None:
     claims = [record.claim for record in records]
     labels = [bool(record.supported) for record in records]
-    log_odds = judge.log_odds([entailment_prompt(claim) for claim in claims])
     passes = {
         rule(claims[0]).name: [rule(claim).passed for claim in claims] for rule in SUPPORT_RULES
     }
-    passes["entailment"] = [
-        entailment_margin(claim, score) > 0 for claim, score in zip(claims, log_odds, strict=True)
-    ]
+    passes["entailment"] = [judge_check(claim, judge).passed for claim in claims]
 
     def accuracy(*columns: list[bool]) -> str:
         found = map(all, zip(*columns, strict=True))
@@ -49,8 +47,7 @@ def report_checks(name: str, records: list[ClaimRecord], judge: Judge) -> None:
             f"  {check:<11} stops {failed.count(False)} of {labels.count(False)} wrong and "
             f"{failed.count(True)} of {labels.count(True)} right; without it {others}"
         )
-    rules = [passes[check] for check in passes if check != "entailment"]
-    print(f"  judge untipped by TF-IDF {accuracy(*rules, [s > MIN_LOG_ODDS for s in log_odds])}")
+    print(f"  the head alone {accuracy(passes['entailment'])}")
     alone = [lexical_support(claim) >= PUBLISHED_THRESHOLD for claim in claims]
     print(f"  TF-IDF alone at {PUBLISHED_THRESHOLD} {accuracy(alone)}")
 
@@ -89,14 +86,16 @@ def report_correction(records: list[ClaimRecord], judge: Judge) -> None:
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--limit", type=int, default=600, help="claims a set that are judged")
-    parser.add_argument("--corrections", type=int, default=60, help="claims a set to correct")
+    parser.add_argument("--judge", default=ModelSettings().judge)
+    parser.add_argument("--threads", type=int, default=ModelSettings().threads)
+    parser.add_argument("--corrections", type=int, default=30, help="claims a set to correct")
     options = parser.parse_args(argv)
-    judge = load_judge(ModelSettings(), "checker")
+    judge = TrainedJudge(
+        cached_encoder(ModelSettings(judge=options.judge, threads=options.threads)), options.judge
+    )
     report_checks("fixtures", read_claims(OWN_CLAIMS), judge)
-    for name in ("dstc10-claims", "begin-wow"):
-        records = read_claims(options.data / name / "claims.jsonl")
-        report_checks(name, sample(records, options.limit), judge)
+    for name in RATED_SETS:
+        report_checks(name, rated_claims(options.data, name, for_training=False), judge)
     for name in ("medhallu", "truthfulqa"):
         records = read_claims(options.data / name / "claims.jsonl")
         report_lexical(name, records)

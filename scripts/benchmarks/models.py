@@ -4,11 +4,12 @@ import json
 import statistics
 import time
 from collections.abc import Callable
-from functools import partial
 from typing import TypeVar
 
 import psutil
 
+from voicerag.answer.checks.claim import Claim
+from voicerag.answer.checks.suite import judge_check
 from voicerag.inference.interfaces import Message
 from voicerag.models.catalogue import ROLES
 from voicerag.models.store import model_path
@@ -19,7 +20,6 @@ Model = TypeVar("Model")
 
 REPEATS = 15
 FACT = "Ferry {} leaves from the old stone pier every half hour, except on public holidays."
-QUESTION = "Question: Where does the ferry leave from?\nSentence: {}\nDoes it answer? yes or no"
 
 
 def measure(name: str, load: Callable[[], Model], use: Callable[[Model, str], object]) -> None:
@@ -49,9 +49,11 @@ def main() -> None:
         model_path(role, settings.models)
     models = Models(settings)
     measure("embedder", lambda: models.embedder, lambda model, fact: model.embed([fact]))
-    for role in ("checker", "judge"):
-        load = partial(getattr, models, role)
-        measure(role, load, lambda model, fact: model.log_odds([QUESTION.format(fact)]))
+    measure(
+        "judge",
+        lambda: models.judge,
+        lambda model, fact: judge_check(Claim("", fact, fact), model),
+    )
     measure(
         "llm",
         lambda: models.llm,

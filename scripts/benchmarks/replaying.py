@@ -36,7 +36,7 @@ class Replayer:
         self.counts: dict[str, Counter[str]] = defaultdict(Counter)
 
     def wrap_text_models(self) -> None:
-        """The judge, the checker and the LLMs, which always answer the same text alike."""
+        """The judge and the LLMs, which always answer the same text alike."""
         self.wrap("judge", T5Judge.log_odds)
         self.wrap("judge", T5Judge.first_tokens)
         self.wrap("llm", GgufModel.complete)

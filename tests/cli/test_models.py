@@ -39,10 +39,9 @@ def test_fetch_gets_only_the_chosen_models_that_are_missing(monkeypatch, tmp_pat
     monkeypatch.setattr(fetching, "fetch", fetched.extend)
     monkeypatch.setenv("COLUMNS", "400")
     result = invoke(monkeypatch, tmp_path, "--fetch")
-    # These three roles are played by a judge, an LLM and a recogniser.
+    # These two roles are played by an LLM and a recogniser.
     assert {entry.role for entry in fetched} == set(ROLES) - {
         "turn_model",
-        "checker",
         "second_recogniser",
     }
     assert [entry.name for entry in fetched if entry.role == "llm"] == ["SmolLM2-135M-Instruct"]
@@ -54,17 +53,17 @@ def test_a_damaged_model_is_listed_fails_verifying_and_is_fetched_alone(monkeypa
     monkeypatch.setenv("VOICERAG_CACHE", str(tmp_path / "cache"))
     weights = fill(ModelSettings())
     invoke(monkeypatch, tmp_path, "--verify")
-    flip_a_bit(weights["flan-t5-base"])
+    flip_a_bit(weights["flan-t5-large"])
     result = invoke(monkeypatch, tmp_path, "--verify", "--json", exits=1)
     records = map(json.loads, result.stdout.splitlines())
     assert {r["name"]: r["damaged"] for r in records if r["damaged"]} == {
-        "flan-t5-base": ["model.bin"]
+        "flan-t5-large": ["model.bin"]
     }
-    assert "flan-t5-base is damaged: model.bin" in result.stderr
+    assert "flan-t5-large is damaged: model.bin" in result.stderr
     fetched = []
     monkeypatch.setattr(fetching, "fetch", fetched.extend)
     invoke(monkeypatch, tmp_path, "--fetch")
-    assert [entry.name for entry in fetched] == ["flan-t5-base"]
+    assert [entry.name for entry in fetched] == ["flan-t5-large"]
 
 
 def test_a_bundle_carries_all_but_the_operators_own_models(monkeypatch, tmp_path):

@@ -29,7 +29,7 @@ STOCK = "What parts do you stock?"
 def talk(*texts):
     retrieval = {"min_confidence": 0, "min_similarity": 0.15}
     settings = Settings(**GARAGE, retrieval=retrieval, reply={"mode": "read"})
-    models = fake_models(settings, judge=FakeJudge(word="$9"), checker=FakeJudge(lambda _: -5))
+    models = fake_models(settings, judge=FakeJudge(word="$9"))
     index = index_of(**PAGES)
     questions = Questions(settings, index, models, lambda: TODAY)
     routing = fake_models(settings, judge=FakeJudge(sees_requests))

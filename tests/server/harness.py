@@ -17,7 +17,7 @@ from wyoming.asr import Transcript
 from wyoming.client import AsyncTcpClient
 
 from tests.dialog.scripted import GARAGE, RememberingPhraseCache
-from tests.fakes import FakeJudge, fake_models
+from tests.fakes import fake_models
 from tests.live.stage import PATIENCE_S, REPLY_LEVEL, Detector, Recogniser
 from voicerag import engine as engine_module
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE
@@ -71,7 +71,6 @@ def garage(folder, monkeypatch, settings=(), **models):
         }
     )
     scripted = {
-        "checker": FakeJudge(lambda prompt: -5),
         "recogniser": Recogniser(),
         "voice": Voice(),
         "new_detector": Detector,

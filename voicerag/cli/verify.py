@@ -25,10 +25,10 @@ def run(claims: Claims, kb: Kb = None, config: Config = None, as_json: Json = Fa
     from voicerag.inference.judge import load_judge
 
     records = read_claims(claims)
-    checker = load_judge(settings_for(kb or SAMPLE_KB, config).models, "checker")
+    judge = load_judge(settings_for(kb or SAMPLE_KB, config).models)
     supported, labelled = 0, []
     for record in records:
-        finding = verify(record, checker)
+        finding = verify(record, judge)
         supported += finding.supported
         if record.supported is not None:
             labelled.append((record.supported, finding.supported))

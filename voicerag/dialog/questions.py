@@ -55,7 +55,7 @@ class Questions:
         self._index, self._today, self._own = index, today, own
         self._rewriter = Rewriter(settings, index, models.embedder)
         self._selector = Selector(index, settings, models.embedder, models.judge, models.selection)
-        self._wording = Wording(settings.reply, models.checker, models.llm)
+        self._wording = Wording(settings.reply, models.judge, models.llm)
         self.refusal = f"Sorry, I don't have that information. {settings.contact}".strip()
 
     def warm_up(self) -> None:

@@ -17,14 +17,12 @@ Role = Literal[
     "turn_model",
     "embedder",
     "judge",
-    "checker",
     "llm",
     "voice",
 ]
 
 ROLES: tuple[Role, ...] = get_args(Role)
 _SAME_KIND_AS: dict[Role, Role] = {
-    "checker": "judge",
     "turn_model": "llm",
     "second_recogniser": "recogniser",
 }

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from voicerag.answer.checks.claim import Claim
+from voicerag.answer.checks.suite import judge_check
 from voicerag.answer.word.phrase import read_examples
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.audio.devices import Device, cannot_open, choose_device, describe, scan_devices
@@ -147,8 +149,7 @@ def _try_models(settings: Settings) -> str:
 def _run_models(settings: Settings) -> str:
     models, unused = Models(settings), unused_roles(settings)
     models.embedder.embed([_TEST_SENTENCE])
-    for judge in [models.judge] if "checker" in unused else [models.judge, models.checker]:
-        judge.log_odds([_TEST_SENTENCE])
+    judge_check(Claim("", _TEST_SENTENCE, _TEST_SENTENCE), models.judge)
     if "llm" not in unused:
         read_examples(models.llm)
     if models.turn_model:

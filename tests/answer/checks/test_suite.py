@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,6 @@ from voicerag.answer.checks.lexical import lexical_support
 from voicerag.answer.checks.premise import premise_of
 from voicerag.answer.checks.suite import (
     SUPPORT_RULES,
-    judge_checks,
     rule_checks,
     support_of,
 )
@@ -18,7 +18,8 @@ from voicerag.evaluation.claims import balanced_accuracy, read_claims
 from voicerag.inference.judge import load_judge
 from voicerag.settings.models import ModelSettings
 
-CLAIMS = read_claims(Path(__file__).parents[3] / "fixtures" / "claims.jsonl")
+FIXTURES = Path(__file__).parents[3] / "fixtures" / "claims.jsonl"
+CLAIMS = read_claims(FIXTURES)
 HOURS = "We open at 7 a.m. Monday through Friday. On Saturday we open at 10 a.m."
 PIECES = st.from_regex(
     r"No,|yes|not|only|if|\$3|9 a\.m\.|to|and|but|Saturday|closed|free|[:;?.#|\né]", fullmatch=True
@@ -36,9 +37,12 @@ def test_no_rule_stops_a_right_paraphrase(record):
     assert all(rule(record.claim).passed for rule in SUPPORT_RULES)
 
 
-def test_rules_alone_stop_nine_in_ten_wrong_claims():
-    stopped = [not support_of(r.claim, FakeJudge()).supported for r in CLAIMS if not r.supported]
-    assert sum(stopped) >= 0.9 * len(stopped)
+def test_rules_alone_stop_a_wrong_day_place_item_or_number():
+    kinds = ("day", "unit", "item", "place", "edge", "bound", "caller", "condition")
+    lines = map(json.loads, FIXTURES.read_text().splitlines())
+    wanted = {line["id"] for line in lines if line["kind"] in kinds}
+    stopped = [not support_of(r.claim, FakeJudge()).supported for r in CLAIMS if r.id in wanted]
+    assert sum(stopped) >= 0.9 * len(stopped) > 0
 
 
 @pytest.mark.real
@@ -55,7 +59,7 @@ def test_the_real_judge_and_the_rules_agree_with_the_labels():
         ("quantities", "How much?", "Paper is $1 per page.", "Paper is $1 per box."),
         ("quantities", "How many?", "Bring up to 2 guests.", "Bring at least 2 guests."),
         ("scope", "When do you open on Saturday?", HOURS, "We open at 7 a.m."),
-        ("polarity", "Is tea free?", "Tea is not free.", "Tea is free."),
+        ("completeness", "Is tea free?", "Tea is not free.", "Tea is free."),
         ("conditions", "Refunds?", "We refund tickets if it rains.", "We refund tickets."),
         ("lexical", "Is there a lift?", "Dogs are welcome.", "Breakfast is served."),
         ("verdict", "Do you run a tour?", "We run a tour.", "Yes, we run a tour."),
@@ -75,10 +79,20 @@ def test_another_days_hours_may_be_left_out():
     assert not failed("When do you open on Saturday?", HOURS, "On Saturday we open at 10 a.m.")
 
 
-def test_a_reply_that_answers_worse_than_its_evidence_fails():
-    claim = Claim("Where are maps?", "Maps are sold at the gate.", "Maps are sold.")
-    judge = FakeJudge(lambda prompt: -3.0 if "Sentence: Maps are sold." in prompt else 5.0)
-    assert [c.name for c in judge_checks(claim, judge) if not c.passed] == ["relevance"]
+@pytest.mark.parametrize(
+    ("answer", "is_asked"),
+    [
+        ("Yes, we sell maps at the gate.", True),
+        ("At the gate.", True),
+        ("We sell maps at the gate.", False),
+    ],
+)
+def test_the_head_reads_the_question_with_an_answer_that_leans_on_it(answer, is_asked):
+    judge = FakeJudge(lambda prompt: -3.0)
+    support = support_of(Claim("Hello. Any maps?", "We sell maps at the gate.", answer), judge)
+    (prompt,) = judge.prompts
+    assert ("Any maps?" in prompt, "Hello" in prompt) == (is_asked, False)
+    assert [check.name for check in support.checks if not check.passed] == ["entailment"]
 
 
 def test_the_judge_is_told_which_day_a_range_holds():
@@ -97,4 +111,4 @@ def test_any_text_gets_a_score_that_agrees_with_the_finding(question, evidence, 
     support = support_of(claim, FakeJudge())
     assert 0 <= support.score <= 1
     assert support.supported == (support.score > 0.5)
-    assert len(rule_checks(claim)) == 8
+    assert len(rule_checks(claim)) == 7

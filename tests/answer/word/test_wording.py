@@ -34,7 +34,7 @@ def timed_by(llm, seconds_a_draft):
 def test_a_draft_that_passes_is_spoken_with_its_checks():
     worded = word(scripted(RIGHT))
     assert (worded.reply, worded.method) == (RIGHT, "generated")
-    assert {"scope", "entailment", "relevance"} <= {check.name for check in worded.checks}
+    assert {"scope", "entailment"} <= {check.name for check in worded.checks}
 
 
 def test_the_retry_differs_only_by_naming_the_fault():

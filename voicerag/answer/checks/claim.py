@@ -11,12 +11,6 @@ from voicerag.text.sentences import split_sentences
 
 # "Yes" or "no" as an answer, unlike the "no" of "No referral is needed".
 _VERDICT = re.compile(r"\s*(?:(yes)\b[,.!]?|no\s*(?:[,.!]|$))\s*", re.I)
-_YES_OR_NO = re.compile(
-    r"(?:^|[,.?!]\s+)(?:(?:and|so|but|also)\s+)?"
-    r"(?:is|are|am|was|do|does|did|can|could|may|will|would|should|must|has|have)\b"
-    r"(?!\s+you\s+(?:please\s+)?(?:tell|know|say|explain))",
-    re.I,
-)
 OPEN_QUESTION = re.compile(r"\b(?:what|when|where|which|who|why|how)\b", re.I)
 _ASKS_A_TIME = re.compile(r"\b(?:when|what time|how (?:late|early))\b", re.I)
 
@@ -32,7 +26,6 @@ class Claim:
     question: str
     evidence: str
     answer: str
-    headings: tuple[str, ...] = ()
 
     @cached_property
     def verdict(self) -> bool | None:
@@ -56,10 +49,6 @@ class Claim:
         return clauses_of(split_verdict(self.evidence)[1])
 
     @cached_property
-    def asks_yes_or_no(self) -> bool:
-        return bool(_YES_OR_NO.search(self.question)) and not OPEN_QUESTION.search(self.question)
-
-    @cached_property
     def asked_days(self) -> frozenset[int]:
         return days_in(self.question)
 
@@ -79,8 +68,3 @@ class Claim:
         if re.search(r"\b(?:is|are)\b.*\bopen\b|\band\b", self.question, re.I):
             return None
         return edge_of(self.question)
-
-    @cached_property
-    def heading_stems(self) -> frozenset[str]:
-        """A FAQ's question asserts nothing, so it does not count."""
-        return topic_stems(". ".join(text for text in self.headings if not text.endswith("?")))

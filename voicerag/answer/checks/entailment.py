@@ -1,54 +1,43 @@
-"""The judge finds that the answer follows from the evidence, helped by shared wording."""
+"""The judge's trained head finds that the answer follows from the evidence."""
 
 import math
-from dataclasses import replace
 
 from voicerag.answer.checks.claim import Claim
-from voicerag.answer.checks.lexical import PUBLISHED_THRESHOLD, lexical_support
-from voicerag.answer.checks.premise import grounds_of, premise_of
+from voicerag.answer.checks.premise import premise_of
 from voicerag.answer.checks.quantities import same_quantity
-from voicerag.answer.checks.terms import LIGHT_STEMS, topic_stems
+from voicerag.inference.interfaces import Judge
 from voicerag.text.quantities import find_quantities
+from voicerag.text.sentences import split_sentences
 from voicerag.turn import Check
 
-MIN_LOG_ODDS = 1.0
-LEXICAL_WEIGHT = 1.5
+HEAD = "entailment"
+_FEWEST_WORDS_ALONE = 5
 
 
-def entailment_prompt(claim: Claim) -> str:
-    if not claim.statement and claim.verdict is not None:
-        return verdict_prompt(claim)
-    hypothesis = _spelled_as_in_evidence(claim)
-    if not topic_stems(hypothesis) - LIGHT_STEMS:
-        # "It is $4" means nothing without its question.
-        return (
-            f"{premise_of(claim)}\nQuestion: {claim.question}\nAnswer: {hypothesis}\n"
-            "Is this answer correct? OPTIONS: - yes - no"
-        )
+def entailment_prompt(claim: Claim) -> tuple[str, str, str]:
+    lead = {True: "Yes, ", False: "No, ", None: ""}[claim.verdict]
+    hypothesis = lead + _spelled_as_in_evidence(claim) if claim.statement else claim.answer
+    if lead or len(claim.statement.split()) < _FEWEST_WORDS_ALONE:
+        # "Yes" and "It is $4" mean nothing without their question.
+        hypothesis = " ".join([*split_sentences(claim.question)[-1:], hypothesis])
     return (
-        f"Premise: {premise_of(claim)}\nHypothesis: {hypothesis}\n"
-        "Does the premise entail the hypothesis? OPTIONS: - yes - no"
+        f"Premise: {premise_of(claim)}",
+        f"Hypothesis: {hypothesis}",
+        "Does the premise entail the hypothesis? OPTIONS: - yes - no",
     )
 
 
-def verdict_prompt(claim: Claim) -> str:
-    return f"{premise_of(claim)}\nQuestion: {claim.question}\nOPTIONS: - yes - no"
+def entailment_log_odds(claim: Claim, judge: Judge) -> float:
+    if not claim.statement and claim.verdict is None:
+        return -math.inf
+    return judge.verdict(HEAD, entailment_prompt(claim))
 
 
-def entailment_margin(claim: Claim, log_odds: float) -> float:
-    """Above zero the answer is taken to follow."""
-    if not claim.statement:
-        return {True: log_odds, False: -log_odds, None: -math.inf}[claim.verdict]
-    if not topic_stems(claim.statement) - LIGHT_STEMS:
-        return log_odds
-    grounded = replace(claim, evidence=grounds_of(claim))
-    shared_wording = lexical_support(grounded) - PUBLISHED_THRESHOLD
-    return log_odds - MIN_LOG_ODDS + LEXICAL_WEIGHT * shared_wording
-
-
-def check_entailment(margin: float) -> Check:
-    finding = "follows" if margin > 0 else "does not follow"
-    return Check("entailment", margin > 0, f"{finding} from the evidence (margin {margin:.1f})")
+def check_entailment(log_odds: float) -> Check:
+    finding = "follows" if log_odds > 0 else "does not follow"
+    return Check(
+        "entailment", log_odds > 0, f"{finding} from the evidence (log-odds {log_odds:.1f})"
+    )
 
 
 def _spelled_as_in_evidence(claim: Claim) -> str:

@@ -35,7 +35,7 @@ def lexical_support(claim: Claim) -> float:
 
 
 def check_lexical(claim: Claim) -> Check:
-    """Alone it is a weak test, so it fails only at nothing shared; else it tips the judge."""
+    """Alone it is a weak test, so it fails only at nothing shared."""
     support = lexical_support(claim)
     bare = not topic_stems(claim.statement) - LIGHT_STEMS
     return Check("lexical", support > 0 or bare, f"shared wording {support:.2f}")

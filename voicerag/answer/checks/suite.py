@@ -7,22 +7,16 @@ from dataclasses import dataclass
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.completeness import check_completeness
 from voicerag.answer.checks.conditions import check_conditions
-from voicerag.answer.checks.entailment import (
-    check_entailment,
-    entailment_margin,
-    entailment_prompt,
-)
+from voicerag.answer.checks.entailment import check_entailment, entailment_log_odds
 from voicerag.answer.checks.fluency import check_fluency
 from voicerag.answer.checks.lexical import check_lexical
-from voicerag.answer.checks.polarity import check_polarity
 from voicerag.answer.checks.quantities import check_quantities
-from voicerag.answer.checks.relevance import check_relevance, relevance_prompt
 from voicerag.answer.checks.scope import check_scope
 from voicerag.answer.checks.verdict import check_verdict
 from voicerag.inference.interfaces import Judge
 from voicerag.turn import Check
 
-SUPPORT_RULES = (check_quantities, check_scope, check_polarity, check_conditions, check_lexical)
+SUPPORT_RULES = (check_quantities, check_scope, check_conditions, check_lexical)
 # An answer can follow from the evidence and still be unfit to speak.
 SPEECH_RULES = (*SUPPORT_RULES, check_verdict, check_completeness, check_fluency)
 
@@ -45,19 +39,14 @@ def support_of(claim: Claim, judge: Judge) -> Support:
     checks = [rule(claim) for rule in SUPPORT_RULES]
     if not passed(checks):
         return Support(False, 0.0, tuple(checks))
-    margin = entailment_margin(claim, judge.log_odds([entailment_prompt(claim)])[0])
-    score = (1 + math.tanh(margin / 2)) / 2
-    return Support(margin > 0, score, (*checks, check_entailment(margin)))
+    log_odds = entailment_log_odds(claim, judge)
+    score = (1 + math.tanh(log_odds / 2)) / 2
+    return Support(log_odds > 0, score, (*checks, check_entailment(log_odds)))
 
 
 def rule_checks(claim: Claim) -> tuple[Check, ...]:
     return tuple(rule(claim) for rule in SPEECH_RULES)
 
 
-def judge_checks(claim: Claim, judge: Judge) -> tuple[Check, ...]:
-    prompts = [entailment_prompt(claim), relevance_prompt(claim.question, claim.answer)]
-    follows, answers = judge.log_odds(prompts)
-    return (
-        check_entailment(entailment_margin(claim, follows)),
-        check_relevance(claim, answers, judge),
-    )
+def judge_check(claim: Claim, judge: Judge) -> Check:
+    return check_entailment(entailment_log_odds(claim, judge))

@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 
 from voicerag.answer.checks.claim import Claim
-from voicerag.answer.checks.suite import judge_checks, passed, rule_checks
+from voicerag.answer.checks.suite import judge_check, passed, rule_checks
 from voicerag.answer.records import Evidence, Worded
 from voicerag.answer.word.correct import completed
 from voicerag.answer.word.pace import Pace
@@ -31,7 +31,7 @@ class Wording:
 
     def word(self, question: str, evidence: Evidence, budget: Budget) -> Worded:
         """A draft, retry or correction that passed every check, or else the evidence."""
-        claim = Claim(question, evidence.text, "", evidence.headings)
+        claim = Claim(question, evidence.text, "")
         mode, deadline_ms = self._settings.mode, self._settings.time_to_word_ms
         if mode == "read" or (
             mode == "auto"
@@ -109,7 +109,7 @@ class _Attempts:
             checks = rule_checks(claim)
             fault = next((check.detail for check in checks if not check.passed), None)
             if fault is None:
-                checks += judge_checks(claim, self._judge)
+                checks += (judge_check(claim, self._judge),)
         return Draft(text, checks), fault
 
     def _worded(self, draft: Draft, method: Method) -> Worded:
