@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.page.visitor import record
 from tests.processes import synthesise
 from tests.server.harness import COSTS, HOURS, OPENS, WASH, eventually
-from voicerag.audio import HEARING_RATE, SPEAKING_RATE
+from voicerag.audio import HEARING_RATE
 from voicerag.settings import Settings
 from voicerag.shared_models import Models
 
@@ -37,6 +37,26 @@ def test_hands_free_a_question_is_answered_aloud_and_muting_frees_the_microphone
     visitor.button("Microphone").click()
     expect(visitor.state).to_have_text("Ready")
     assert not visitor.has_open_microphone()
+
+
+def test_sound_is_played_as_firefox_and_a_silenced_iphone_need_it(visitor):
+    page, session = visitor.page, "navigator.audioSession.type"
+    page.add_init_script(
+        "Object.defineProperty(navigator, 'audioSession', { value: { type: 'auto' } })"
+    )
+    page.reload()
+    visitor.button("Read aloud").click()
+    assert page.evaluate(session) == "playback"
+    visitor.button("Microphone").click()
+    visitor.wait_to_hear()
+    assert page.evaluate(session) == "play-and-record"
+    rates = page.evaluate(
+        "[new AudioContext(), probe.pieces[0].context, probe.pieces[0].buffer]"
+        ".map((each) => each.sampleRate)"
+    )
+    assert len(set(rates)) == 1
+    visitor.button("Microphone").click()
+    assert page.evaluate(session) == "playback"
 
 
 def test_speaking_over_a_reply_drops_its_audio_and_is_answered(visitor, server):
@@ -107,5 +127,6 @@ class TestWithRealSpeechModels:
         expect(visitor.state).to_have_text("Ready")
         visitor.wait_until("probe.queued() === 0")
         stream = models["recogniser"].stream(partials=False)
-        stream.feed(soxr.resample(visitor.heard(), SPEAKING_RATE, HEARING_RATE))
+        rate = visitor.page.evaluate("probe.pieces[0].buffer.sampleRate")
+        stream.feed(soxr.resample(visitor.heard(), rate, HEARING_RATE))
         assert "opens at" in stream.transcript().text

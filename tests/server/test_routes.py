@@ -90,6 +90,24 @@ def test_a_microphone_at_another_rate(server):
         assert "rate" in page.next("closed")["message"]
 
 
+def test_a_reply_lasts_as_long_at_the_rate_that_was_asked_for(server):
+    durations_s = []
+    for query, rate in [("", 22_050), ("?output_rate=48000", 48_000)]:
+        with server.page(f"/api/talk{query}") as page:
+            assert page.next("ready")["output_rate"] == rate
+            page.speak(server.speech(HOURS))
+            page.next("turn")
+            while page.next("state")["state"] != "idle":
+                pass
+        durations_s.append(len(page.audio) / 2 / rate)
+    assert 0 < durations_s[0] == pytest.approx(durations_s[1], rel=0.25)
+
+
+def test_an_unknown_output_rate_is_refused(server):
+    with server.page("/api/talk?output_rate=7") as page:
+        assert "output_rate" in page.next("closed")["message"]
+
+
 @pytest.mark.parametrize("rubbish", ["{", '{"type": "dance"}', '{"type": "text"}', b"odd"])
 def test_rubbish_on_the_websocket_ends_only_that_call(server, rubbish):
     with server.page() as page, server.page() as other:

@@ -7,7 +7,7 @@ from fastapi.responses import JSONResponse, PlainTextResponse
 from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect
 
-from voicerag.audio import HEARING_RATE
+from voicerag.audio import HEARING_RATE, SPEAKING_RATE
 from voicerag.dialog.lines import greeting
 from voicerag.server.admission import Refused
 from voicerag.server.browser_call import BrowserCall
@@ -15,7 +15,7 @@ from voicerag.server.guards import address_of, has_token
 from voicerag.server.options import is_within
 from voicerag.server.records import record_for
 from voicerag.server.service import Service
-from voicerag.transports.browser import INPUT_RATES, BrowserConnection
+from voicerag.transports.browser import RATES, BrowserConnection
 from voicerag.transports.websocket import Socket
 
 
@@ -58,15 +58,17 @@ def public_routes(service: Service) -> APIRouter:
         return JSONResponse(record_for(turn, is_operator=has_token(request, token)))
 
     @router.websocket("/api/talk")
-    async def talk(websocket: WebSocket, rate: int = HEARING_RATE) -> None:
+    async def talk(
+        websocket: WebSocket, rate: int = HEARING_RATE, output_rate: int = SPEAKING_RATE
+    ) -> None:
         await websocket.accept()
         socket = Socket(websocket)
-        if rate in INPUT_RATES:
-            page = BrowserConnection(socket, rate)
+        if rate in RATES and output_rate in RATES:
+            page = BrowserConnection(socket, rate, output_rate)
             call = BrowserCall(service, page, is_operator=has_token(websocket, token))
             await call.run(address_of(websocket))
         else:
-            message = f"The microphone's rate must be one of {INPUT_RATES} Hz."
+            message = f"The rate and the output_rate must each be one of {RATES} Hz."
             await socket.send({"type": "closed", "reason": "bad-message", "message": message})
             await socket.close()
 

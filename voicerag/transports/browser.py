@@ -8,7 +8,7 @@ from voicerag.audio import SPEAKING_RATE, Samples
 from voicerag.transports.connection import Connection, Ending, decode_pcm, encode_pcm
 from voicerag.transports.websocket import Socket, parse
 
-INPUT_RATES = (8_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 88_200, 96_000)
+RATES = (8_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 88_200, 96_000)
 _CLOSING_MESSAGES = {
     Ending.BUSY: "All lines are busy. Please try again in a moment.",
     Ending.SILENCE: "The conversation ended because nothing was said for a while.",
@@ -38,10 +38,8 @@ _COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discrimina
 
 
 class BrowserConnection(Connection[Command]):
-    output_rate = SPEAKING_RATE
-
-    def __init__(self, socket: Socket, input_rate: int) -> None:
-        self._socket, self.input_rate = socket, input_rate
+    def __init__(self, socket: Socket, input_rate: int, output_rate: int = SPEAKING_RATE) -> None:
+        self._socket, self.input_rate, self.output_rate = socket, input_rate, output_rate
 
     async def receive(self) -> Samples | Command:
         message = await self._socket.receive()

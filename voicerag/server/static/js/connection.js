@@ -11,8 +11,9 @@ export class Connection {
   #isReady = false;
 
   /** Audio is passed to `onMessage` as `{type: "audio", pcm}`. */
-  constructor(inputRate, onMessage) {
-    const url = new URL(`api/talk?rate=${inputRate}`, location.href);
+  constructor(deviceRate, onMessage) {
+    // At the device's rate a reply's pieces join exactly; each resampled alone, they would click.
+    const url = new URL(`api/talk?rate=${deviceRate}&output_rate=${deviceRate}`, location.href);
     url.protocol = url.protocol.replace("http", "ws");
     this.#onMessage = onMessage;
     this.#socket = new WebSocket(url);

@@ -1,6 +1,7 @@
 // The microphone, from asking for it to letting it go.
 
-const SERVER_RATES = [8000, 16000, 22050, 24000, 32000, 44100, 48000, 88200, 96000];
+import { beginRecording, endRecording, openContext } from "./sound-device.js";
+
 const CONSTRAINTS = { audio: { channelCount: 1, echoCancellation: true, noiseSuppression: true } };
 
 export class Microphone {
@@ -27,6 +28,7 @@ export class Microphone {
     const attempt = ++this.#attempt;
     this.#audio().resume(); // Before any waiting, while the visitor's press still counts.
     const capture = await (this.#capture ??= this.#loadCapture());
+    beginRecording();
     const stream = await navigator.mediaDevices.getUserMedia(CONSTRAINTS);
     if (attempt !== this.#attempt) {
       stopTracks(stream);
@@ -45,16 +47,11 @@ export class Microphone {
     if (this.#stream) stopTracks(this.#stream);
     this.#stream = this.#source = null;
     this.#context?.suspend();
+    endRecording();
   }
 
-  // Firefox records only at the device's own rate, so that is kept wherever the server takes it.
   #audio() {
-    this.#context ??= new AudioContext();
-    if (!SERVER_RATES.includes(this.#context.sampleRate)) {
-      this.#context.close();
-      this.#context = new AudioContext({ sampleRate: 48000 });
-    }
-    return this.#context;
+    return (this.#context ??= openContext());
   }
 
   async #loadCapture() {

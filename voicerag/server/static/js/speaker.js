@@ -1,18 +1,20 @@
 // Plays the pieces of a reply back to back.
 
-// At the server's own rate the pieces join exactly; each resampled alone, they would click.
-const USUAL_RATE = 22050;
+import { beginPlaying, openContext } from "./sound-device.js";
+
 const HEAD_START_S = 0.04;
 
 export class Speaker {
-  rate = USUAL_RATE;
+  /** That of the pieces, which the server names before it sends any. */
+  rate;
   #context;
   #queued = new Set();
   #endsAtS = 0;
 
   /** Browsers allow sound only once this has been called during a press. */
   wake() {
-    this.#context ??= new AudioContext({ sampleRate: USUAL_RATE });
+    beginPlaying();
+    this.#context ??= openContext();
     this.#context.resume();
   }
 
