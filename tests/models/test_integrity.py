@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import time
-import tomllib
 
 import pytest
 
@@ -111,26 +110,6 @@ def test_the_first_releases_cache_is_used_as_it_is_and_guarded_from_then_on(weig
     for _ in range(2):
         with pytest.raises(DamagedModel):
             model_path("voice", SETTINGS)
-
-
-@pytest.mark.parametrize(("more_bytes", "is_damaged"), [(0, True), (1, False)])
-def test_damage_from_before_the_upgrade_is_found_in_a_file_of_the_known_size(
-    weights, tmp_path, monkeypatch, more_bytes, is_damaged
-):
-    path = weights[VOICE]
-    facts = [path.stat().st_size + more_bytes, checksum(path)]
-    (tmp_path / "known.toml").write_text(f'["{path.parent.name}"]\n"{path.name}" = {facts}')
-    monkeypatch.setattr(integrity, "_FIRST_RELEASE", tmp_path / "known.toml")
-    as_first_release(path.parent)
-    flip_a_bit(path)
-    assert any(model.damaged for model in inventory(SETTINGS)) == is_damaged
-
-
-@pytest.mark.real
-def test_the_first_releases_checksums_are_those_of_the_real_files():
-    folder = model_path("embedder", SETTINGS)
-    known = tomllib.loads(integrity._FIRST_RELEASE.read_text())[folder.name]
-    assert {name: checksum(folder / name) for name in known} == {n: known[n][1] for n in known}
 
 
 @pytest.mark.parametrize(("answer", "is_mended"), [(b"y\n", True), (b"\n", False)])

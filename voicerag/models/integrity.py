@@ -7,11 +7,9 @@ give rubbish. Reading them all takes seconds, so the result stands until a file 
 import json
 import os
 import time
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from voicerag.errors import VoiceragError
 from voicerag.models.cache_entry import keep, read_sealed, seal
@@ -21,7 +19,6 @@ from voicerag.models.manifest import Manifest, checksum
 States = dict[str, list[int]]
 
 RECORD = "checked-v1"
-_FIRST_RELEASE = Path(__file__).with_name("first_release.toml")
 # A failing disk changes bytes without writing to the file.
 _RECHECK_AFTER_S = 30 * 24 * 3600
 
@@ -32,7 +29,7 @@ def damaged_files(folder: Path, manifest: Manifest, *, thorough: bool = False) -
     states = _states(folder, manifest)
     if not thorough and record["states"] == states and _is_current(folder, states):
         return []
-    expected = manifest.checksums or record["sha256"] | _as_first_released(folder, manifest)
+    expected = manifest.checksums or record["sha256"]
     found = {name: _checksum_if_readable(folder / name) for name in manifest.sizes}
     # With nothing to compare it to, a file is held from now on to what it is today.
     expected = {name: digest for name, digest in found.items() if digest} | expected
@@ -87,11 +84,3 @@ def _checksum_if_readable(path: Path) -> str | None:
         raise VoiceragError(f"Cannot read {path}. Make it readable by this user.") from error
     except OSError:
         return None
-
-
-def _as_first_released(folder: Path, manifest: Manifest) -> dict[str, str]:
-    """A file of another size was converted by other versions of the libraries, and may be sound."""
-    known: dict[str, Any] = tomllib.loads(_FIRST_RELEASE.read_text("utf-8")).get(folder.name, {})
-    return {
-        name: digest for name, (size, digest) in known.items() if manifest.sizes.get(name) == size
-    }

@@ -10,8 +10,7 @@ from voicerag.errors import VoiceragError
 from voicerag.models.catalogue import Entry, Role, chosen_name, find_entry
 from voicerag.models.integrity import damaged_files
 from voicerag.models.local import expanded, local_model
-from voicerag.models.manifest import MANIFEST, whole_manifest
-from voicerag.models.superseded import remove_superseded
+from voicerag.models.manifest import whole_manifest
 from voicerag.settings.models import ModelSettings
 
 
@@ -41,7 +40,6 @@ def model_path(role: Role, settings: ModelSettings) -> Path:
         fetch({entry: folder})
     elif damaged := damaged_files(folder, manifest):
         raise damage_error(entry, folder, damaged)
-    remove_superseded(folder / MANIFEST)
     if role in ("llm", "turn_model"):
         return next(folder.glob("*.gguf"))
     return next(folder.glob("*.onnx")) if role == "voice" else folder
