@@ -67,6 +67,14 @@ def test_addresses_that_differ_only_in_their_query_are_two_recordings(monkeypatc
     assert names(f"{url}?secret=1", f"{url}?secret=2") == [url, url]
 
 
+def test_a_web_servers_folder_is_not_taken_for_a_recording(monkeypatch):
+    store = SimpleNamespace(info=lambda path: {"type": "file", "size": 1, "mimetype": "text/html"})
+    monkeypatch.setattr("fsspec.core.url_to_fs", lambda url: (store, url))
+    with pytest.raises(VoiceragError, match=r"calls/ is a web page.*each recording"):
+        names("https://garage.test/calls/?secret=1")
+    assert names("https://garage.test/calls/a.wav") == ["https://garage.test/calls/a.wav"]
+
+
 def test_a_pipe_does_not_hold_up_the_run(tmp_path):
     os.mkfifo(tmp_path / "a.wav")
     with pytest.raises(BadRecording, match="is not a file"):

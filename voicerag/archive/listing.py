@@ -141,6 +141,12 @@ def _on_store(url: str, listing: Listing) -> list[Source]:
         raise VoiceragError(
             f"{shown} cannot be opened: {reason.rstrip('.')}. Check the address and your access."
         ) from error
+    # A web server gives a folder as a page of links, which need not name all that it holds.
+    if top.get("mimetype") == "text/html" and not is_recording(shown):
+        raise VoiceragError(
+            f"{shown} is a web page, and a web server's folder cannot be listed. Give the address "
+            "of each recording, or download the folder first."
+        )
     head, chain, holder = shown.partition("::")
     sources = []
     for path in sorted(details, key=PurePosixPath):
