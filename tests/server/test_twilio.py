@@ -42,8 +42,9 @@ def server(engine):
         yield server
 
 
-def webhook(server, path, secret=SECRET):
+def webhook(server, path, secret=SECRET, **more):
     fields = {"CallSid": "CA1", "From": "+15555550123", "FromCity": "SÃO PAULO", "FromZip": ""}
+    fields |= more
     headers = {"X-Twilio-Signature": signature(secret, PUBLIC + path, fields.items())}
     return server.request("POST", path, data=fields, headers=headers)
 
@@ -94,6 +95,19 @@ def test_a_whole_call(server, last_words, verb):
                 websocket.send(json.dumps(message))
     assert server.turns[0].reply == OPENS
     assert verbs(webhook(server, "/twilio/after")) == [verb]
+
+
+@pytest.mark.parametrize(
+    ("caller", "is_withheld"),
+    [("+15555550123", False), ("Anonymous", True), ("+266696687", True), ("", True)],
+)
+def test_a_withheld_number_is_not_kept_and_is_transferred_as_ours(server, caller, is_withheld):
+    fields = {"From": caller, "To": "+15555550199"}
+    webhook(server, "/twilio/voice", **fields)
+    assert server.service.callers_numbers.get("CA1") == (None if is_withheld else caller)
+    [dial] = ElementTree.fromstring(webhook(server, "/twilio/after", **fields).content)
+    assert dial.text == "+15555550100"
+    assert dial.get("callerId") == ("+15555550199" if is_withheld else None)
 
 
 def speak(server, websocket, text):

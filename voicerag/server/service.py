@@ -21,6 +21,8 @@ from voicerag.turn import Turn
 _Fact = TypeVar("_Fact")
 _REMEMBERED_CALLS = 1000
 _DIALLABLE = re.compile(r"\+?[0-9]{1,15}")
+# ANONYMOUS, RESTRICTED, BLOCKED, UNKNOWN and UNAVAILABLE, spelt on a keypad.
+_WITHHELD = ("+266696687", "+7378742833", "+2562533", "+8656696", "+86282452253")
 _HUNG_S = 60
 
 
@@ -69,13 +71,17 @@ class Service:
         _remember(self.endings, call_id, ending)
 
     def note_callers_number(self, call_id: str, number: str) -> None:
-        """A number that is withheld comes as a word, or as nothing."""
-        if _DIALLABLE.fullmatch(number):
+        if is_diallable(number):
             _remember(self.callers_numbers, call_id, number)
 
     def close(self) -> None:
         self.conversations.close()
         self._reporter.shutdown()
+
+
+def is_diallable(number: str) -> bool:
+    """A number that is withheld comes as a word, as that word's keys, or as nothing."""
+    return bool(_DIALLABLE.fullmatch(number)) and number not in _WITHHELD
 
 
 def _remember(calls: OrderedDict[str, _Fact], call_id: str, fact: _Fact) -> None:

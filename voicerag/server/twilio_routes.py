@@ -10,7 +10,7 @@ from voicerag.server.admission import Refused
 from voicerag.server.guards import is_same_secret
 from voicerag.server.options import TwilioOptions
 from voicerag.server.phone_call import BUSY, answer_phone
-from voicerag.server.service import Service
+from voicerag.server.service import Service, is_diallable
 from voicerag.transports.connection import Ending
 from voicerag.transports.twilio import TwilioConnection, signature
 from voicerag.transports.websocket import Socket
@@ -21,7 +21,15 @@ _NEEDS_NOBODY = (Ending.GOODBYE, Ending.SILENCE, Ending.HUNG_UP)
 def twilio_routes(service: Service, twilio: TwilioOptions) -> APIRouter:
     router = APIRouter(prefix="/twilio")
     stream_url = f"wss{twilio.url.removeprefix('https')}/twilio/stream"
-    transfer = f"<Dial>{escape(twilio.transfer_to)}</Dial>" if twilio.transfer_to else "<Hangup/>"
+
+    def transfer(fields: dict[str, str]) -> str:
+        if not twilio.transfer_to:
+            return "<Hangup/>"
+        # Twilio passes the caller's id on, and carriers may reject one that is no number.
+        rung = fields.get("To", "")
+        shows_ours = is_diallable(rung) and not is_diallable(fields.get("From", ""))
+        caller_id = f" callerId={quoteattr(rung)}" if shows_ours else ""
+        return f"<Dial{caller_id}>{escape(twilio.transfer_to)}</Dial>"
 
     def check(request: HTTPConnection, urls: list[str], fields: list[tuple[str, str]]) -> None:
         given = request.headers.get("x-twilio-signature", "")
@@ -40,7 +48,7 @@ def twilio_routes(service: Service, twilio: TwilioOptions) -> APIRouter:
         fields = await signed_fields(request)
         if not service.lines.has_room:
             service.count_refusal(Ending.BUSY)
-            return _twiml(f"<Say>{BUSY}</Say>{transfer}")
+            return _twiml(f"<Say>{BUSY}</Say>{transfer(fields)}")
         service.note_callers_number(fields.get("CallSid", ""), fields.get("From", ""))
         return _twiml(
             f"<Connect><Stream url={quoteattr(stream_url)}/></Connect>"
@@ -56,8 +64,9 @@ def twilio_routes(service: Service, twilio: TwilioOptions) -> APIRouter:
 
     @router.post("/after")
     async def came_back(request: Request) -> Response:
-        ending = service.endings.get((await signed_fields(request)).get("CallSid", ""))
-        return _twiml("<Hangup/>" if ending in _NEEDS_NOBODY else transfer)
+        fields = await signed_fields(request)
+        ending = service.endings.get(fields.get("CallSid", ""))
+        return _twiml("<Hangup/>" if ending in _NEEDS_NOBODY else transfer(fields))
 
     return router
 
