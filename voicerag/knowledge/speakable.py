@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from voicerag.knowledge.document import ItemList, Table
@@ -39,6 +39,8 @@ class Sentence:
     cells: tuple[tuple[str, str], ...] = ()
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
+    # The name of the column that a row's label is in. It is not said.
+    label_column: str = ""
 
     @property
     def is_entry(self) -> bool:
@@ -75,7 +77,8 @@ def row_sentences(table: Table, block: int) -> Iterator[Sentence]:
         said = [(name, cell) for name, cell in rest if not BARE_LINK.fullmatch(cell)] or rest
         if _needs_no_column(label, said):
             said = [("", said[0][1])]
-        yield row_of(label, ((name, _fact(name, cell)) for name, cell in said), block)
+        facts = ((name, _fact(name, cell)) for name, cell in said)
+        yield replace(row_of(label, facts, block), label_column=first_name)
 
 
 def _needs_no_column(label: str, cells: Sequence[tuple[str, str]]) -> bool:

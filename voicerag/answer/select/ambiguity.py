@@ -1,6 +1,7 @@
 """Noticing that the organisation's sites answer differently, and the question names none."""
 
 import re
+from dataclasses import replace
 
 from voicerag.answer.select.contenders import Contender
 from voicerag.answer.select.question import Question
@@ -15,6 +16,7 @@ from voicerag.text.words import content_stems
 _CLOSE_COSINE = 0.1
 _MOST_OPTIONS = 4
 _ASKS_FOR_THE_PLACE = re.compile(r"^(?:where|which)\b(?! (?:is|are|days?)\b)", re.IGNORECASE)
+_ELSEWHERE = re.compile(r"\b(?:other|another|else\w*|both|all|either|each|not)\b", re.IGNORECASE)
 _ON_EVERY_TIMETABLE = frozenset(content_stems(" ".join(("open close time hours", *DAY_NAMES))))
 
 
@@ -43,6 +45,20 @@ def places_to_choose_from(
         if len(sites) == 1 and is_as_apt and _differ(best.fact, rival):
             named |= sites
     return tuple(sorted(named)) if 2 <= len(named) <= _MOST_OPTIONS else ()
+
+
+def at_site_named_earlier(
+    question: Question, options: tuple[str, ...], places: Places
+) -> Question | None:
+    """The question about the site that the caller last named, if that is one of `options`."""
+    for turn in (question.text, *reversed(question.earlier)) if options else ():
+        if _ELSEWHERE.search(turn):
+            break
+        if named := places.named_in(turn):
+            is_settled = len(named) == 1 and named <= {*options}
+            scope = replace(question.scope, places=named)
+            return replace(question, scope=scope) if is_settled else None
+    return None
 
 
 def _differ(one: Fact, other: Fact) -> bool:

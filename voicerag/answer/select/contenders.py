@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from voicerag.answer.select.alternatives import out_of_band
 from voicerag.answer.select.excerpt import Excerpt
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.scope import Scope, disagreement
@@ -56,7 +57,9 @@ def screen(
     faults_by_section: dict[int, list[str | None]] = {}
     for hit in hits:
         if (key := id(hit.passage.section)) not in faults_by_section:
-            faults_by_section[key] = _faults(question, hit, index)
+            banded = out_of_band(question, hit.passage, index)
+            scoped = enumerate(_faults(question, hit, index))
+            faults_by_section[key] = [fault or banded.get(at) for at, fault in scoped]
         faults = faults_by_section[key]
         nearest = max(hit.passage.span, key=lambda position: hit.closeness[position])
         if fault := faults[nearest]:

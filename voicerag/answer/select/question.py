@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 
 from voicerag.answer.records import Evidence
+from voicerag.answer.select.circumstances import circumstances
 from voicerag.answer.select.scope import Scope
 from voicerag.knowledge.places import Places
+from voicerag.text.bands import Band, Dimension, find_values
 from voicerag.text.opening import OPENING
 from voicerag.text.public_holidays import is_public_holiday
 from voicerag.text.words import content_stems
@@ -31,6 +34,21 @@ class Question:
     @property
     def is_about_hours(self) -> bool:
         return bool(OPENING.search(self.text))
+
+    @cached_property
+    def circumstances(self) -> Mapping[Dimension, tuple[Band, ...]]:
+        """The age, date and so on that the caller has given, in this turn or before."""
+        held = circumstances((*self.earlier, self.text))
+        if self.day:
+            # The text has only its weekday. In "if I cancel today", it is not the date of the stay.
+            held.pop("date", None)
+            said = (value for wording in self.wordings for value in find_values(wording))
+            if dates := tuple(value for value in said if value.dimension == "date"):
+                held["date"] = dates
+            elif self.is_about_hours:
+                day = 100 * self.day.month + self.day.day
+                held["date"] = (Band("date", day, day),)
+        return held
 
     @classmethod
     def of(

@@ -2,6 +2,7 @@
 
 import re
 
+from voicerag.answer.select.alternatives import without_other_bands
 from voicerag.answer.select.question import Question
 from voicerag.knowledge.speakable import Sentence, row_of
 from voicerag.text.days import days_in
@@ -17,6 +18,7 @@ _CONDITION = re.compile(
 
 def narrowed(row: Sentence, question: Question) -> Sentence:
     """A row keeps all its cells unless the question names some of its columns."""
+    row = without_other_bands(row, question)
     columns = [set(content_stems(name)) for name, _ in row.cells]
     if len(columns) < 2:
         return row

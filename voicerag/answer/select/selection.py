@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 
 from voicerag.answer.records import Evidence
-from voicerag.answer.select.ambiguity import places_to_choose_from
+from voicerag.answer.select.ambiguity import at_site_named_earlier, places_to_choose_from
 from voicerag.answer.select.closures import closure_on, may_be_overridden
 from voicerag.answer.select.contenders import Contender, screen
 from voicerag.answer.select.judging import judged
@@ -76,7 +76,9 @@ class Selector:
                 *(each.as_candidate() for each in contenders[:_RECORDED]),
                 *excluded[:_RECORDED],
             )
-            return self._decide(question, contenders, Selection(similarity, candidates=shown))
+            found = self._decide(question, contenders, Selection(similarity, candidates=shown))
+        at_site = at_site_named_earlier(question, found.options, self.index.places)
+        return self.select(at_site, budget) if at_site else found
 
     def _decide(self, question: Question, ranked: list[Contender], found: Selection) -> Selection:
         day, index = question.day, self.index
