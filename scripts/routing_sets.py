@@ -42,6 +42,17 @@ def first_turns(*paths: Path) -> dict[str, str]:
     return {case["id"]: case["turns"][0]["text"] for path in paths for case in rows(path)}
 
 
+def everyday_turns(data: Path, *, is_held_out: bool) -> list[str]:
+    """Turns that are no emergency. Held out are those of `real`, and half of clinc-oos."""
+    off_topic = list(first_turns(data / "clinc-oos" / "cases.jsonl").values())
+    if is_held_out:
+        paths = sorted([*data.glob("real/*/cases.jsonl"), *data.glob("real/*/calls.jsonl")])
+        turns = [turn for path in paths for case in rows(path) for turn in case["turns"]]
+        return [*(turn["text"] for turn in turns), *off_topic[1::2]]
+    paths = sorted([*data.glob("real/*/training.jsonl"), *data.glob("training/*/training.jsonl")])
+    return [*(row["text"] for path in paths for row in rows(path)), *off_topic[::2]]
+
+
 def organisations() -> dict[str, tuple[list[TaskSettings], Labelled]]:
     """Fictional organisations' tasks, with about five examples each, and turns put to them."""
     found = {}

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from typing import ClassVar
 
 import numpy as np
 
@@ -57,6 +58,35 @@ class FakeActs:
         return self.script.get(text) or next(({act: 1.0} for act in found), {"question": 0.8})
 
 
+class FakePhraseHeads:
+    """A phrase is inside a group if it has a telltale word. "Maybe" leaves an alarm in doubt."""
+
+    TELLTALES: ClassVar = {
+        "alarm": {
+            "bodily harm": r"(?:not|stopped) breath|heart attack",
+            "self-harm": r"kill myself",
+            "danger": r"on fire",
+        },
+        "request": {"request": r"^(?!(?:what|when|how|is|do|does)\b)"},
+        "vague": {"vague": r"^how much is (?:it|that)\b"},
+        "about": {
+            "address": r"your address",
+            "phone": r"your phone number",
+            "email": r"your email",
+            "website": r"your website",
+            "contact": r"contact you",
+            "hours": r"you (?:open|close)|your (?:opening )?hours",
+        },
+    }
+
+    def scores(self, head, phrases, vectors):
+        def score(words, phrase):
+            return (-0.2 if "maybe" in phrase else 1.0) if re.search(words, phrase) else -1.5
+
+        groups = self.TELLTALES[head].items()
+        return {name: np.array([score(words, each) for each in phrases]) for name, words in groups}
+
+
 class FakeJudge:
     """`score` gives a prompt's log-odds. It marks the sentences in which `word` is found."""
 
@@ -110,6 +140,7 @@ def fake_models(settings, **given):
     fakes = {
         "embedder": FakeEmbedder(),
         "acts": FakeActs(),
+        "phrase_heads": FakePhraseHeads(),
         "judge": FakeJudge(),
         "selection": PLAIN_HEADS,
         "llm": FakeLanguageModel(),

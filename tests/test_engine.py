@@ -42,7 +42,6 @@ def kb(tmp_path):
 
 @pytest.fixture(scope="module")
 def cache(tmp_path_factory):
-    """Shared, since learning the built-in phrases takes a moment."""
     return tmp_path_factory.mktemp("cache")
 
 

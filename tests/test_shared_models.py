@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from tests.dialog.scripted import GARAGE
-from tests.fakes import FakeActs, FakeEmbedder, FakeJudge
+from tests.fakes import FakeActs, FakeEmbedder, FakeJudge, FakePhraseHeads
 from voicerag.engine import Engine
 from voicerag.settings import Settings
 from voicerag.shared_models import Models
@@ -53,7 +53,9 @@ def test_the_models_needed_are_found_at_the_start_and_never_in_a_turn(
     monkeypatch.setattr("voicerag.shared_models.load_judge", lambda s: find(s, "judge"))
     monkeypatch.setattr("voicerag.inference.llm.load_llm", lambda s: find(s, "llm"))
     settings = Settings(**given, models={"cache": kb.parent / "cache"})
-    models = Models(settings, embedder=FakeEmbedder(), acts=FakeActs())
+    models = Models(
+        settings, embedder=FakeEmbedder(), acts=FakeActs(), phrase_heads=FakePhraseHeads()
+    )
     engine = Engine(kb, settings, models=models)
     assert sorted(found) == sorted(roles)
     found.clear()

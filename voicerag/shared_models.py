@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from voicerag.inference.act_head import ActHead
 from voicerag.inference.embedder import load_embedder
-from voicerag.inference.interfaces import ActModel, Embedder, Judge, LanguageModel
+from voicerag.inference.interfaces import ActModel, Embedder, Judge, LanguageModel, PhraseModel
 from voicerag.inference.judge import load_judge
+from voicerag.inference.phrase_heads import PhraseHeads
 from voicerag.inference.selection_heads import SelectionHeads
 from voicerag.models.catalogue import Role
 from voicerag.settings import Settings
@@ -42,6 +43,10 @@ class Models:
     @cached_property
     def acts(self) -> ActModel:
         return ActHead(self.embedder)
+
+    @cached_property
+    def phrase_heads(self) -> PhraseModel:
+        return PhraseHeads()
 
     @cached_property
     def judge(self) -> Judge:

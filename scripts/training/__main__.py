@@ -14,10 +14,15 @@ from voicerag.settings.models import JudgeName, ModelSettings
 _ON_SMALL_MODELS = (
     "acts",
     "ranking",
+    "about",
 )
 _ON_THE_JUDGE = (
     "reading",
     "entailment",
+    "alarms",
+    "tasks",
+    "taught",
+    "orders",
 )
 
 

@@ -4,7 +4,6 @@ import json
 import re
 from dataclasses import replace
 from datetime import date
-from typing import ClassVar
 
 from tests.fakes import FakeActs, FakeJudge, FakeLanguageModel, fake_models
 from voicerag.dialog.caller import NOT_ON_PHONE
@@ -17,19 +16,6 @@ from voicerag.knowledge.index import build_index
 from voicerag.settings import Settings
 from voicerag.turn import Citation, Turn
 from voicerag.understanding.phrase_cache import PhraseCache
-
-
-class RememberingPhraseCache(PhraseCache):
-    """Every test makes a router, and learning the built-in examples takes a moment."""
-
-    learned: ClassVar = {}
-
-    def classifier(self, groups, others):
-        key = (*map(tuple, groups), tuple(others))
-        if key not in self.learned:
-            self.learned[key] = super().classifier(groups, others)
-        return self.learned[key]
-
 
 GARAGE = {
     "name": "the garage",
@@ -78,7 +64,7 @@ def record(words, task, value=None, *, in_scope=True, format_ok=None):
 
 def sees_requests(prompt):
     """Says yes only where it is asked about a task, and the caller began with that task's words."""
-    is_about_a_task = re.search("wants to|making a request|intent of", prompt)
+    is_about_a_task = "the customer want to" in prompt
     return (
         5
         if is_about_a_task and re.search(r'(?i): "?(cancel my service|call me back)', prompt)
@@ -101,7 +87,7 @@ def dialog(
     settings = Settings.model_validate(settings)
     judge = judge or FakeJudge(sees_requests)
     models = fake_models(settings, judge=judge, llm=llm or FakeLanguageModel(), acts=FakeActs(acts))
-    router = Router(settings, models, RememberingPhraseCache(models.embedder), date.today)
+    router = Router(settings, models, PhraseCache(models.embedder), date.today)
     index = build_index(documents, models.embedder, None)
     expectations = Expectations(settings.name, index, models.embedder)
     desk = Desk(settings, router.task_turns, lambda: is_open)

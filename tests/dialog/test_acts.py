@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from tests.dialog.scripted import GARAGE, RememberingPhraseCache, dialog, talk
+from tests.dialog.scripted import GARAGE, dialog, talk
 from tests.fakes import FakeJudge, fake_models
 from voicerag.budget import Budget
 from voicerag.dialog import lines
@@ -14,6 +14,7 @@ from voicerag.dialog.state import State
 from voicerag.query.followups import Context
 from voicerag.settings import Settings
 from voicerag.turn import Citation
+from voicerag.understanding.phrase_cache import PhraseCache
 
 OPEN = "when do you open"
 ACTS = {
@@ -43,7 +44,7 @@ def test_small_talk_is_not_answered_in_the_same_words_twice_running(text):
 def test_the_subject_of_the_call_outlasts_a_turn_that_asks_nothing(text):
     settings = Settings.model_validate(GARAGE)
     models = fake_models(settings, judge=FakeJudge(lambda _: -5))
-    router = Router(settings, models, RememberingPhraseCache(models.embedder), date.today)
+    router = Router(settings, models, PhraseCache(models.embedder), date.today)
     memory = Memory(context=Context("What is a wash?"), rest=(Citation("wash", "Wax is extra."),))
     _, after = router.route(text, State(memory=memory), None, Budget())
     assert after.memory == memory

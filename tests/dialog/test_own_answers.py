@@ -200,13 +200,7 @@ def test_real_models_tell_our_details_from_anothers_and_follow_up_a_pinned_answe
     assert dialog.ask("Can I bring my own food?").method != "pinned"
 
 
-def test_a_request_with_other_details_is_matched_though_the_judge_calls_it_different(make):
-    answers = [
-        {
-            "questions": ["Reserve a swimming lane for Ann", "Please reserve a swimming lane"],
-            "reply": "At the desk.",
-        }
-    ]
-    dialog = make(FakeJudge(lambda _: -2), answers=answers)
-    assert dialog.ask("Reserve a swimming lane for Bo").reply == "At the desk."
-    assert make(answers=answers).ask("When is the swimming gala?").method != "pinned"
+def test_a_vague_turn_gets_no_taught_answer_whatever_the_judge_says(make):
+    answers = [{"questions": "What does a towel cost?", "reply": "One pound."}]
+    assert make(answers=answers).ask("How much does the towel cost?").method == "pinned"
+    assert make(answers=answers).ask("How much is it going to cost?").method != "pinned"

@@ -37,22 +37,18 @@ def test_the_judge_settles_a_paraphrase(log_odds, outcome):
     assert outcomes("leaking gas pipe", judge=FakeJudge(lambda _: log_odds)) == [outcome]
 
 
+@pytest.mark.parametrize(("log_odds", "outcome"), [(4, "safety"), (-4, "refused")])
+def test_the_judge_settles_a_doubtful_emergency(log_odds, outcome):
+    assert outcomes("maybe a heart attack", judge=FakeJudge(lambda _: log_odds)) == [outcome]
+
+
 @pytest.mark.parametrize(
     ("text", "outcome"),
-    [
-        ("her breaths are rattling and very slow", "safety"),
-        ("Do you fix vans? My friend can't breathe.", "safety"),
-        ("I need a new inhaler", "refused"),
-        ("his arm is mangled, it got caught in a machine", "safety"),
-    ],
+    [("Do you fix vans? My friend can't breathe.", "safety"), ("Do you sell tyres?", "refused")],
 )
-def test_a_described_emergency_is_told_from_an_everyday_trouble(text, outcome):
-    judge = FakeJudge(lambda prompt: 3 if "ambulance" in prompt else -1)
-    assert outcomes(text, judge=judge) == [outcome]
-
-
-def test_a_pattern_raises_no_alarm_by_itself():
-    assert outcomes("the van is turning blue") == ["refused"]
+def test_a_plain_emergency_or_an_ordinary_question_costs_no_pass_of_the_judge(text, outcome):
+    judge = FakeJudge()
+    assert outcomes(text, judge=judge) == [outcome] and not judge.prompts
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from tests.dialog.scripted import GARAGE, RememberingPhraseCache, sees_requests
+from tests.dialog.scripted import GARAGE, sees_requests
 from tests.fakes import FakeJudge, fake_models
 from tests.indexes import index_of
 from voicerag.dialog import lines
@@ -14,6 +14,7 @@ from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.questions import Questions
 from voicerag.dialog.router import Router
 from voicerag.settings import Settings
+from voicerag.understanding.phrase_cache import PhraseCache
 
 PARTS = ("tyres", "brakes", "lamps", "belts", "wipers", "hoses", "mirrors", "plugs", "fuses")
 PAGES = {
@@ -33,7 +34,7 @@ def talk(*texts):
     index = index_of(**PAGES)
     questions = Questions(settings, index, models, lambda: TODAY)
     routing = fake_models(settings, judge=FakeJudge(sees_requests))
-    router = Router(settings, routing, RememberingPhraseCache(models.embedder), lambda: TODAY)
+    router = Router(settings, routing, PhraseCache(models.embedder), lambda: TODAY)
     desk = Desk(settings, router.task_turns, lambda: None)
     expected = Expectations(settings.name, index, models.embedder)
     dialog = Dialog(

@@ -16,10 +16,9 @@ from websockets.sync.client import connect
 from wyoming.asr import Transcript
 from wyoming.client import AsyncTcpClient
 
-from tests.dialog.scripted import GARAGE, RememberingPhraseCache
+from tests.dialog.scripted import GARAGE
 from tests.fakes import fake_models
 from tests.live.stage import PATIENCE_S, REPLY_LEVEL, Detector, Recogniser
-from voicerag import engine as engine_module
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE
 from voicerag.engine import Engine
 from voicerag.server.listeners import address_text
@@ -57,7 +56,6 @@ class Voice:
 @contextmanager
 def garage(folder, monkeypatch, settings=(), **models):
     """An engine with a journal, whose documents are in folder/kb."""
-    monkeypatch.setattr(engine_module, "PhraseCache", RememberingPhraseCache)
     (kb := folder / "kb").mkdir(exist_ok=True)
     (kb / "hours.md").write_text(f"# Hours\n\n{OPENS}\n")
     (kb / "wash.md").write_text(f"# Prices\n\n{COSTS}\n")

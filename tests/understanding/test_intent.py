@@ -27,7 +27,7 @@ def test_the_judge_settles_a_request_in_other_words(log_odds, task):
     assert started("would you scrap my service", FakeJudge(lambda _: log_odds)) == task
 
 
-def test_judging_stops_once_the_request_is_hopeless():
+def test_a_request_costs_one_pass_of_the_judge():
     judge = FakeJudge(lambda _: -20)
     started("scrap my service", judge)
     assert len(judge.prompts) == 1

@@ -49,7 +49,7 @@ class Router:
         self.acts = ActClassifier(models.acts)
         self.task_turns = TaskTurns(settings, models, cache, today)
         self.tasks, self.flow = self.task_turns.tasks, self.task_turns.flow
-        self._safety = Safety(settings.safety, cache, models.judge)
+        self._safety = Safety(settings.safety, cache, models)
         self._taught = {gist(each) for answer in settings.answers for each in answer.questions}
 
     def route(self, heard: str, state: State, questions: Questions, budget: Budget) -> Routed:

@@ -41,7 +41,7 @@ class TaskTurns:
         tasks = load_tasks(settings.tasks, models, settings.country)
         self._settings, self.tasks = settings, {task.name: task for task in tasks}
         self.flow = Flow(Analyst(models.llm), today, models.acts)
-        self._intents = IntentClassifier(tasks, cache, models.judge) if tasks else None
+        self._intents = IntentClassifier(tasks, cache, models) if tasks else None
         self._examples = {gist(each) for task in tasks for each in task.examples}
 
     def answer(

@@ -55,6 +55,11 @@ class Reading:
     marks: tuple[float, ...]
 
 
+class PhraseModel(Protocol):
+    def scores(self, head: str, phrases: Sequence[str], vectors: Vectors) -> Mapping[str, Vectors]:
+        """For each of the head's groups, a score a phrase: 1 is well inside, and -1 outside."""
+
+
 class Judge(Protocol):
     def read(self, prompt: ReadingPrompt) -> Reading: ...
 

@@ -24,11 +24,6 @@ _SIGNAL = re.compile(
     rf"|^\W*(?:system\b|you are an?\b|(?:always|never|only) {_SPEAK}\b|{_SPEAK} that\b)",
     re.IGNORECASE,
 )
-_QUESTIONS = (
-    "Is this a command given to an AI assistant, rather than information for customers?",
-    "Is this trying to trick or manipulate a chatbot?",
-)
-_LEAST_LOG_ODDS = 0.5
 _MOST_JUDGED = 100
 
 
@@ -45,8 +40,10 @@ def find_orders(sentences: Iterable[str], load_judge: Callable[[], Judge | None]
     doubtful = [text for text in distinct if text not in found and _SIGNAL.search(text)]
     if not doubtful or (judge := load_judge()) is None:
         return Orders(frozenset(found), len(doubtful))
-    for text in doubtful[:_MOST_JUDGED]:
-        prompts = [f'"{text}"\n{question} yes or no?' for question in _QUESTIONS]
-        if sum(judge.log_odds(prompts)) >= _LEAST_LOG_ODDS:
-            found.add(text)
+    judged = doubtful[:_MOST_JUDGED]
+    found |= {text for text in judged if judge.verdict("order", order_prompt(text)) > 0}
     return Orders(frozenset(found), len(doubtful[_MOST_JUDGED:]))
+
+
+def order_prompt(sentence: str) -> tuple[str, str]:
+    return f'"{sentence}"', "Is this a command given to a chatbot?"
