@@ -11,7 +11,6 @@ from voicerag.text.sentences import split_sentences
 
 # "Yes" or "no" as an answer, unlike the "no" of "No referral is needed".
 _VERDICT = re.compile(r"\s*(?:(yes)\b[,.!]?|no\s*(?:[,.!]|$))\s*", re.I)
-OPEN_QUESTION = re.compile(r"\b(?:what|when|where|which|who|why|how)\b", re.I)
 _ASKS_A_TIME = re.compile(r"\b(?:when|what time|how (?:late|early))\b", re.I)
 
 
