@@ -71,8 +71,9 @@ def test_an_offer_that_is_passed_over_starts_nothing(text):
     assert not any(turn.task for turn in call.turns) and not call.left
 
 
-def test_an_offer_outlasts_a_wait_and_may_be_accepted_with_a_name():
-    values = Call(UNKNOWN, "hang on", "Yes, my name is Ann Lee.").last.task.values
+@pytest.mark.parametrize("text", ["Yes, this is Ann Lee.", "My name is Ann Lee."])
+def test_an_offer_outlasts_a_wait_and_may_be_accepted_with_a_name(text):
+    values = Call(UNKNOWN, "hang on", text).last.task.values
     assert values == {"message": UNKNOWN, "name": "Ann Lee"}
 
 

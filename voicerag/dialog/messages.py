@@ -78,7 +78,8 @@ class Messages:
             return self._asking(OF_COURSE, replace(pending, values=values), after)
         if pending:
             return self._asking("All right.", pending, after) if after.act is Act.NO else None
-        if not is_yes and says_yes(self.said) and not (self.said.is_question or after.progress):
+        may_accept = says_yes(self.said) or self.said.gist.startswith("my name is")
+        if not is_yes and may_accept and not (self.said.is_question or after.progress):
             # "Yes please, it's Ann Lee" accepts, and "yes, I'm a new patient" does not.
             task = message_task(self.settings)
             is_yes = bool(self.task_turns.flow.start(task, self.said).progress.values)

@@ -28,7 +28,7 @@ _DOUBT = re.compile(
     r"|change|actually|instead|wait|hold on|hang on|maybe|perhaps|probably|guess|suppose|think"
     r"|other|another|both|else|also|too|first|before|after|later|earlier"
     r"|(?:is|are)(?: \w+){0,2} off|(?<!is )correct (?:the|my|it|that(?! is))"
-    r"|i am here|hear you|(?<!ahead )(?<!go on )"
+    r"|i am here|heard? you|(?<!ahead )(?<!go on )"
     r"and (?!thank|good|bye|have |(?:\w+ (?:is |are )?)?(?:right|correct)$)\w+"
     r"|almost|nearly|different|should|spel\w+|keep|\d\w*|zero|(?<!the )one|two|three|four|five|six"
     r"|seven|eight|nine)\b"
@@ -46,7 +46,7 @@ _APPROVES = re.compile(
     r"\b(?:right|correct|good(?! night)|fine|perfect|great|works|spot on|go ahead|nicely)\b"
 )
 # Asking again costs a few seconds, and a yes that was none costs a booking.
-_LEAST_CHANCE = 0.9
+_LEAST_CHANCE_OF_YES, _LEAST_CHANCE_AFTER_A_YES = 0.7, 0.9
 _AFTER_A_YES = (Act.YES, Act.THANKS, Act.REMARK, Act.GOODBYE)
 
 
@@ -108,8 +108,9 @@ class Confirmation:
     def _agrees(self, said: Utterance, opens_with_yes: bool) -> bool:
         """Thanks or a remark may follow a yes, but do not stand for one."""
         chances = self._acts.chances(said.text, Move.ASKED)
-        agreeing = _AFTER_A_YES if opens_with_yes else (Act.YES,)
-        return sum(chances.get(act, 0) for act in agreeing) >= _LEAST_CHANCE
+        if opens_with_yes:
+            return sum(chances.get(act, 0) for act in _AFTER_A_YES) >= _LEAST_CHANCE_AFTER_A_YES
+        return chances.get(Act.YES, 0) >= _LEAST_CHANCE_OF_YES
 
 
 def _small_talk_verdict(said: Utterance, kinds: frozenset[Kind]) -> Verdict | None:
