@@ -23,11 +23,24 @@ from voicerag.text.words import words
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 _LEAD_IN_S = 0.6
 _ROOM_FOR_REPLY_S = 7
+# Before a yes, which must come after the whole of a long reply such as a read-back.
+_ROOM_FOR_QUESTION_S = 14
 _LAST_PAUSE_S = 1.5
 _NOISE_LEVELS_DB = (15, 20, 10, 25, 5)
 
 CALLS = {
     "sample.flac": (
+        JOHN,
+        "Hi, I work all week, so I can only come on the weekend. When do you open on Saturday?",
+        "And what about Sunday?",
+        "Is there a play area where my son can wait?",
+        "Yes, please.",
+        "My name is David Miller.",
+        "Five five five, zero one four two.",
+        "Yes, that's right.",
+        "Thank you, goodbye.",
+    ),
+    "questions.flac": (
         JOHN,
         "What time does the clinic open on Saturday?",
         "And what about Sunday?",
@@ -139,15 +152,21 @@ CONVERSATIONS = {
 
 
 def make_calls() -> None:
-    for name, (voice, *lines) in CALLS.items():
-        parts = [np.zeros(round(_LEAD_IN_S * HEARING_RATE), np.float32)]
-        for number, line in enumerate(lines, 1):
-            pause_s = _LAST_PAUSE_S if number == len(lines) else _ROOM_FOR_REPLY_S
-            parts.append(np.pad(say(line, voice), (0, round(pause_s * HEARING_RATE))))
-        audio, rate = np.concatenate(parts), HEARING_RATE
-        if name == "phone.flac":
-            audio, rate = phone_line(audio, rate, seed=0), PHONE_RATE
-        soundfile.write(FIXTURES / "calls" / name, audio, rate, "PCM_16")
+    for name in CALLS:
+        make_call(name)
+
+
+def make_call(name: str) -> None:
+    voice, *lines = CALLS[name]
+    parts = [np.zeros(round(_LEAD_IN_S * HEARING_RATE), np.float32)]
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        room_s = _ROOM_FOR_QUESTION_S if following.startswith("Yes") else _ROOM_FOR_REPLY_S
+        pause_s = room_s if following else _LAST_PAUSE_S
+        parts.append(np.pad(say(line, voice), (0, round(pause_s * HEARING_RATE))))
+    audio, rate = np.concatenate(parts), HEARING_RATE
+    if name == "phone.flac":
+        audio, rate = phone_line(audio, rate, seed=0), PHONE_RATE
+    soundfile.write(FIXTURES / "calls" / name, audio, rate, "PCM_16")
 
 
 def make_cases() -> None:

@@ -56,7 +56,7 @@ def replay_speed(calls: Path) -> float:
 
 
 def ask_sample_questions(system: VoiceragSystem) -> None:
-    call, _ = soundfile.read(SAMPLE_CALL, dtype="float32")
+    call, _ = soundfile.read(SAMPLE_CALL.with_name("questions.flac"), dtype="float32")
     sounding = np.flatnonzero(call)
     for question in np.split(sounding, np.flatnonzero(np.diff(sounding) > HEARING_RATE) + 1):
         ask(system, call[question[0] : question[-1]])
@@ -81,7 +81,7 @@ def main() -> None:
     print(f"listening to silence: {share_of_a_core_in_silence(system):.1%} of a core")
     ask_sample_questions(system)
     resident_mb = psutil.Process().memory_info().rss / 1e6
-    print(f"memory after the sample call: {resident_mb:.0f} MB, peak {peak_mb()} MB")
+    print(f"memory after five spoken questions: {resident_mb:.0f} MB, peak {peak_mb()} MB")
     system.close()
     print(f"replay: {replay_speed(calls):.1f} times real time")
 

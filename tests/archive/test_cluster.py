@@ -20,11 +20,11 @@ from tests.archive.garage import ROOT, heard, replay, untimed
 from tests.archive.tones import CANCEL, DIE, HANG, PIZZA, TODAY, WASH
 from tests.audio.encoding import write_audio
 from tests.pulse import PATIENCE_S, wait_until
+from tests.recordings import QUESTIONS
 from voicerag.archive import cluster, listing
 from voicerag.audio import HEARING_RATE
 from voicerag.audio.files import read_blocks
 from voicerag.audio.resampling import resample
-from voicerag.bundled import SAMPLE_CALL
 from voicerag.errors import VoiceragError
 
 TONES = "tests.archive.tones"
@@ -153,7 +153,7 @@ def test_a_scheduler_that_is_not_there_is_named(garage, monkeypatch):
 
 @pytest.mark.real
 def test_two_workers_replay_mixed_formats_as_one_process_does(tmp_path):
-    question = np.concatenate(list(read_blocks(SAMPLE_CALL)))[: 4 * HEARING_RATE]
+    question = np.concatenate(list(read_blocks(QUESTIONS)))[: 4 * HEARING_RATE]
     for ending in ("ulaw.wav", "m4a", "gsm"):
         write_audio(tmp_path / "calls" / f"a.{ending}", resample(question, HEARING_RATE, 8000))
     small = tmp_path / "small.toml"

@@ -27,15 +27,15 @@ def sample(tmp_path_factory):
 
 
 @pytest.mark.real
-def test_the_sample_call_is_answered_from_the_documents(sample):
-    saturday, sunday, refill, video, pizza = sample[0]
+def test_the_sample_call_is_answered_and_leaves_a_message(sample):
+    saturday, sunday, play, *_, done, goodbye = sample[0]
     assert saturday["source"] == "kb-hours" and "9 a.m." in saturday["reply"]
     assert sunday["source"] == "kb-hours" and "closed" in sunday["reply"]
-    assert refill["source"] == "kb-refills" and "2 business days" in refill["reply"]
-    assert "refill take" in refill["heard"]
-    assert video["source"] == "kb-video-visits" and "video" in video["reply"]
-    assert (pizza["outcome"], pizza["source"]) == ("refused", None)
-    assert {"generated", "retried"} & {record["method"] for record in sample[0]}
+    assert "play area" in play["heard"]
+    assert (play["outcome"], play["source"], play["offer"]) == ("refused", None, "message")
+    values = {"message": play["heard"], "name": "David Miller", "phone": "5550142"}
+    assert (done["task"]["state"], done["task"]["values"]) == ("done", values)
+    assert goodbye["reply"] == "Goodbye."
 
 
 @pytest.mark.real
@@ -43,6 +43,6 @@ def test_the_facts_can_be_heard_in_the_reply_audio(sample):
     stream = load_recogniser(Settings().models).stream(partials=False)
     for block in read_blocks(sample[1]):
         stream.feed(block)
-    heard = stream.transcript().text.lower().replace("nine", "9").replace("two", "2")
-    for fact in ("saturday", "9", "closed", "2 business days", "pizza"):
+    heard = stream.transcript().text.lower().replace("nine", "9")
+    for fact in ("saturday", "9", "closed", "leave a message", "taken your message"):
         assert fact in heard
