@@ -13,7 +13,7 @@ from scripts.training.questions import Example, read_examples
 from voicerag.answer.select.contenders import Contender, screen
 from voicerag.answer.select.retrieval import ranked
 from voicerag.inference.interfaces import Vectors
-from voicerag.inference.selection_heads import Signals, chance
+from voicerag.inference.selection_heads import Signals
 from voicerag.settings.models import ModelSettings
 
 LEANING_KINDS = ("followup", "statement")
@@ -48,7 +48,7 @@ def train(data: Path, models: ModelSettings) -> None:
 def contenders_of(example: Example, leaning_head: Signals) -> list[Contender]:
     """With their signals, in the order of the search."""
     question, retrieval = example.question, example.retrieval
-    leaning = chance(retrieval.leaning_signals, leaning_head) if question.earlier else 0
+    leaning = retrieval.leaning(leaning_head)
     return retrieval.with_signals(screen(question, retrieval.hits(), example.index)[0], leaning)
 
 

@@ -30,9 +30,10 @@ class TrainedJudge:
 
 
 def reading_features(states: Sequence[Vectors]) -> tuple[Vectors, Vectors]:
-    """One row for the question and instruction together, and a row for each sentence."""
+    """One row for the whole prompt, and a row for each sentence."""
     _, *sentences, question, instruction = states
-    return pooled([question, instruction]), np.array([each.mean(axis=0) for each in sentences])
+    whole = pooled([np.concatenate(sentences), question, instruction])
+    return whole, np.array([each.mean(axis=0) for each in sentences])
 
 
 def pooled(states: Sequence[Vectors]) -> Vectors:

@@ -10,7 +10,7 @@ import numpy as np
 from voicerag.answer.select.contenders import Contender
 from voicerag.answer.select.question import Question
 from voicerag.inference.interfaces import Embedder
-from voicerag.inference.selection_heads import Signals, log_odds
+from voicerag.inference.selection_heads import Signals, chance, log_odds
 from voicerag.knowledge.index import Index
 from voicerag.knowledge.search import Hit, Search
 from voicerag.text.words import content_stems
@@ -51,6 +51,10 @@ class Retrieval:
             "is_asked": text.endswith("?"),
             "nearness": float(self.own.scores.max()),
         }
+
+    def leaning(self, weights: Signals) -> float:
+        """The chance that the question cannot be understood without the call."""
+        return chance(self.leaning_signals, weights) if self.question.earlier else 0
 
     def hits(self) -> list[Hit]:
         rows = dict.fromkeys((*self.own.best_rows(_RETRIEVED), *self.in_call.best_rows(_RETRIEVED)))

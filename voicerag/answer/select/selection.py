@@ -14,7 +14,7 @@ from voicerag.answer.select.reading import LEANS
 from voicerag.answer.select.retrieval import Retrieval, ranked
 from voicerag.budget import Budget
 from voicerag.inference.interfaces import Embedder, Judge
-from voicerag.inference.selection_heads import SelectionHeads, chance
+from voicerag.inference.selection_heads import SelectionHeads
 from voicerag.knowledge.index import Fact, Index
 from voicerag.settings import Settings
 from voicerag.turn import Candidate, Citation
@@ -59,10 +59,7 @@ class Selector:
         with budget.stage("retrieve"):
             hybrid = self.settings.retrieval.hybrid
             retrieval = Retrieval.of(question, self.index, self.embedder, hybrid=hybrid)
-            leaning = (
-                chance(retrieval.leaning_signals, self.heads.leaning) if question.earlier else 0
-            )
-            hits = retrieval.hits()
+            hits, leaning = retrieval.hits(), retrieval.leaning(self.heads.leaning)
         similarity = round(retrieval.similarity(hits, leans=leaning >= LEANS), 3)
         if similarity < self.settings.retrieval.min_similarity:
             nearest = Contender(hits[0], tuple(hits[0].passage.span), {})
@@ -72,10 +69,8 @@ class Selector:
             contenders = ranked(retrieval.with_signals(contenders, leaning), self.heads.rank)
             read = judged(question, contenders, self.judge, self.heads, budget)
             contenders = read + contenders[len(read) :]
-            shown = (
-                *(each.as_candidate() for each in contenders[:_RECORDED]),
-                *excluded[:_RECORDED],
-            )
+            weighed = (each.as_candidate() for each in contenders[:_RECORDED])
+            shown = (*weighed, *excluded[:_RECORDED])
             found = self._decide(question, contenders, Selection(similarity, candidates=shown))
         at_site = at_site_named_earlier(question, found.options, self.index.places)
         return self.select(at_site, budget) if at_site else found
@@ -105,7 +100,7 @@ class Selector:
                 notice = Citation(closure.passage.source, closure.text)
                 found = replace(found, notice=(each, notice))
         if options := places_to_choose_from(question, best, ranked, index.places):
-            if found.is_doubtful:
+            if found.is_doubtful:  # Too unsure to put two questions to the caller.
                 return replace(found, is_doubtful=False)
             return replace(found, options=options, reason="several passages answer differently")
         passage = best.hit.passage
