@@ -21,7 +21,7 @@ from voicerag.settings.models import ModelSettings
 
 # A pass of the judge is slow, so it reads a sample of the questions. More would do a little better.
 SAMPLED = {"flan-t5-large": 0.45, "flan-t5-base": 0.2}
-_ANSWERS_FREEDOM, _MARKS_FREEDOM = 0.001, 0.001
+_ANSWERS_FREEDOM, _MARKS_FREEDOM = 0.0007, 0.001
 _CONFIDENCE_SIGNALS = (
     *("answers", "best_mark", "log_share", "score", "faq_match", "leaning", "leaning_gain"),
     *("was_said", "is_outline", "reply_length"),

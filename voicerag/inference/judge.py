@@ -33,6 +33,8 @@ def reading_features(states: Sequence[Vectors]) -> tuple[Vectors, Vectors]:
     """One row for the whole prompt, and a row for each sentence."""
     _, *sentences, question, instruction = states
     whole = pooled([np.concatenate(sentences), question, instruction])
+    # One word that the passage does not bear out, such as a name, is lost in the mean.
+    whole = np.concatenate([whole, question.max(axis=0), question.min(axis=0)])
     return whole, np.array([each.mean(axis=0) for each in sentences])
 
 
