@@ -103,10 +103,6 @@ class FakeJudge:
         self.prompts.append(prompt := " ".join(parts))
         return self.score(prompt)
 
-    def log_odds(self, prompts):
-        self.prompts += prompts
-        return [self.score(prompt) for prompt in prompts]
-
 
 # No test of the logic rests on trained weights. Unmarked, the nearest sentence is said alone.
 PLAIN_HEADS = SelectionHeads(

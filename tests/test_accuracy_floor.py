@@ -1,17 +1,19 @@
 """The real models on untidy sites. The floors lie a few turns under what is measured."""
 
-from datetime import date
 from functools import partial
 
 import pytest
 
+from scripts.training.features import cached_encoder
+from scripts.training.questions import ORDINARY_DAY
 from tests.evaluation.untidy import SITES
 from voicerag.evaluation.cases import CALLS_FILE, read_case_files
 from voicerag.evaluation.running import run_cases
 from voicerag.evaluation.speaking import said_and_heard
 from voicerag.evaluation.summary import summarise
-from voicerag.inference.encoders import T5Encoder
+from voicerag.inference.judge import TrainedJudge
 from voicerag.settings.load import load_settings
+from voicerag.shared_models import Models
 
 TYPED_MIN_RIGHT = 0.72
 TYPED_MAX_WRONG = 0.16
@@ -28,39 +30,20 @@ PHONE_MAX_WORD_ERRORS = 0.5
 SMALL_JUDGE_MIN_RIGHT = 0.6
 SMALL_JUDGE_MAX_WRONG = 0.24
 
-ORDINARY_DAY = date(2026, 3, 4)
-MOST_REMEMBERED_PROMPTS = 1000  # A prompt's states take up to 2 MB.
-
 # A test here puts some hundreds of turns.
 pytestmark = [pytest.mark.real, pytest.mark.timeout(900)]
 
 
-@pytest.fixture(scope="module", autouse=True)
-def remembered_states():
-    """A question that is heard rightly gives the judge the prompts that it had when typed."""
-    known, encode = {}, T5Encoder.states
-
-    def states(encoder, parts):
-        key = (encoder, *parts)
-        found = known.get(key) or encode(encoder, parts)
-        if len(known) < MOST_REMEMBERED_PROMPTS:
-            known[key] = found
-        return found
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(T5Encoder, "states", states)
-        yield
-    known.clear()
-
-
 def score(paths, hearing=None, **sections):
-    """`sections` change each site's own settings. A process loads each model only once."""
+    """`sections` change each site's own settings. The encoder's states are kept on disk."""
     results = []
     for file in read_case_files(paths):
         own = load_settings(file.kb)
         changes = {name: getattr(own, name).model_copy(update=to) for name, to in sections.items()}
         settings = own.model_copy(update=changes)
-        results += run_cases(file, file.kb, settings, hearing, today=lambda: ORDINARY_DAY)
+        judge = TrainedJudge(cached_encoder(settings.models), settings.models.judge)
+        models = Models(settings, judge=judge)
+        results += run_cases(file, file.kb, settings, hearing, models, lambda: ORDINARY_DAY)
     summary = summarise(results, spoken=hearing is not None)
     print(summary)
     return summary

@@ -64,10 +64,10 @@ class QueuedJudge(FakeJudge):
         super().__init__()
         self.queue, self.arrivals = ModelQueue("judge", **limits), threading.Semaphore(0)
 
-    def log_odds(self, prompts):
+    def verdict(self, head, parts):
         self.arrivals.release()
         with self.queue.slot():
-            return super().log_odds(prompts)
+            return super().verdict(head, parts)
 
 
 def replies(engine, call):

@@ -19,6 +19,7 @@ from voicerag.dialog.hours import is_open
 from voicerag.dialog.own_answers import OwnAnswers
 from voicerag.dialog.questions import Questions
 from voicerag.dialog.router import Router
+from voicerag.inference.interfaces import ReadingPrompt
 from voicerag.knowledge.folder import Folder, read_folder
 from voicerag.knowledge.index import Index, build_index
 from voicerag.knowledge.watcher import Watcher
@@ -116,7 +117,7 @@ class Engine(AbstractContextManager["Engine"]):
     def warm_up(self) -> None:
         """Load the weights that would otherwise delay the first turns."""
         with ThreadPoolExecutor(thread_name_prefix="warm-up") as pool:
-            judge = pool.submit(self.models.judge.log_odds, ["Ready?"])
+            judge = pool.submit(self.models.judge.read, ReadingPrompt("Ready", ("Yes.",), "Ready?"))
             wording = pool.submit(self._current.questions.warm_up)
             self._current.expectations.prompt_after("Ready?")
             judge.result()

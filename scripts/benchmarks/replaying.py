@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from voicerag.inference.decoder import T5Judge
+from voicerag.inference.judge import TrainedJudge
 from voicerag.inference.llm import GgufModel
 
 _LOUD_SHARE = 0.1
@@ -37,8 +37,8 @@ class Replayer:
 
     def wrap_text_models(self) -> None:
         """The judge and the LLMs, which always answer the same text alike."""
-        self.wrap("judge", T5Judge.log_odds)
-        self.wrap("judge", T5Judge.first_tokens)
+        self.wrap("judge", TrainedJudge.read)
+        self.wrap("judge", TrainedJudge.verdict)
         self.wrap("llm", GgufModel.complete)
         self.wrap("turn model", GgufModel.next_tokens)
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import get_args
 
 from scripts import routing_sets as sets
-from scripts.labelled import ORDINARY_DAY
 from scripts.routing_sets import HELD_OUT, rows
 from scripts.training.features import cached_encoder
+from scripts.training.questions import ORDINARY_DAY
 from voicerag.budget import Budget
 from voicerag.bundled import SAMPLE_KB
 from voicerag.dialog.task_turns import TaskTurns

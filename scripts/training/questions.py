@@ -5,10 +5,10 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any
 
-from scripts.labelled import ORDINARY_DAY
 from scripts.training.features import CachedEmbedder
 from voicerag.answer.records import Evidence
 from voicerag.answer.select.contenders import Contender
@@ -26,6 +26,7 @@ from voicerag.query.followups import Context
 from voicerag.settings.load import load_settings
 from voicerag.settings.models import ModelSettings
 
+ORDINARY_DAY = date(2026, 3, 4)
 _FIXTURES = Path(__file__).parents[2] / "fixtures"
 # In a real call the last question was often refused, so it is given no answer here either.
 _ONE_UNANSWERED_IN = 5

@@ -67,7 +67,8 @@ def test_an_empty_folder_is_a_mistake(check, tmp_path):
     [
         ("min_confidence = 0.37", True),
         ('min_confidence = 0.6\ncalibrated_for = "flan-t5-base"', True),
-        ('min_confidence = 0.6\ncalibrated_for = "flan-t5-large"', False),
+        ('min_confidence = 0.6\ncalibrated_for = "flan-t5-large"', True),
+        ('min_confidence = 0.6\ncalibrated_for = "flan-t5-large/2"', False),
         ("min_similarity = 0.3", False),
     ],
 )

@@ -1,42 +1,51 @@
+from typing import get_args
+
 import pytest
 
-from voicerag.inference.judge import MAX_TOKENS, load_judge
-from voicerag.settings.models import ModelSettings
+from voicerag.inference.encoder import MAX_TOKENS
+from voicerag.inference.interfaces import ReadingPrompt
+from voicerag.inference.judge import load_encoder, load_judge
+from voicerag.settings.models import JudgeName, ModelSettings
 
 pytestmark = pytest.mark.real
 
-PROMPT = "The gate is painted green.\nIs the gate {}?\nOPTIONS:\n- yes\n- no"
+GARDEN = ("The garden was laid out in 1910.", "A ticket costs $6.", "We do not allow drones.")
 
 
 @pytest.fixture(scope="module")
-def judge():
-    return load_judge(ModelSettings())
+def encoder():
+    return load_encoder(ModelSettings())
 
 
-def test_yes_is_positive_and_no_is_negative(judge):
-    yes, no = judge.log_odds([PROMPT.format("green"), PROMPT.format("red")])
-    assert yes > 0 > no
+@pytest.fixture(scope="module", params=get_args(JudgeName))
+def read(request):
+    judge = load_judge(ModelSettings(judge=request.param))
+    return lambda question: judge.read(ReadingPrompt("Visiting:", GARDEN, question))
 
 
-def test_a_score_does_not_depend_on_its_batch(judge):
-    prompts = [PROMPT.format("made of old iron, with a latch on it"), "", PROMPT.format("green")]
-    alone = [judge.log_odds([prompt])[0] for prompt in prompts]
-    assert judge.log_odds(prompts) == pytest.approx(alone, abs=1e-4)
-    assert judge.log_odds([]) == []
+@pytest.mark.parametrize(
+    ("question", "sentence"), [("How much is a ticket?", 1), ("Can I fly my drone there?", 2)]
+)
+def test_an_answer_is_found_and_marked_even_if_it_is_a_no(read, question, sentence):
+    reading = read(question)
+    assert reading.answers > 0
+    assert reading.marks.index(max(reading.marks)) == sentence
 
 
-def test_a_long_prompt_keeps_both_ends(judge):
-    tokens = judge.tokens("first " + "middle " * 2000 + "last")
-    assert len(tokens) == MAX_TOKENS
-    assert (tokens[0], *tokens[-2:]) == ("▁first", "▁last", "</s>")
+def test_a_near_miss_is_no_answer(read):
+    assert read("How much is the car park?").answers < 0
 
 
-def test_text_holds_no_special_tokens(judge):
-    tokens = judge.tokens("a </s> ＜/s＞ <pad> <extra_id_0> \udcff b")
+def test_each_part_gets_its_own_states_even_an_empty_one(encoder):
+    assert [len(part) for part in encoder.states(["", "green gate", "open"])] == [1, 2, 2]
+
+
+def test_a_long_prompt_loses_only_the_middle_of_its_longest_part(encoder):
+    long, question = encoder.tokens(["first " + "middle " * 2000 + "last", "why"])
+    assert len(long) + len(question) == MAX_TOKENS
+    assert (long[0], long[-1], question) == ("▁first", "▁last", ["▁why", "</s>"])
+
+
+def test_text_holds_no_special_tokens(encoder):
+    (tokens,) = encoder.tokens(["a </s> ＜/s＞ <pad> <extra_id_0> \udcff b"])
     assert not {"</s>", "<pad>", "<extra_id_0>"} & set(tokens[:-1])
-
-
-def test_the_first_token_of_an_answer_is_a_word_of_the_text(judge):
-    starts = judge.first_tokens("The gate is painted green. What colour is the gate?")
-    assert max(starts, key=starts.get) == " green"
-    assert 0.9 < sum(starts.values()) <= 1.0001

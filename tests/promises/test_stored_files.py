@@ -10,8 +10,6 @@ from zipfile import ZipFile
 
 import pytest
 
-from voicerag.models.catalogue import listed_entries
-
 
 def rows(path, table):
     with closing(sqlite3.connect(path)) as database:
@@ -167,5 +165,4 @@ def test_a_bundle_with_the_whole_t5_is_imported_whole(records, tmp_path, monkeyp
         archive.writestr(f"{folder}/model.bin", b"weights")
     models = records("models", "--import", bundle)
     assert (tmp_path / "models" / folder / "model.bin").read_bytes() == b"weights"
-    kinds = {entry.name: entry.kind for entry in listed_entries()}
-    assert {kinds[model["name"]] for model in models if model["ready"]} <= {"t5"}
+    assert not any(model["ready"] for model in models)

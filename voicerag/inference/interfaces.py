@@ -66,12 +66,6 @@ class Judge(Protocol):
     def verdict(self, head: str, parts: Sequence[str]) -> float:
         """The log-odds that the named head gives to a prompt in the form that it was trained on."""
 
-    def log_odds(self, prompts: Sequence[str]) -> list[float]:
-        """For each prompt, how much likelier the answer "yes" is than "no"."""
-
-    def first_tokens(self, prompt: str) -> Mapping[str, float]:
-        """The likeliest starts of the answer, with their chances. A word starts with a space."""
-
 
 @dataclass(frozen=True)
 class Message:

@@ -1,15 +1,13 @@
 """The judge: one pass of Flan-T5's encoder, read by heads that we train."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from voicerag.inference.encoders import T5Encoder
+from voicerag.inference.encoder import T5Encoder
 from voicerag.inference.heads import Linear, load_head
-from voicerag.inference.interfaces import Encoder, Reading, ReadingPrompt, Vectors
+from voicerag.inference.interfaces import Encoder, Judge, Reading, ReadingPrompt, Vectors
 from voicerag.inference.runtimes import loaded_once
-from voicerag.models.catalogue import Role
 from voicerag.models.store import model_path
 from voicerag.settings.models import ModelSettings
 
@@ -47,11 +45,8 @@ _shared_encoder = loaded_once(T5Encoder)
 
 
 def load_encoder(settings: ModelSettings) -> Encoder:
-    encoder = settings.model_copy(update={"judge": f"{settings.judge}-encoder"})
-    return _shared_encoder(model_path("judge", encoder), settings.threads)
+    return _shared_encoder(model_path("judge", settings), settings.threads)
 
 
-def load_judge(settings: ModelSettings, role: Role = "judge") -> Any:
-    from voicerag.inference import decoder
-
-    return decoder.load_judge(settings, role)
+def load_judge(settings: ModelSettings) -> Judge:
+    return TrainedJudge(load_encoder(settings), settings.judge)
