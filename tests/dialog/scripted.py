@@ -83,6 +83,7 @@ def dialog(
     acts=(),
     caller=NOT_ON_PHONE,
     is_open=None,
+    questions=None,
 ):
     settings = Settings.model_validate(settings)
     judge = judge or FakeJudge(sees_requests)
@@ -91,7 +92,7 @@ def dialog(
     index = build_index(documents, models.embedder, None)
     expectations = Expectations(settings.name, index, models.embedder)
     desk = Desk(settings, router.task_turns, lambda: is_open)
-    snapshot = Snapshot(settings, router, FakeQuestions(), expectations, desk)
+    snapshot = Snapshot(settings, router, questions or FakeQuestions(), expectations, desk)
     return Dialog(lambda: snapshot, take, journal, caller)
 
 

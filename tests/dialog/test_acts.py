@@ -40,12 +40,14 @@ def test_small_talk_is_not_answered_in_the_same_words_twice_running(text):
     assert turns[0].reply != turns[1].reply != turns[2].reply
 
 
-@pytest.mark.parametrize("text", ["thanks", "hang on", "no", "never mind", "I want to complain"])
+@pytest.mark.parametrize("text", ["thanks", "hang on", "no", "never mind", "operator"])
 def test_the_subject_of_the_call_outlasts_a_turn_that_asks_nothing(text):
     settings = Settings.model_validate(GARAGE)
     models = fake_models(settings, judge=FakeJudge(lambda _: -5))
     router = Router(settings, models, PhraseCache(models.embedder), date.today)
-    memory = Memory(context=Context("What is a wash?"), rest=(Citation("wash", "Wax is extra."),))
+    memory = Memory(
+        context=Context().then("What is a wash?"), rest=(Citation("wash", "Wax is extra."),)
+    )
     _, after = router.route(text, State(memory=memory), None, Budget())
     assert after.memory == memory
 

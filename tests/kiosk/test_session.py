@@ -8,7 +8,7 @@ from voicerag.kiosk.session import DISCLOSURE, Kiosk
 from voicerag.live.events import ConversationEnded, ReplyEnded
 from voicerag.settings import Settings
 from voicerag.settings.devices import KioskSettings
-from voicerag.turn import Turn
+from voicerag.turn import TaskRecord, Turn
 
 
 class Lobby:
@@ -59,6 +59,17 @@ def test_a_visitor_who_missed_the_greeting_is_told_once_at_a_pause():
     assert len(lobby.announced) == 1
     lobby.turn("answered")
     lobby.turn("answered")
+    assert lobby.announced[1:] == [DISCLOSURE]
+
+
+def test_nothing_is_announced_between_an_offer_and_its_answer():
+    lobby = Lobby()
+    lobby.turn("answered")
+    lobby.kiosk.hooks.on_event(ConversationEnded())
+    lobby.turn("refused", offer="message")
+    lobby.turn("answered", task=TaskRecord("message", "collecting", {}))
+    assert len(lobby.announced) == 1
+    lobby.turn("task", task=TaskRecord("message", "done", {}))
     assert lobby.announced[1:] == [DISCLOSURE]
 
 

@@ -46,6 +46,10 @@ def goodbye(state: State) -> Routed:
 
 def verdict(state: State) -> Routed:
     """For "so is that a yes?", the page's own words. A yes or no of ours could be wrong."""
+    if state.memory.on_yes:
+        turn = replace(fixed_turn("clarify", lines.ONLY_READ), offer="passage")
+        turn = replace(turn, query=state.memory.context.query)
+        return resumed(turn, replace(state, before_chat=""))
     state = replace(state.without_offer, before_chat="")
     if not (answer := state.answer):
         return resumed(fixed_turn("refused", lines.CANNOT_SAY, "no answer to confirm"), state)

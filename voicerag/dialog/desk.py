@@ -16,7 +16,7 @@ from voicerag.dialog.task_turns import TaskTurns
 from voicerag.settings import Settings
 from voicerag.storage.requests import Request
 from voicerag.tasks.declining import leaves_it_be
-from voicerag.tasks.message import message_task
+from voicerag.tasks.message import Message, message_task
 from voicerag.tasks.progress import Progress
 from voicerag.turn import NOT_UNDERSTOOD, UNINTELLIGIBLE, TaskRecord, Turn
 from voicerag.understanding.acts import CHAT, Act
@@ -183,7 +183,7 @@ class Desk:
             return Reviewed(turn, State(has_ended=True), Notes(), notice)
         if way := lines.way_to_a_person(self._settings):
             turn = replace(turn, outcome="handoff", reply=f"{turn.reply} {way}")
-        after = replace(after, act=Act.LANGUAGE)
+        after = replace(after.without_question, act=Act.LANGUAGE)
         if takes_messages and way:
             turn, after = self._handed_over(messages, (turn, after), notes.subject)
         elif takes_messages:
@@ -198,6 +198,8 @@ def _subject_after(messages: Messages, routed: Routed) -> Subject:
     subject = messages.subject_before
     (turn, after), said, pending = routed, messages.said, messages.before.progress
     is_value = pending is not None and turn.outcome == "task"
+    if turn.task and turn.task.state == "done" and pending and isinstance(pending.task, Message):
+        subject = Subject()  # Or "yes, and call me back" would leave the same message again.
     if is_value or after.act in CHAT or turn.outcome in ("safety", "smalltalk"):
         return subject
     if pending and turn.outcome == "handoff" and after.act is Act.QUESTION:

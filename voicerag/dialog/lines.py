@@ -19,6 +19,7 @@ HEAR_IT_OUT = "Before I take it, please hear the details."
 NOT_TAKEN = "I'm sorry, your request was not taken."
 GOODBYE = "Goodbye."
 CANNOT_SAY = "I'm sorry, I can't say for sure."
+ONLY_READ = "I can't say for sure, but I can read you what I have. Shall I?"
 ANYTHING_ELSE = "Is there anything else you would like to know?"
 # The second wording is said where the first would be said twice running.
 _SMALL_TALK = {

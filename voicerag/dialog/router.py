@@ -10,22 +10,27 @@ from voicerag.dialog.emergency_reply import emergency_reply
 from voicerag.dialog.questions import Questions
 from voicerag.dialog.spelling import spelling
 from voicerag.dialog.state import Routed, State, fixed_turn, leaving, resumed, telling_of_dropped
+from voicerag.dialog.subject import names_a_subject
 from voicerag.dialog.task_turns import TaskTurns
 from voicerag.query.clean import clean
 from voicerag.settings import Settings
 from voicerag.shared_models import Models
 from voicerag.tasks.additions import YesAndRest, added_parts, yes_and_rest
 from voicerag.tasks.catalogue import Task
+from voicerag.tasks.confirmation import is_bare_assent
 from voicerag.tasks.formats.spelling import is_only_characters
+from voicerag.tasks.message import Message, sounds_asked
+from voicerag.tasks.progress import Progress
 from voicerag.turn import Turn
 from voicerag.understanding.acts import CHAT, NEEDS_A_PERSON, Act, ActClassifier, Understood
 from voicerag.understanding.phrase_cache import PhraseCache
 from voicerag.understanding.safety import Safety
-from voicerag.understanding.smalltalk import kinds_in
+from voicerag.understanding.smalltalk import Kind, kinds_in
 from voicerag.understanding.utterance import EmbeddedUtterance, gist, plain
 
 REPEATED_REFUSALS = "repeated refusals"
 _REFUSALS_BEFORE_HANDOFF = 3
+_LEAST_WORDS_OF_A_STORY = 4
 # A turn that is likelier than this to be no question needs a sure answer to be taken for one.
 # An order's bar is higher, since the page on how to book does no harm to one who wants to.
 _LIKELY, _LIKELY_ORDER, _SURE_ANSWER = 0.5, 0.8, 0.8
@@ -80,6 +85,8 @@ class Router:
             f" {plain(each)} " in f" {said.plain} " for each in self._settings.handoff.phrases
         ):
             understood = Understood(Act.PERSON)
+        elif state.offer == "message" and _only_acknowledges(said):
+            understood = Understood(Act.REMARK)
         else:
             understood = self.acts.classify(said, state.last_move)
         return _Input(said, understood, is_taught, state, questions, budget)
@@ -96,8 +103,8 @@ class Router:
     def _by_act(self, given: _Input) -> Routed:
         state = given.state
         match act := given.understood.act:
-            case Act.QUESTION if state.awaiting and not (given.said.is_question or given.is_taught):
-                return self.task_turns.retry(state.awaiting, state)
+            case Act.QUESTION if state.awaiting and not given.is_taught:
+                return self._in_place_of_a_value(given, state.awaiting)
             case Act.QUESTION | Act.SPELL:
                 return self._question(given)
             case Act.YES | Act.NO if state.memory.options:
@@ -121,7 +128,7 @@ class Router:
             case _ if act in CHAT:
                 return chat.small_talk(act, state, self._settings)
             case _:
-                return self._to_a_person(act, state)
+                return self._to_a_person(act, _with_subject(given))
 
     def _emergency(self, given: _Input) -> Routed | None:
         """Whatever the act: "I've said my goodbyes" is no small talk."""
@@ -152,7 +159,7 @@ class Router:
 
     def _started(self, task: Task, given: _Input) -> Routed:
         """Of two requests in one turn one is taken, and the caller is told of the other."""
-        turn, after = self.task_turns.start(task, given.said, given.state)
+        turn, after = self.task_turns.start(task, given.said, _with_subject(given))
         for part in added_parts(given.said):
             each = self._understand(part, State(), given.questions, given.budget)
             other = self.task_turns.asked_for(each.said, each.understood, given.budget)
@@ -214,9 +221,19 @@ class Router:
         if understood.is_sure:
             return None
         if understood.chance >= (_LIKELY_ORDER if understood.act is Act.ORDER else _LIKELY):
-            is_answered = turn.outcome == "answered" and (turn.confidence or 1) >= _SURE_ANSWER
-            return (turn, after) if is_answered else None
+            return (turn, after) if _is_sure_answer(turn) else None
         return None if turn.outcome == "refused" and understood.act in CHAT else (turn, after)
+
+    def _in_place_of_a_value(self, given: _Input, progress: Progress) -> Routed:
+        """One who is leaving a message may well go on with their story, and that may ask."""
+        said = given.said
+        if said.is_question or (sounds_asked(said) and names_a_subject(said.text)):
+            return self._question(given)
+        if isinstance(progress.task, Message) and len(said.gist.split()) >= _LEAST_WORDS_OF_A_STORY:
+            turn, after = self._question(given)
+            if _is_sure_answer(turn):
+                return turn, after
+        return self.task_turns.retry(progress, given.state)
 
     def _question(self, given: _Input) -> Routed:
         said, state, budget = given.said, given.state, given.budget
@@ -224,7 +241,8 @@ class Router:
         state = replace(state, memory=memory, answer=_answer_in(turn))
         handoff = lines.way_to_a_person(self._settings)
         is_stuck = turn.outcome == "refused" and state.refusals + 1 >= _REFUSALS_BEFORE_HANDOFF
-        if is_stuck and handoff not in turn.reply:
+        # With `[messages]`, no refusal is a dead end, and the next question may be answered.
+        if is_stuck and not self._settings.messages and handoff not in turn.reply:
             turn = replace(turn, outcome="handoff", reply=handoff, reason=REPEATED_REFUSALS)
             return leaving(telling_of_dropped(turn, state), state)
         return resumed(turn, state)
@@ -256,6 +274,21 @@ def _is_code(given: _Input) -> bool:
     """The models take a phone number with "nine, one, one" in it for a cry for help."""
     wanted = given.state.awaiting.wanted_code if given.state.awaiting else None
     return wanted is not None and is_only_characters(given.said.text, wanted.label)
+
+
+def _only_acknowledges(said: EmbeddedUtterance) -> bool:
+    """ "Oh, I see" is about the refusal, and not about the offer that followed it."""
+    return kinds_in(said) == {Kind.OKAY} and not is_bare_assent(said)
+
+
+def _with_subject(given: _Input) -> State:
+    request = given.said.cleaned.text
+    has_subject = given.understood.act is not Act.LANGUAGE and names_a_subject(request)
+    return given.state.having_heard(request) if has_subject else given.state
+
+
+def _is_sure_answer(turn: Turn) -> bool:
+    return turn.outcome == "answered" and (turn.confidence or 1) >= _SURE_ANSWER
 
 
 def _answer_in(turn: Turn) -> Turn | None:

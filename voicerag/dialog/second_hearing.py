@@ -16,6 +16,7 @@ from voicerag.speech.transcript import Transcript
 from voicerag.tasks.formats import Format
 from voicerag.text.words import words
 from voicerag.turn import NOT_UNDERSTOOD, UNINTELLIGIBLE, Turn
+from voicerag.understanding.acts import NEEDS_A_PERSON
 
 _SURE = 0.7
 _UNCLEAR = 0.8
@@ -46,7 +47,7 @@ class SpokenTurn:
     def routed(self) -> Routed:
         turn, after = routed = self.route(self.first.text)
         is_weak = turn.outcome == "answered" and (turn.confidence or 1) < _FIRM_ANSWER
-        if is_weak or _is_refusal(turn) or self._may_be_nonsense(turn):
+        if is_weak or turn.offer == "passage" or _is_refusal(turn) or self._may_be_nonsense(turn):
             return routed if self.first.confidence >= _SURE else self._question_again(routed)
         awaiting = self.state.awaiting
         if awaiting and awaiting.wanted and turn.task and turn.outcome in ("task", "handoff"):
@@ -71,7 +72,7 @@ class SpokenTurn:
         is_nonsense = confidence < _NONSENSE and self._may_be_nonsense(turn)
         if is_nonsense and self.state.asked_to_repeat:
             return replace(fixed_turn("refused", "", UNINTELLIGIBLE), heard=turn.heard), self.state
-        if is_nonsense or (confidence < _UNCLEAR and _is_refusal(turn)):
+        if is_nonsense or (confidence < _UNCLEAR and _leads_nowhere(*routed)):
             return routed if self.state.asked_to_repeat else _asking_to_repeat(turn, self.state)
         return routed
 
@@ -105,7 +106,12 @@ def _likeness(one: Transcript, other: Transcript) -> float:
 
 
 def _is_refusal(turn: Turn) -> bool:
-    return turn.outcome == "refused" or turn.offer == "passage" or turn.reason == REPEATED_REFUSALS
+    return turn.outcome == "refused" or turn.reason == REPEATED_REFUSALS
+
+
+def _leads_nowhere(turn: Turn, after: State) -> bool:
+    """An offer names its subject, and a plain complaint or order was made out well enough."""
+    return _is_refusal(turn) and not (after.act in NEEDS_A_PERSON and after.is_sure)
 
 
 def _asking_to_repeat(refusal: Turn, state: State) -> Routed:

@@ -28,7 +28,7 @@ class State:
     has_confirmed: bool = False
     """Whether nothing but small talk has followed a confirmed request."""
     answer: Turn | None = None
-    """The reply to the last question, if that was answered."""
+    """The reply to the last question, if that was answered and only small talk has followed."""
     before_chat: str = ""
     """The reply before a mere "take your time", which is the one that is worth repeating."""
 
@@ -47,13 +47,18 @@ class State:
 
     @property
     def without_offer(self) -> "State":
-        """The subject of the call stays, and "go on" still reads the rest."""
-        return replace(self, memory=replace(self.memory, owed=0), offer=None)
+        """The subject of the call stays, and "go on" still reads the rest of an answer."""
+        return replace(self, memory=replace(self.memory, owed=0, on_yes=None), offer=None)
 
     @property
     def without_question(self) -> "State":
         """Neither an offer nor a question back awaits its answer."""
-        return replace(self, memory=replace(self.memory, options=(), owed=0), offer=None)
+        return replace(self, memory=replace(self.memory, options=())).without_offer
+
+    def having_heard(self, request: str) -> "State":
+        """After "I'd like to book the hall", "how much is that?" is about the hall."""
+        context = self.memory.context.mentioning(request)
+        return replace(self, memory=replace(self.memory, context=context))
 
 
 Routed = tuple[Turn, State]

@@ -33,6 +33,9 @@ _PLAINLY_A_QUESTION, _PLAINLY_NO_REQUEST = 0.99, 0.97
 _PLAINLY_NO_NAME = 0.85
 _FULL_NAME = re.compile(r"(?!(?:Good|Thanks?|Bye|Many|Take|See) )[A-Z][a-z]+ [A-Z][a-z]+")
 
+# "And parking?" asks. A name said with a rising voice has a capital, as in "Ann Lee?".
+_ASKS_IN_SHORT = re.compile(r"(?:And|Or|But|So)\b.*\?|[A-Z][^A-Z]* [^A-Z]+\?")
+
 
 class TaskTurns:
     def __init__(
@@ -87,7 +90,9 @@ class TaskTurns:
             step = Step(step.progress, f"{lines.HEAR_IT_OUT} {step.progress.prompt}")
         is_unchanged = not step.ending and state.heard_read_back == step.progress.prompt
         heard = state.heard_read_back if is_unchanged else ""
-        state = replace(state.without_question, progress=step.progress, heard_read_back=heard)
+        state = replace(
+            state.without_question, progress=step.progress, heard_read_back=heard, answer=None
+        )
         if step.has_failed:
             is_kept = step.progress.is_worth_passing_on
             sorry = f"I'm sorry. {step.progress.parting}" if is_kept else lines.NOT_TAKEN
@@ -102,17 +107,20 @@ class TaskTurns:
 def _is_no_value(said: Utterance, understood: Understood, progress: Progress) -> bool:
     """Almost any words could pass for a name or a message, and "give me a second" for a number."""
     act, length = understood.act, len(said.gist.split())
+    wants_a_name = progress.wanted is not None and isinstance(progress.wanted.format, Name)
+    if wants_a_name and _ASKS_IN_SHORT.fullmatch(said.text):
+        return True
     if not understood.is_sure or act is Act.QUESTION or kinds_in(said):
         return False
     if act in _ABOUT_THE_CALL:
         return True
     if progress.is_dictating:  # A message may well say "I need to speak to someone about my bill".
-        return act in (Act.PERSON, Act.GOODBYE) and length <= _LONGEST_COMMAND_WORDS
+        return act in (Act.PERSON, Act.GOODBYE, Act.THANKS) and length <= _LONGEST_COMMAND_WORDS
     if act is Act.NEVER_MIND and progress.wanted:  # Of an optional value, it means "skip it".
         return not progress.wanted.is_optional
     if act is Act.GOODBYE and not progress.wanted:  # "Okay, have a good day" approves nothing.
         return not says_yes(said)
-    if act is Act.PERSON or not (progress.wanted and isinstance(progress.wanted.format, Name)):
+    if act is Act.PERSON or not wants_a_name:
         return act is Act.PERSON
     if act in (Act.GREETING, Act.LANGUAGE, Act.NO) or (act in CHAT and _FULL_NAME.match(said.text)):
         return False  # As in "Joy Good, thanks".

@@ -14,6 +14,7 @@ from voicerag.text.words import words
 from voicerag.turn import Turn
 
 DISCLOSURE = "I'm an automated assistant."
+_PAUSES = ("answered", "refused")
 
 
 class Kiosk:
@@ -61,8 +62,9 @@ class Kiosk:
         just_greeted = self._greeted_at_s is not None and now_s - self._greeted_at_s < self._idle_s
         self._visitor_was_told |= just_greeted or _discloses(turn.reply)
         # After the answer, so as not to delay it, and never while we wait for the visitor.
-        is_a_pause = turn.outcome in ("answered", "refused") and not turn.interrupted
-        self._owes_disclosure = is_a_pause and not self._visitor_was_told
+        has_ended = turn.task.state == "done" if turn.task else turn.outcome in _PAUSES
+        is_a_pause = has_ended and not turn.interrupted
+        self._owes_disclosure = is_a_pause and not (turn.offer or self._visitor_was_told)
 
     def _take_announcement(self) -> str | None:
         if self._greeted_at_s is None:

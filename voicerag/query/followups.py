@@ -28,16 +28,16 @@ _TURNS_KEPT = 4
 
 @dataclass(frozen=True)
 class Context:
-    """The caller's last questions after rewriting, the latest last."""
+    """What the caller last asked or asked for, the latest last. `query` is the last question."""
 
     turns: tuple[str, ...] = ()
-
-    @property
-    def query(self) -> str:
-        return "".join(self.turns[-1:])
+    query: str = ""
 
     def then(self, query: str) -> "Context":
-        return Context((*self.turns, query)[-_TURNS_KEPT:])
+        return Context(self.mentioning(query).turns, query)
+
+    def mentioning(self, text: str) -> "Context":
+        return Context((*self.turns, text)[-_TURNS_KEPT:], self.query)
 
 
 def resolve(query: str, last: str, places: Places) -> str:

@@ -69,4 +69,9 @@ def is_aside(said: Utterance) -> bool:
 
 def _asks(said: Utterance) -> bool:
     is_errand = re.search(r"^(?:can|could|will|would) (?:you|some\w+)\b|\b(?:me|us)\b", said.gist)
-    return said.asks_for_facts or (said.is_question and not is_errand)
+    return said.asks_for_facts or (sounds_asked(said) and not is_errand)
+
+
+def sounds_asked(said: Utterance) -> bool:
+    """Also true of a follow-up with no verb, such as "and on Saturday?"."""
+    return said.is_question or said.text.rstrip().endswith("?")

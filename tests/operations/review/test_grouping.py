@@ -31,6 +31,16 @@ def test_only_refusals_count_and_a_follow_up_is_shown_rewritten():
     assert [group.question for group in groups] == ["Do you hire vans?"]
 
 
+def test_an_offer_is_unanswered_unless_it_was_taken_up():
+    found = findings(
+        turn("Is there a lift?", "clarify", offer="passage"),
+        turn("Yes.", "answered", query="Is there a lift?"),
+        turn("Do you hire vans?", "clarify", offer="passage"),
+    )
+    assert [group.question for group in found.unanswered] == ["Do you hire vans?"]
+    assert found.total.questions == 2
+
+
 def test_a_wording_is_embedded_once_and_the_rarest_past_the_limit_not_at_all(monkeypatch):
     monkeypatch.setattr("voicerag.operations.review.grouping.MOST_WORDINGS_COMPARED", 1)
     embedder = FakeEmbedder()

@@ -9,7 +9,7 @@ from voicerag.evaluation.figures import share
 from voicerag.evaluation.pages import write_page
 from voicerag.operations.review.grouping import Embed, Unanswered, unanswered
 from voicerag.operations.review.page import MOST_ROWS
-from voicerag.operations.review.records import Record, is_question, is_refusal
+from voicerag.operations.review.records import Record, is_refusal, is_unanswered, questions_in
 
 
 @dataclass
@@ -37,15 +37,15 @@ class Tally:
         self.silent_calls += not call.records
         self.undated_calls += not call.is_dated
         self.ambiguous_dates += [call.source.name] * call.has_ambiguous_date
-        questions = list(filter(is_question, call.records))
+        questions = questions_in(call.records)
         self.questions += len(questions)
         self.calls_with_questions += bool(questions)
         self.calls_all_answered += bool(questions) and not (
-            any(map(is_refusal, questions)) or questions[-1]["outcome"] == "clarify"
+            any(map(is_unanswered, questions)) or questions[-1]["outcome"] == "clarify"
         )
         # As in `review`, a hand-over after repeated refusals counts as one more.
         self.outcomes.update("refused" if is_refusal(r) else r["outcome"] for r in call.records)
-        self._refusals += map(_as_asked, filter(is_refusal, questions))
+        self._refusals += map(_as_asked, filter(is_unanswered, questions))
 
     @property
     def answered_share(self) -> float | None:

@@ -11,8 +11,9 @@ from voicerag.operations.review.records import (
     day_of,
     every_draft_failed,
     faults_of,
-    is_question,
     is_refusal,
+    is_unanswered,
+    questions_in,
 )
 
 
@@ -73,13 +74,13 @@ def review(records: Sequence[Record], embed: Embed) -> Findings:
     return Findings(
         total=_rates(None, records),
         days=[_rates(day, by_day[day]) for day in sorted(by_day)],
-        unanswered=unanswered(records, embed),
+        unanswered=unanswered(questions_in(records), embed, is_unanswered),
         failed_checks=list(map(_failed_check, failed)),
     )
 
 
 def _rates(day: str | None, records: Sequence[Record]) -> Rates:
-    questions = list(filter(is_question, records))
+    questions = questions_in(records)
     drafted = [record for record in records if record["drafts"]]
     fallbacks = sum(every_draft_failed(r) and r["method"] == "extracted" for r in drafted)
     analyses = [record["analysis"] for record in records if record["analysis"]]

@@ -1,5 +1,6 @@
 """What a stored turn record means for review."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from voicerag.dialog.router import REPEATED_REFUSALS
@@ -19,6 +20,28 @@ def day_of(record: Record) -> str:
 
 def is_refusal(record: Record) -> bool:
     return bool(record["outcome"] == "refused" or record["reason"] == REPEATED_REFUSALS)
+
+
+def is_unanswered(question: Record) -> bool:
+    """Of one of `questions_in`."""
+    return is_refusal(question) or _is_offer(question)
+
+
+def questions_in(records: Sequence[Record]) -> list[Record]:
+    """An offer of a passage that was accepted is one question with its answer, and not two."""
+    answered = {_what_was_asked(each) for each in records if each["outcome"] == "answered"}
+    questions = filter(is_question, records)
+    return [
+        each for each in questions if not (_is_offer(each) and _what_was_asked(each) in answered)
+    ]
+
+
+def _is_offer(record: Record) -> bool:
+    return record.get("offer") == "passage"  # The first journals have no such field.
+
+
+def _what_was_asked(record: Record) -> tuple[str, str]:
+    return record["conversation"], record["query"]
 
 
 def is_doubtful(record: Record) -> bool:
