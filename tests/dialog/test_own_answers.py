@@ -164,10 +164,12 @@ def test_a_question_marked_to_refuse_is_not_answered_from_the_documents(make):
 def test_a_taught_wording_may_be_the_message_that_a_task_asked_for(make):
     parameters = [{"name": "message", "question": "What is the message?", "format": "text"}]
     tasks = [{"name": "leave_message", "examples": ["take a message"], "parameters": parameters}]
-    dialog = make(FakeJudge(lambda _: -9), answers=[DOGS], tasks=tasks)
+    lost = {"questions": "I lost my key", "reply": "A new key is free."}
+    dialog = make(FakeJudge(lambda _: -9), answers=[DOGS, lost], tasks=tasks)
     dialog.ask("take a message")
-    assert dialog.ask("Are dogs allowed?").task.values == {"message": "Are dogs allowed?"}
-    assert dialog.ask("Can I bring my dog?").method == "pinned"
+    asked = dialog.ask("Are dogs allowed?")
+    assert (asked.method, asked.task.values) == ("pinned", {})
+    assert dialog.ask("I lost my key").task.values == {"message": "I lost my key"}
 
 
 def test_safety_comes_before_a_pinned_answer(make):

@@ -52,7 +52,10 @@ def test_taking_in_a_refusal_accepts_no_offer(text):
     assert call.last.outcome == "smalltalk" and not call.left
 
 
-@pytest.mark.parametrize("text", ["And the fees?", "And parking?", "Parking nearby?", "On Sunday?"])
+@pytest.mark.parametrize(
+    "text",
+    ["And the fees?", "And parking?", "Parking nearby?", "On Sunday?", "And for just the one day?"],
+)
 @pytest.mark.parametrize("given", range(4))
 def test_a_question_with_no_verb_is_no_part_of_a_message(text, given):
     values = ["The part has come.", "Ann Lee", "555 0142"]

@@ -15,6 +15,7 @@ from voicerag.tasks.catalogue import Task, load_tasks
 from voicerag.tasks.confirmation import says_yes
 from voicerag.tasks.flow import Flow, Step
 from voicerag.tasks.formats import Name
+from voicerag.tasks.formats.spelling import is_only_characters
 from voicerag.tasks.lines import DROPPED
 from voicerag.tasks.progress import Progress
 from voicerag.understanding.acts import CHAT, Act, Understood
@@ -33,8 +34,9 @@ _PLAINLY_A_QUESTION, _PLAINLY_NO_REQUEST = 0.99, 0.97
 _PLAINLY_NO_NAME = 0.85
 _FULL_NAME = re.compile(r"(?!(?:Good|Thanks?|Bye|Many|Take|See) )[A-Z][a-z]+ [A-Z][a-z]+")
 
-# "And parking?" asks. A name said with a rising voice has a capital, as in "Ann Lee?".
-_ASKS_IN_SHORT = re.compile(r"(?:And|Or|But|So)\b.*\?|[A-Z][^A-Z]* [^A-Z]+\?")
+_GOES_ON_ASKING = re.compile(r"(?i:(?:and|or|but|so) [a-z]{2}.*\?)")
+# "Parking nearby?" asks. A name said with a rising voice has a capital, as in "Ann Lee?".
+_ASKS_IN_SHORT = re.compile(rf"{_GOES_ON_ASKING.pattern}|[A-Z][^A-Z]* [^A-Z]+\?")
 
 
 class TaskTurns:
@@ -110,6 +112,8 @@ def _is_no_value(said: Utterance, understood: Understood, progress: Progress) ->
     wants_a_name = progress.wanted is not None and isinstance(progress.wanted.format, Name)
     if wants_a_name and _ASKS_IN_SHORT.fullmatch(said.text):
         return True
+    if (code := progress.wanted_code) and _GOES_ON_ASKING.fullmatch(said.text):
+        return not is_only_characters(said.text, code.label)  # "And for two nights?"
     if not understood.is_sure or act is Act.QUESTION or kinds_in(said):
         return False
     if act in _ABOUT_THE_CALL:
