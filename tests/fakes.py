@@ -106,7 +106,7 @@ class FakeJudge:
 
 # No test of the logic rests on trained weights. Unmarked, the nearest sentence is said alone.
 PLAIN_HEADS = SelectionHeads(
-    leaning={"content": -6, "bias": 9},
+    leaning={"content": -6, "bias": 7.5},  # A turn leans if it has under two content words.
     rank={"score": 20, "leaning_gain": 20},
     mark={"mark": 3, "closeness_lag": -10, "bias": -4},
     confidence={"answers": 1},

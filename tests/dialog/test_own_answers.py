@@ -206,3 +206,12 @@ def test_a_vague_turn_gets_no_taught_answer_whatever_the_judge_says(make):
     answers = [{"questions": "What does a towel cost?", "reply": "One pound."}]
     assert make(answers=answers).ask("How much does the towel cost?").method == "pinned"
     assert make(answers=answers).ask("How much is it going to cost?").method != "pinned"
+
+
+def test_a_follow_up_keeps_the_subject_of_a_taught_answer(make):
+    lockers = {"questions": "Are there lockers?", "reply": "By the door."}
+    judge = FakeJudge(lambda prompt: 5 if "$2" in prompt else -9)
+    dialog = make(judge, answers=[lockers])
+    assert dialog.ask("Are there lockers?").method == "pinned"
+    assert dialog.ask("What do they cost?").reply == "A locker costs $2."
+    assert judge.prompts[-1].startswith("Topic: Are there lockers.")
