@@ -7,8 +7,8 @@ from tests.fakes import PLAIN_HEADS, FakeEmbedder, FakeJudge
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.selection import Selector
 from voicerag.budget import Budget
-from voicerag.knowledge.folder import read_folder
-from voicerag.knowledge.index import build_index
+from voicerag.documents.folder import read_folder
+from voicerag.index.index import build_index
 from voicerag.settings import Settings
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from voicerag.decoding import Decoded, decode
-from voicerag.knowledge.readers import read_contents
+from voicerag.documents.readers import read_contents
 
 TEXT = "The café charges £3.\nWe’re open “daily”.\n"
 

@@ -1,6 +1,6 @@
 from tests.fakes import fake_models
+from voicerag.documents.watcher import Watcher
 from voicerag.engine import Engine
-from voicerag.knowledge.watcher import Watcher
 from voicerag.settings import Settings
 from voicerag.settings.watcher import SettingsWatcher
 

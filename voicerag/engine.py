@@ -19,10 +19,10 @@ from voicerag.dialog.hours import is_open
 from voicerag.dialog.own_answers import OwnAnswers
 from voicerag.dialog.questions import Questions
 from voicerag.dialog.router import Router
+from voicerag.documents.folder import Folder, read_folder
+from voicerag.documents.watcher import Watcher
+from voicerag.index.index import Index, build_index
 from voicerag.inference.interfaces import ReadingPrompt
-from voicerag.knowledge.folder import Folder, read_folder
-from voicerag.knowledge.index import Index, build_index
-from voicerag.knowledge.watcher import Watcher
 from voicerag.models.store import cache_folder
 from voicerag.settings import Settings
 from voicerag.settings.watcher import SettingsWatcher

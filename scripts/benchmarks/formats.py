@@ -14,8 +14,8 @@ from typing import Annotated
 import typer
 
 from scripts.benchmarks.office import WRITERS
-from voicerag.knowledge.folder import read_folder
-from voicerag.knowledge.passages import passages_of
+from voicerag.documents.folder import read_folder
+from voicerag.index.passages import passages_of
 from voicerag.settings.load import FILE_NAME
 
 

@@ -16,10 +16,10 @@ from typing import Annotated
 import typer
 
 from voicerag.bundled import SAMPLE_KB
+from voicerag.documents.folder import read_folder
+from voicerag.index.index import build_index
 from voicerag.inference.embedder import load_embedder
 from voicerag.inference.interfaces import Vectors
-from voicerag.knowledge.folder import read_folder
-from voicerag.knowledge.index import build_index
 from voicerag.settings import Settings
 from voicerag.text.words import words
 

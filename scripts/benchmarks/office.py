@@ -17,7 +17,7 @@ from reportlab import platypus
 from reportlab.lib.pagesizes import letter
 from reportlab.lib.styles import getSampleStyleSheet
 
-from voicerag.knowledge.document import Block, Heading, ItemList, Paragraph, Table
+from voicerag.documents.document import Block, Heading, ItemList, Paragraph, Table
 
 Blocks = Sequence[Block]
 

@@ -16,8 +16,8 @@ from scripts.training.questions import ORDINARY_DAY
 from voicerag.budget import Budget
 from voicerag.bundled import SAMPLE_KB
 from voicerag.dialog.task_turns import TaskTurns
+from voicerag.index.places import Places
 from voicerag.inference.judge import TrainedJudge
-from voicerag.knowledge.places import Places
 from voicerag.models.store import cache_folder
 from voicerag.query.clean import clean
 from voicerag.settings.load import load_settings

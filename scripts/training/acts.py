@@ -21,9 +21,9 @@ from scipy.sparse import csr_array, vstack
 from sklearn.linear_model import LogisticRegression
 
 from scripts.training.fitting import save_head
+from voicerag.index.vectors import cached_vectors
 from voicerag.inference.act_head import ActHead, embedded_parts, features
 from voicerag.inference.embedder import load_embedder
-from voicerag.knowledge.vectors import cached_vectors
 from voicerag.models.store import cache_folder
 from voicerag.settings.models import ModelSettings
 from voicerag.understanding.acts import CHAT, NEEDS_A_PERSON, Act, ActClassifier, Move

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from safetensors.numpy import load, save
 
+from voicerag.index.vectors import cached_vectors
 from voicerag.inference.interfaces import Embedder, Encoder, Vectors
 from voicerag.inference.judge import load_encoder, pooled
-from voicerag.knowledge.vectors import cached_vectors
 from voicerag.models.store import cache_folder
 from voicerag.settings.models import ModelSettings
 

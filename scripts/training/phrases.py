@@ -14,10 +14,10 @@ from sklearn.svm import SVC
 
 from scripts.routing_sets import FITTING
 from scripts.training.fitting import FOLDS, save_head
+from voicerag.index.vectors import cached_vectors
 from voicerag.inference.embedder import load_embedder
 from voicerag.inference.interfaces import Vectors
 from voicerag.inference.phrase_heads import PhraseHead, kernel, rarity, terms_of
-from voicerag.knowledge.vectors import cached_vectors
 from voicerag.models.store import cache_folder
 from voicerag.settings.models import ModelSettings
 from voicerag.understanding.utterance import gist

@@ -18,8 +18,8 @@ from voicerag.bundled import SAMPLE_KB
 from voicerag.dialog.rewriter import Rewriter
 from voicerag.engine import read_documents
 from voicerag.evaluation.cases import LabelledTurn
+from voicerag.index.index import Fact, Index, build_index
 from voicerag.inference.embedder import load_embedder
-from voicerag.knowledge.index import Fact, Index, build_index
 from voicerag.models.store import cache_folder
 from voicerag.query.clean import clean
 from voicerag.query.followups import Context

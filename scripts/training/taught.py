@@ -7,7 +7,7 @@ from pathlib import Path
 from scripts import routing_sets as sets
 from scripts.training.decisions import Case, Parts, train_decision
 from scripts.training.phrases import Example, examples_in, train_phrases
-from voicerag.knowledge.places import Places
+from voicerag.index.places import Places
 from voicerag.settings.models import ModelSettings
 from voicerag.settings.own_answers import PinnedAnswer
 from voicerag.understanding.pinned import TAUGHT, PinnedMatcher

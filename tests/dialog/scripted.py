@@ -12,7 +12,7 @@ from voicerag.dialog.desk import Desk
 from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.questions import Memory
 from voicerag.dialog.router import Router
-from voicerag.knowledge.index import build_index
+from voicerag.index.index import build_index
 from voicerag.settings import Settings
 from voicerag.turn import Citation, Turn
 from voicerag.understanding.phrase_cache import PhraseCache

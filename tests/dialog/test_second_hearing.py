@@ -3,7 +3,7 @@ import pytest
 from tests.dialog.scripted import GARAGE, dialog
 from voicerag.budget import Budget
 from voicerag.dialog.caller import Caller
-from voicerag.knowledge.document import Document, Paragraph
+from voicerag.documents.document import Document, Paragraph
 from voicerag.speech.transcript import Transcript
 
 SURE, UNSURE, LOST = 1, 0.5, 0.1

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.evaluation.untidy import SITES
+from voicerag.documents.folder import read_folder
 from voicerag.evaluation.cases import read_case_files
-from voicerag.knowledge.folder import read_folder
-from voicerag.knowledge.passages import passages_of
+from voicerag.index.passages import passages_of
 from voicerag.settings.load import load_settings
 
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from tests.fakes import FakeJudge
 from voicerag.budget import Budget
+from voicerag.index.places import Places
 from voicerag.inference.phrase_heads import PhraseHeads
-from voicerag.knowledge.places import Places
 from voicerag.settings import Settings
 from voicerag.settings.own_answers import PinnedAnswer
 from voicerag.shared_models import Models

@@ -1,7 +1,7 @@
 import os
 import time
 
-from voicerag.knowledge.folder import read_folder
+from voicerag.documents.folder import read_folder
 from voicerag.models import cache_entry
 from voicerag.models.cache_entry import DAY_S, keep_sealed, unsealed
 

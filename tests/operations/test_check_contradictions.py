@@ -1,8 +1,8 @@
 import pytest
 
-from voicerag.knowledge.document import Document
-from voicerag.knowledge.passages import passages_of
-from voicerag.knowledge.readers import read_contents
+from voicerag.documents.document import Document
+from voicerag.documents.readers import read_contents
+from voicerag.index.passages import passages_of
 from voicerag.operations.check_contradictions import find_contradictions
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.text.strategies import tricky_text
-from voicerag.knowledge.places import Places
+from voicerag.index.places import Places
 from voicerag.query.followups import Context, resolve
 from voicerag.text.days import DAY_NAMES, days_in
 

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Self
 
 from voicerag.audio.formats import RawFormat
-from voicerag.knowledge.document import Document
+from voicerag.documents.document import Document
 from voicerag.settings import Settings
 from voicerag.settings.requests import RequestSettings
 from voicerag.transports.call_time import DateOrder

@@ -17,9 +17,9 @@ from typing import IO
 from voicerag.archive.job import Job
 from voicerag.audio import Samples
 from voicerag.audio.files import AudioFile, BadRecording
+from voicerag.documents.folder import Folder
 from voicerag.engine import Engine
 from voicerag.errors import VoiceragError
-from voicerag.knowledge.folder import Folder
 from voicerag.storage.journal import Journal
 from voicerag.storage.requests import Request
 from voicerag.transports.file import play

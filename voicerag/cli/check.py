@@ -75,7 +75,7 @@ def _show_documents(report: "Report", *, with_passages: bool) -> None:
 
 
 def _show_the_rest(report: "Report") -> None:
-    from voicerag.knowledge.folder import some_of
+    from voicerag.documents.folder import some_of
 
     sections = {
         "Tasks": report.tasks,
@@ -114,7 +114,7 @@ def _show_problems(report: "Report") -> None:
 
 
 def _headline(problem: "Problem") -> str:
-    from voicerag.knowledge.folder import some_of
+    from voicerag.documents.folder import some_of
 
     label = "Skipped" if problem.kind == "skipped" else "Warning in"
     places: Sequence[str] = list(map(_place, problem.files, problem.locations)) or problem.files

@@ -30,7 +30,7 @@ def run(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of your documents.")],
 ) -> None:
     """Write a first voicerag.toml, with the name, address, phone and hours found in the folder."""
-    from voicerag.knowledge.folder import scan_folder
+    from voicerag.documents.folder import scan_folder
     from voicerag.models.store import cache_folder
     from voicerag.operations.init import prepare_folder, write_settings
     from voicerag.operations.proposals import propose

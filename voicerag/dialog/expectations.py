@@ -3,9 +3,9 @@
 from collections import Counter
 from functools import cached_property
 
+from voicerag.index.index import Index
+from voicerag.index.search import Hit, search
 from voicerag.inference.interfaces import Embedder
-from voicerag.knowledge.index import Index
-from voicerag.knowledge.search import Hit, search
 from voicerag.query.sound_alikes import SoundAlikes
 from voicerag.tasks.progress import Progress
 from voicerag.text.words import content_words, stem

@@ -9,9 +9,9 @@ from voicerag.answer.select.closures import closure_on
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.scope import Scope
 from voicerag.dialog import lines
+from voicerag.documents.document import Document, Heading, Paragraph
+from voicerag.index.index import Fact, Index, build_index
 from voicerag.inference.interfaces import Embedder
-from voicerag.knowledge.document import Document, Heading, Paragraph
-from voicerag.knowledge.index import Fact, Index, build_index
 from voicerag.settings import Settings
 from voicerag.settings.load import FILE_NAME
 from voicerag.tasks.lines import listed

@@ -9,8 +9,8 @@ from voicerag.answer.select.selection import Selector
 from voicerag.budget import Budget
 from voicerag.dialog import lines
 from voicerag.dialog.hours import Hours
-from voicerag.knowledge.document import Document, Heading, Paragraph
-from voicerag.knowledge.index import Index, build_index
+from voicerag.documents.document import Document, Heading, Paragraph
+from voicerag.index.index import Index, build_index
 from voicerag.settings import Settings
 from voicerag.settings.load import FILE_NAME
 from voicerag.settings.own_answers import PinnedAnswer

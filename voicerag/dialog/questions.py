@@ -12,7 +12,7 @@ from voicerag.budget import Budget
 from voicerag.dialog import lines
 from voicerag.dialog.own_answers import OwnAnswer, OwnAnswers
 from voicerag.dialog.rewriter import Rewriter
-from voicerag.knowledge.index import Index
+from voicerag.index.index import Index
 from voicerag.query.choices import question_back
 from voicerag.query.followups import Context
 from voicerag.settings import Settings

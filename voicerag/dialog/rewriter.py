@@ -5,8 +5,8 @@ from datetime import date
 
 from voicerag.answer.records import Evidence
 from voicerag.answer.select.question import Question
+from voicerag.index.index import Index
 from voicerag.inference.interfaces import Embedder
-from voicerag.knowledge.index import Index
 from voicerag.query.choices import chosen
 from voicerag.query.followups import Context, resolve
 from voicerag.query.idioms import spell_out_idioms

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from voicerag.documents.pieces import Unreadable
+from voicerag.documents.unpacking import decode, refuse_if_large
 from voicerag.errors import VoiceragError
-from voicerag.knowledge.readers.pieces import Unreadable
-from voicerag.knowledge.readers.unpacking import decode, refuse_if_large
 
 Record = TypeVar("Record", bound=BaseModel)
 

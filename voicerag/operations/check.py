@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from voicerag.documents.document import Document, Heading, ItemList, Paragraph, Table
+from voicerag.documents.folder import read_folder, scan_folder
+from voicerag.index.passages import Passage, passages_of
+from voicerag.index.standalone import LONGEST_ANSWER_WORDS
 from voicerag.inference.interfaces import Judge
-from voicerag.knowledge.document import Document, Heading, ItemList, Paragraph, Table
-from voicerag.knowledge.folder import read_folder, scan_folder
-from voicerag.knowledge.passages import Passage, passages_of
-from voicerag.knowledge.standalone import LONGEST_ANSWER_WORDS
 from voicerag.models.catalogue import find_entry
 from voicerag.models.store import cache_folder, entry_folder, is_whole
 from voicerag.operations.check_contradictions import Contradiction, find_contradictions

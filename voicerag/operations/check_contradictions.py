@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from voicerag.knowledge.passages import Passage
-from voicerag.knowledge.speakable import Sentence, closed
+from voicerag.index.passages import Passage
+from voicerag.index.speakable import Sentence, closed
 from voicerag.text.days import DAY_PHRASE, days_in
 from voicerag.text.quantities import Quantity, find_quantities
 from voicerag.text.words import content_stems, words

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
-from voicerag.knowledge.exclusion import excluded, is_exception, matches
-from voicerag.knowledge.folder import Folder
-from voicerag.knowledge.listing import ASSET_BY_SUFFIX, PACKAGES_FOLDER, list_all_files
+from voicerag.documents.exclusion import excluded, is_exception, matches
+from voicerag.documents.folder import Folder
+from voicerag.documents.listing import ASSET_BY_SUFFIX, PACKAGES_FOLDER, list_all_files
 from voicerag.operations.check_locations import Locator
 from voicerag.operations.check_problem import Location, Problem
 from voicerag.settings.load import FILE_NAME

@@ -16,8 +16,8 @@ from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.audio.devices import Device, cannot_open, choose_device, describe, scan_devices
 from voicerag.audio.resampling import resample, silence
 from voicerag.audio.streams import Microphone, Speaker
+from voicerag.documents.folder import read_folder
 from voicerag.errors import VoiceragError
-from voicerag.knowledge.folder import read_folder
 from voicerag.live.turn_model import warm_up
 from voicerag.models.inventory import inventory
 from voicerag.models.store import cache_folder

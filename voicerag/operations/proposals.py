@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from voicerag.knowledge.country_clues import propose_country
-from voicerag.knowledge.document import Block, Heading, ItemList, Table
-from voicerag.knowledge.folder import Folder
-from voicerag.knowledge.readers.lines import POSTCODE, STREET
+from voicerag.documents.country_clues import propose_country
+from voicerag.documents.document import Block, Heading, ItemList, Table
+from voicerag.documents.folder import Folder
+from voicerag.documents.lines import POSTCODE, STREET
 from voicerag.operations.site_import.manifest import load_manifest
 from voicerag.settings.country import DEFAULT_COUNTRY
 from voicerag.text.days import DAY_PHRASE

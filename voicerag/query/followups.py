@@ -6,7 +6,7 @@ Any other follow-up stays in the caller's words, and is searched and judged with
 import re
 from dataclasses import dataclass
 
-from voicerag.knowledge.places import Places
+from voicerag.index.places import Places
 from voicerag.query.relative_days import day_in, without_day
 from voicerag.text.opening import OPENING
 from voicerag.text.quantities import find_quantities

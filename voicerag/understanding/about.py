@@ -3,8 +3,8 @@
 import re
 
 from voicerag.budget import Budget
+from voicerag.index.places import SITE
 from voicerag.inference.heads import load_head
-from voicerag.knowledge.places import SITE
 from voicerag.query.relative_days import without_day
 from voicerag.shared_models import Models
 from voicerag.text.patterns import any_of

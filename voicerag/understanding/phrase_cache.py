@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from voicerag.index.vectors import cached_vectors
 from voicerag.inference.interfaces import Embedder, Vectors
-from voicerag.knowledge.vectors import cached_vectors
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import numpy as np
 
 from voicerag.answer.select.scope import Scope
 from voicerag.budget import Budget
+from voicerag.index.places import Places
 from voicerag.inference.cosines import cosines
-from voicerag.knowledge.places import Places
 from voicerag.settings.own_answers import PinnedAnswer
 from voicerag.shared_models import Models
 from voicerag.understanding.decisions import Decision, Guess

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from voicerag.knowledge.folder import read_folder
-from voicerag.knowledge.passages import Passage, passages_of
+from voicerag.documents.folder import read_folder
+from voicerag.index.passages import Passage, passages_of
 
 
 def paragraphs_in(kb: Path) -> list[Passage]:

@@ -8,10 +8,10 @@ from typing import Any
 from llama_cpp import Llama
 
 from scripts.benchmarks.latency.paragraphs import paragraphs_in
+from voicerag.index.index import described
+from voicerag.index.passages import Passage
+from voicerag.index.vectors import cached_vectors
 from voicerag.inference.embedder import load_embedder
-from voicerag.knowledge.index import described
-from voicerag.knowledge.passages import Passage
-from voicerag.knowledge.vectors import cached_vectors
 from voicerag.models.store import cache_folder, model_path
 from voicerag.settings import Settings
 

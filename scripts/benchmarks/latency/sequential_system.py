@@ -10,7 +10,7 @@ from scripts.benchmarks.latency.plain_rag import PlainRag
 from voicerag.audio import HEARING_RATE, Samples
 from voicerag.audio.resampling import Framer
 from voicerag.budget import Budget
-from voicerag.knowledge.passages import Passage
+from voicerag.index.passages import Passage
 from voicerag.models.store import model_path
 from voicerag.settings import Settings
 from voicerag.speech.activity import load_detector, load_silero

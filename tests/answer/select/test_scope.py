@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.indexes import fact_with, index_of
 from voicerag.answer.select.scope import Scope, disagreement, with_day_named
-from voicerag.knowledge.places import Places
+from voicerag.index.places import Places
 from voicerag.text.days import DAY_NAMES
 
 PLACES = Places(("Northgate", "Mill Road"))

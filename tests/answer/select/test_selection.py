@@ -11,7 +11,7 @@ from voicerag.budget import Budget, Cancelled
 from voicerag.bundled import SAMPLE_KB
 from voicerag.cli.options import ReplyMode, settings_for
 from voicerag.engine import Engine
-from voicerag.knowledge.index import build_index
+from voicerag.index.index import build_index
 
 CASES = Path(__file__).parents[3] / "fixtures" / "cases.jsonl"
 HOURS = """# Hours

@@ -3,8 +3,8 @@ import gzip
 import pytest
 
 from tests.site import Reply, page, redirect, serving
+from voicerag.documents.folder import read_folder
 from voicerag.errors import VoiceragError
-from voicerag.knowledge.folder import read_folder
 
 USUAL = {"index.html", "fees.html", "hours.html", "pool/rules.html"}
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from voicerag.answer.select.question import Question
-from voicerag.knowledge.index import Index
-from voicerag.knowledge.passages import Passage
-from voicerag.knowledge.speakable import Sentence, row_of
-from voicerag.knowledge.standalone import leans_back
+from voicerag.index.index import Index
+from voicerag.index.passages import Passage
+from voicerag.index.speakable import Sentence, row_of
+from voicerag.index.standalone import leans_back
 from voicerag.text.audiences import AUDIENCE
 from voicerag.text.bands import Band, Dimension, dimension_named, find_bands
 from voicerag.text.quantities import find_quantities

@@ -6,8 +6,8 @@ from dataclasses import replace
 from voicerag.answer.select.contenders import Contender
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.scope import Scope
-from voicerag.knowledge.index import Fact
-from voicerag.knowledge.places import Places
+from voicerag.index.index import Fact
+from voicerag.index.places import Places
 from voicerag.text.days import DAY_NAMES
 from voicerag.text.opening import CLOSED
 from voicerag.text.quantities import find_quantities

@@ -5,8 +5,8 @@ from collections import Counter
 from datetime import date
 from functools import cached_property
 
-from voicerag.knowledge.index import Fact, Index
-from voicerag.knowledge.places import SITE
+from voicerag.index.index import Fact, Index
+from voicerag.index.places import SITE
 from voicerag.text.dates import find_dates
 from voicerag.text.days import DAY_PHRASE
 from voicerag.text.patterns import splice

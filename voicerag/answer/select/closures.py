@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from voicerag.answer.select.closure_subjects import Subjects, without_ways
 from voicerag.answer.select.scope import Scope
-from voicerag.knowledge.index import Fact, Index
+from voicerag.index.index import Fact, Index
 from voicerag.settings.load import FILE_NAME
 from voicerag.text.dates import covers, dates_in, find_dates, names_dates
 from voicerag.text.days import days_in

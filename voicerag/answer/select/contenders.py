@@ -6,8 +6,8 @@ from voicerag.answer.select.alternatives import out_of_band
 from voicerag.answer.select.excerpt import Excerpt
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.scope import Scope, disagreement
-from voicerag.knowledge.index import Fact, Index
-from voicerag.knowledge.search import Hit
+from voicerag.index.index import Fact, Index
+from voicerag.index.search import Hit
 from voicerag.turn import Candidate
 
 

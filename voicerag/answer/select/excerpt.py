@@ -7,9 +7,9 @@ from voicerag.answer.select.listing import entries_asked, list_at, parts_of_list
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.rows import narrowed
 from voicerag.answer.select.timetable import states_hours, week_of, with_like_days_joined
-from voicerag.knowledge.passages import Passage
-from voicerag.knowledge.search import Hit
-from voicerag.knowledge.standalone import as_reply, needed_with
+from voicerag.index.passages import Passage
+from voicerag.index.search import Hit
+from voicerag.index.standalone import as_reply, needed_with
 
 # A further sentence is said if it is this likely to be wanted and the reply stays this short.
 _WORTH_SAYING = ((0.4, 55), (0.12, 42), (0.04, 30))

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.timetable import with_like_days_joined
-from voicerag.knowledge.passages import Passage
-from voicerag.knowledge.speakable import Sentence, as_text
-from voicerag.knowledge.standalone import LONGEST_ANSWER_WORDS, as_reply, needed_with
+from voicerag.index.passages import Passage
+from voicerag.index.speakable import Sentence, as_text
+from voicerag.index.standalone import LONGEST_ANSWER_WORDS, as_reply, needed_with
 from voicerag.text.days import days_in
 from voicerag.text.quantities import find_quantities
 from voicerag.text.words import content_stems

@@ -8,7 +8,7 @@ from functools import cached_property
 from voicerag.answer.records import Evidence
 from voicerag.answer.select.circumstances import circumstances
 from voicerag.answer.select.scope import Scope
-from voicerag.knowledge.places import Places
+from voicerag.index.places import Places
 from voicerag.text.bands import Band, Dimension, find_values
 from voicerag.text.opening import OPENING
 from voicerag.text.public_holidays import is_public_holiday

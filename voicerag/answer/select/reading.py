@@ -3,8 +3,8 @@
 from voicerag.answer.select.contenders import Contender
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.scope import with_day_named
+from voicerag.index.speakable import closed
 from voicerag.inference.interfaces import ReadingPrompt
-from voicerag.knowledge.speakable import closed
 
 # From this chance on, a turn is taken to lean on the call.
 LEANS = 0.4

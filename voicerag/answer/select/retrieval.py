@@ -9,10 +9,10 @@ import numpy as np
 
 from voicerag.answer.select.contenders import Contender
 from voicerag.answer.select.question import Question
+from voicerag.index.index import Index
+from voicerag.index.search import Hit, Search
 from voicerag.inference.interfaces import Embedder
 from voicerag.inference.selection_heads import Signals, chance, log_odds
-from voicerag.knowledge.index import Index
-from voicerag.knowledge.search import Hit, Search
 from voicerag.text.words import content_stems
 
 _RETRIEVED = 16

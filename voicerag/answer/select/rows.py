@@ -4,7 +4,7 @@ import re
 
 from voicerag.answer.select.alternatives import without_other_bands
 from voicerag.answer.select.question import Question
-from voicerag.knowledge.speakable import Sentence, row_of
+from voicerag.index.speakable import Sentence, row_of
 from voicerag.text.days import days_in
 from voicerag.text.quantities import find_quantities
 from voicerag.text.words import content_stems

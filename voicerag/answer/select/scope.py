@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from voicerag.knowledge.index import Fact
-from voicerag.knowledge.places import Places
+from voicerag.index.index import Fact
+from voicerag.index.places import Places
 from voicerag.text.dates import covers
 from voicerag.text.days import DAY_NAMES, DAY_PHRASE, days_in
 from voicerag.text.holidays import find_holidays, names_all_holidays

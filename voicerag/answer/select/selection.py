@@ -13,9 +13,9 @@ from voicerag.answer.select.question import Question
 from voicerag.answer.select.reading import LEANS
 from voicerag.answer.select.retrieval import Retrieval, ranked
 from voicerag.budget import Budget
+from voicerag.index.index import Fact, Index
 from voicerag.inference.interfaces import Embedder, Judge
 from voicerag.inference.selection_heads import SelectionHeads
-from voicerag.knowledge.index import Fact, Index
 from voicerag.settings import Settings
 from voicerag.turn import Candidate, Citation
 

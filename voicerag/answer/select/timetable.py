@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from voicerag.answer.select.question import Question
-from voicerag.knowledge.passages import Passage
-from voicerag.knowledge.speakable import Sentence
+from voicerag.index.passages import Passage
+from voicerag.index.speakable import Sentence
 from voicerag.text.days import DAY_NAMES, DAY_PHRASE, days_in
 from voicerag.text.opening import CLOSED, OPENING
 from voicerag.text.quantities import find_quantities

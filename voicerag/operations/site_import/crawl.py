@@ -7,11 +7,11 @@ from pathlib import Path
 
 from httpx import URL, Response
 
-from voicerag.knowledge.document import Block
-from voicerag.knowledge.listing import ASSET_BY_SUFFIX, FIX_BY_SUFFIX
-from voicerag.knowledge.readers import read_contents
-from voicerag.knowledge.readers.pieces import Unreadable
-from voicerag.knowledge.readers.unpacking import MAX_BYTES
+from voicerag.documents.document import Block
+from voicerag.documents.listing import ASSET_BY_SUFFIX, FIX_BY_SUFFIX
+from voicerag.documents.pieces import Unreadable
+from voicerag.documents.readers import read_contents
+from voicerag.documents.unpacking import MAX_BYTES
 from voicerag.operations.site_import import kinds
 from voicerag.operations.site_import.addresses import Site, key_of, resolved
 from voicerag.operations.site_import.fetching import Failed, Fetcher, Gone, Missed, is_permanent

@@ -4,8 +4,8 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from voicerag.knowledge.document import Block
-from voicerag.knowledge.readers.pieces import Unreadable
+from voicerag.documents.document import Block
+from voicerag.documents.pieces import Unreadable
 from voicerag.operations.site_import.crawl import Crawl, read_saved
 from voicerag.operations.site_import.error_pages import as_error, is_rewritten
 from voicerag.operations.site_import.fetching import Failed, Missed

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from voicerag.knowledge.document import Block, Heading, text_of
+from voicerag.documents.document import Block, Heading, text_of
 from voicerag.operations.site_import.fetching import Failed, Missed
 
 _LONGEST_ERROR_WORDS = 100

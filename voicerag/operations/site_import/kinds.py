@@ -6,8 +6,8 @@ from email.message import Message
 import webencodings
 from httpx import URL, Response
 
-from voicerag.knowledge.listing import ASSET_BY_SUFFIX
-from voicerag.knowledge.readers import READERS
+from voicerag.documents.listing import ASSET_BY_SUFFIX
+from voicerag.documents.readers import READERS
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _SUFFIX_BY_TYPE = {

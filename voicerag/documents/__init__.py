@@ -1,0 +1,1 @@
+"""A folder of documents, read into one model whatever their formats."""

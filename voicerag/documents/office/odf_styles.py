@@ -1,0 +1,118 @@
+"""What OpenDocument's styles say of text, lists and the dates in cells."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+from voicerag.documents.office.flow import Bullet
+from voicerag.documents.office.office_xml import Element
+from voicerag.documents.office.runs import SCRIPT_RISE, Run
+from voicerag.documents.symbol_fonts import as_drawn
+
+_RISES = {"super": SCRIPT_RISE, "sub": -SCRIPT_RISE}
+_BACKDROPS = (
+    ".//*[@background-color[. != 'transparent' and . != '#ffffff'] or @anchor-type]"
+    " | .//background-image[@href] | .//*[not(self::graphic-properties)][@fill != 'none']"
+)
+_DATE_CODES = {
+    "day": "d ",
+    "day-of-week": "dddd ",
+    "month": "mmmm ",
+    "year": "yyyy ",
+    "hours": "h:",
+    "minutes": "mm:",
+    "seconds": "ss ",
+    "am-pm": "AM/PM ",
+}
+
+
+class Styles:
+    def __init__(self, content: Element, shared: Element) -> None:
+        # The automatic styles of the shared part are for headers, and reuse the body's names.
+        entries = [*shared.iterfind("styles/*"), *content.iterfind("automatic-styles/*")]
+        self._styles = {
+            (entry.get("family", entry.tag), entry.get("name")): entry for entry in entries
+        }
+        self._fonts = {
+            face.get("name"): face.get("font-family", face.get("name"))
+            for root in (shared, content)
+            for face in root.iterfind("font-face-decls/font-face")
+        }
+        self._is_paper_bare = not any(root.xpath(_BACKDROPS) for root in (shared, content))
+        self.lineage = cache(self._look_up_lineage)
+        self.look = cache(self._look_up)
+
+    def _look_up_lineage(self, family: str, name: str | None) -> list[Element]:
+        """The style and its parents. Without a name, it is the family's default."""
+        styles: list[Element] = []
+        while (style := self._styles.get((family, name))) is not None and style not in styles:
+            styles.append(style)
+            if not (name := style.get("parent-style-name")):
+                break
+        return styles
+
+    def _look_up(self, family: str, name: str | None, around: Run) -> Run:
+        """The look of text in this style, inside text that looks as `around` does."""
+        look = around
+        for style in reversed(self.lineage(family, name)):
+            for settings in style.iterfind("text-properties"):
+                look = self._changed(look, settings)
+        return look
+
+    def _changed(self, look: Run, settings: Element) -> Run:
+        if size := re.fullmatch(r"([\d.]+)(pt|%)", settings.get("font-size", "")):
+            look = replace(look, size=float(size[1]) * (look.size / 100 if size[2] == "%" else 1))
+        if weight := settings.get("font-weight"):
+            look = replace(look, bold=weight in ("bold", "600", "700", "800", "900"))
+        if lines := settings.xpath("@text-line-through-style | @text-line-through-type"):
+            look = replace(look, struck="none" not in lines)
+        if position := settings.get("text-position", "").split():
+            rise = _RISES.get(position[0]) or float(position[0].rstrip("%")) / 100
+            look = replace(look, rise=rise)
+        return replace(look, font=self._font(settings) or look.font)
+
+    def _font(self, settings: Element) -> str:
+        name = settings.get("font-name")
+        return str(self._fonts.get(name, name) or settings.get("font-family", ""))
+
+    def setting(self, family: str, name: str | None, path: str) -> str | None:
+        found = (value for style in self.lineage(family, name) for value in style.xpath(path))
+        return next(found, None)
+
+    def hides(self, family: str, name: str, *, otherwise: bool) -> bool:
+        display = self.setting(family, name, "text-properties/@display")
+        colour = self.setting(family, name, "text-properties/@color") or ""
+        if self._is_paper_bare and colour.lower() == "#ffffff":
+            return True
+        return otherwise if display is None else display == "none"
+
+    def strikes(self, shown_name: str) -> bool:
+        """For a cell style, by the name that people know it by."""
+        return any(
+            self.look(family, name, Run("")).struck
+            for (family, name), style in self._styles.items()
+            if family == "table-cell" and shown_name in (name, style.get("display-name"))
+        )
+
+    def names(self, paragraph_style: str | None) -> list[str]:
+        return [style.get("name", "") for style in self.lineage("paragraph", paragraph_style)]
+
+    def bullet(self, list_style: str | None, depth: int) -> Bullet:
+        for style in self.lineage("list-style", list_style):
+            for level in style.iterfind(f"*[@level='{depth + 1}']"):
+                font = "".join(map(self._font, level.iterfind("text-properties")))
+                symbol = as_drawn(level.get("bullet-char", ""), font)
+                return Bullet(bool(level.get("num-format")), depth, symbol)
+        return Bullet(depth=depth)
+
+    def date_format(self, cell_style: str | None) -> str:
+        """As an Excel format that shows the same parts of a date or time, or empty."""
+        name = self.setting("table-cell", cell_style, "@data-style-name")
+        # A format of several sections is a style that points to one for each.
+        name = self.setting("text-style", name, "map/@apply-style-name") or name
+        for style in self.lineage("date-style", name) + self.lineage("time-style", name):
+            if style.get("truncate-on-overflow") == "false":
+                return "[h]:mm"
+            codes = "".join(_DATE_CODES.get(part.tag, "") for part in style)
+            return codes.replace("h:", "hh:") if style.xpath("hours[@style='long']") else codes
+        return ""

@@ -1,0 +1,1 @@
+"""PDFs and pictures, with text recognition for those that are scanned."""

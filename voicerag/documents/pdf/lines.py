@@ -1,0 +1,183 @@
+"""Words, and the lines that they make. Distances are in points."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from statistics import median
+
+from voicerag.documents.marks import TICKED, UNTICKED
+
+WORD_GAP_SHARE = 0.15
+DOUBT = "\ufdd8"
+"""A noncharacter that goes with doubtful text until its sentence or row is known."""
+# A gutter may be as narrow as a wide space, but other lines were drawn before it was crossed.
+_LETTERS_BETWEEN_COLUMNS = 20
+_MARKER = re.compile(r"\W|\w{1,2}[.)]")
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    order: int
+    bold: bool = False
+    spaced: bool = False
+    """Whether the PDF writes a space after it."""
+    ends_cell: bool = False
+    recognised: bool = False
+    doubtful: bool = False
+
+    @property
+    def top(self) -> float:
+        return self.baseline - 0.8 * self.size
+
+    @property
+    def bottom(self) -> float:
+        return self.baseline + 0.2 * self.size
+
+    @property
+    def centre(self) -> complex:
+        return complex((self.left + self.right) / 2, self.baseline - 0.3 * self.size)
+
+
+@dataclass(frozen=True)
+class Span:
+    """Words with no wide gap between them."""
+
+    text: str
+    left: float
+    right: float
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    words: tuple[Word, ...]
+    spans: tuple[Span, ...]
+    top: float
+    bottom: float
+    size: float
+    bold: bool
+    column_right: float | None = None
+    column_offset: float = 0
+    """How far its column stands from the first one."""
+    opens_column: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(span.text for span in self.spans)
+
+    @property
+    def left(self) -> float:
+        return self.spans[0].left
+
+    @property
+    def right(self) -> float:
+        return self.spans[-1].right
+
+
+@dataclass(frozen=True, eq=False)
+class RuledTable:
+    rows: tuple[tuple[str, ...], ...]
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+Part = Line | RuledTable
+
+
+def lines_in(parts: Iterable[Part]) -> list[Line]:
+    return [part for part in parts if isinstance(part, Line)]
+
+
+def lines_of(words: Iterable[Word]) -> list[Line]:
+    rows: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: word.centre.imag):
+        if rows and _is_level(rows[-1][0], word):
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    return [_line(list(_whole(sorted(row, key=lambda word: word.left)))) for row in rows]
+
+
+def with_doubts(line: Line) -> Line:
+    """The mark goes inside a word, where it changes neither how a line opens nor how it ends."""
+    doubtful = [word.left for word in line.words if word.doubtful]
+    spans = [
+        replace(span, text=_marked(span.text))
+        if any(span.left <= left < span.right for left in doubtful)
+        else span
+        for span in line.spans
+    ]
+    return replace(line, spans=tuple(spans)) if doubtful else line
+
+
+def _marked(text: str) -> str:
+    """Every sentence in it."""
+    marked, count = re.subn(r"(?<=[^\W\d])(?=[^\W\d])|(?<=\d)(?= |$)", DOUBT, text)
+    return marked if count else text[0] + DOUBT + text[1:]
+
+
+def _is_level(first: Word, word: Word) -> bool:
+    if abs(word.baseline - first.baseline) < 1:
+        return True
+    return word.centre.imag - first.centre.imag < 0.45 * min(first.size, word.size)
+
+
+def _whole(row: Sequence[Word]) -> Iterator[Word]:
+    """A word may be drawn in pieces."""
+    word = row[0]
+    for piece in row[1:]:
+        size = min(word.size, piece.size)
+        touches = -0.3 * size < piece.left - word.right < WORD_GAP_SHARE * size
+        if touches and not word.spaced and not {word.text, piece.text} & {"•", TICKED, UNTICKED}:
+            longer = max(word, piece, key=lambda part: len(part.text))
+            word = replace(
+                piece,
+                text=word.text + piece.text,
+                left=word.left,
+                size=longer.size,
+                bold=longer.bold,
+                doubtful=word.doubtful or piece.doubtful,
+            )
+        else:
+            yield word
+            word = piece
+    yield word
+
+
+def _line(words: Sequence[Word]) -> Line:
+    letters = [word for word in words for letter in word.text if letter.isalnum()] or words
+    size = round(median(word.size for word in letters) * 2) / 2
+    baseline = median(word.baseline for word in letters)
+    stretched = _stretched_space(words)
+    spans: list[Span] = []
+    for before, word in zip([words[0], *words], words, strict=False):
+        widest_space = max(stretched, size * (0.18 if before.ends_cell else 0.75))
+        if word.order - before.order > len(before.text) + _LETTERS_BETWEEN_COLUMNS:
+            widest_space = min(widest_space, 0.4 * size)
+        is_after_marker = len(spans) == 1 and _MARKER.fullmatch(spans[0].text)
+        is_after_bullet = before.text == "•" and word.left - before.right < 3 * size
+        if spans and (
+            is_after_marker or is_after_bullet or word.left - before.right < widest_space
+        ):
+            spans[-1] = Span(f"{spans[-1].text} {word.text}", spans[-1].left, word.right)
+        else:
+            spans.append(Span(word.text, word.left, word.right))
+    top, bottom = baseline - 0.8 * size, baseline + 0.2 * size
+    return Line(tuple(words), tuple(spans), top, bottom, size, all(w.bold for w in letters))
+
+
+def _stretched_space(words: Sequence[Word]) -> float:
+    """Justified prose has wide spaces, but unlike a table's they are all the same."""
+    gaps = [word.left - before.right for before, word in pairwise(words)]
+    if len(gaps) < 2 or not any(word.text[0].islower() for word in words[1:]):
+        return 0
+    is_even = max(gaps) - min(gaps) < 0.1 * words[0].size and max(gaps) < 3 * words[0].size
+    return max(gaps) + 0.01 if is_even else 0

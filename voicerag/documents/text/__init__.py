@@ -1,0 +1,1 @@
+"""Markdown, plain text, CSV, YAML and JSON."""

@@ -1,0 +1,191 @@
+"""A data file's values as pieces: records become rows, and what is nested becomes a section."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from voicerag.documents.document import Heading
+from voicerag.documents.lines import ends_sentence, is_value
+from voicerag.documents.passes.columns import DAY
+from voicerag.documents.passes.tables import refuse_if_vast, table_pieces
+from voicerag.documents.pieces import (
+    Edge,
+    Item,
+    NotADocument,
+    Omission,
+    Piece,
+    Text,
+    plain,
+)
+from voicerag.documents.site_files import are_build_keys
+from voicerag.documents.text.data_fields import Record, Value, for_callers
+from voicerag.documents.text.markdown import markdown_pieces
+
+_NAMES = ("question", "q", "name", "title", "label", "heading", "day", "days", "item", "service")
+# These say only that a value, or more values, follow.
+_PLAIN_KEY = re.compile(
+    r"a|answer|body|content|data|description|details?|entries|items|list|notes?|results|summary"
+    r"|text|value|",
+    re.IGNORECASE,
+)
+_MARKUP = re.compile(r"[<*~\[\n]|&\w+;|\{\{")
+_LONGEST_CELL_WORDS = 12
+_LONGEST_REMARK_WORDS = 30
+_SHORTEST_SENTENCE_WORDS = 5
+
+
+def data_pieces(documents: Sequence[Value]) -> Iterator[Piece]:
+    if any(isinstance(top, dict) and are_build_keys(top) for top in documents):
+        raise NotADocument(
+            "it configures a site or a program; put any facts for callers in a file of their own"
+        )
+    omissions: list[Omission] = []
+    kept = for_callers(documents[0] if len(documents) == 1 else list(documents), omissions)
+    if not kept and any(documents) and not omissions:
+        raise NotADocument("it holds only links, pictures or settings, and nothing to say")
+    yield from _pieces("", kept, 1)
+    yield from omissions
+
+
+def _pieces(key: str, value: Value, level: int) -> Iterator[Piece]:
+    """What stands under `key`, with a heading of this level if it needs one."""
+    label = "" if _PLAIN_KEY.fullmatch(key) else key
+    if (cell := _cell(value)) is not None and (label or isinstance(value, str)):
+        yield Item(f"{label}: {cell}") if label else Text(cell)
+        return
+    if isinstance(value, dict) and len(value) > 1 and (name := _name_key(value)):
+        label = ", ".join(dict.fromkeys(filter(None, [label, _unmarked(str(value[name]))])))
+        value = {other: each for other, each in value.items() if other != name}
+    if label:
+        yield from (Edge.START, Heading(level, label))
+    below = level + bool(label)
+    if isinstance(value, str):
+        yield from _prose(value, below)
+    elif isinstance(value, list):
+        yield from _list(value, below)
+    elif len(value) > 1 and all(
+        isinstance(each, dict) and _is_row(each) for each in value.values()
+    ):
+        yield from _records([_named(name, each) for name, each in value.items()], below)
+    else:
+        yield from _sections_last(_pieces(name, each, below) for name, each in value.items())
+    if label:
+        yield Edge.END
+
+
+def _sections_last(parts: Iterable[Iterable[Piece]]) -> Iterator[Piece]:
+    """A plain value that came after a section would be read as a part of it."""
+    listed = [list(part) for part in parts]
+    listed.sort(key=lambda part: any(isinstance(piece, Heading) for piece in part))
+    return chain.from_iterable(listed)
+
+
+def _list(values: list[Value], level: int) -> Iterator[Piece]:
+    records = [value for value in values if isinstance(value, dict)]
+    rows = [[_cell(cell) for cell in row] for row in values if isinstance(row, list)]
+    if len(records) == len(values) and all(len(record) == 1 for record in records):
+        yield from _sections_last(
+            _list([value], level) if key.lower() in _NAMES else _pieces(key, value, level)
+            for record in records
+            for key, value in record.items()
+        )
+    elif len(records) == len(values):
+        yield from _records(records, level)
+    elif len(rows) == len(values) and not any(None in row for row in rows):
+        yield from table_pieces([[cell or "" for cell in row] for row in rows])
+    else:
+        yield from _sections_last(
+            [Item(_unmarked(value))]
+            if isinstance(value, str) and "\n" not in value
+            else _pieces("", value, level)
+            for value in values
+        )
+
+
+def _records(records: Sequence[Record], level: int) -> Iterator[Piece]:
+    """Short values make one table, to be compared. The rest goes under each record's name."""
+    rows: list[dict[str, str]] = []
+    sections: list[Piece] = []
+    for record in records:
+        cells = {key: cell for key, value in record.items() if (cell := _cell(value)) is not None}
+        name_key = _name_key(record) or next((k for k in cells if not is_value(cells[k])), None)
+        name = cells.get(name_key) or _unmarked(str(record[name_key])) if name_key else ""
+        rest = {key: value for key, value in record.items() if key not in (*cells, name_key)}
+        cells.pop(name_key or "", None)
+        if not name or name.endswith("?"):
+            rest, cells = {**cells, **rest}, {}
+        elif cells:  # Apart from its price, a description would be given when the price is asked.
+            cells |= {
+                key: _unmarked(str(rest.pop(key))) for key in list(rest) if _is_remark(rest[key])
+            }
+        if cells or not rest:
+            rows.append({"": name, **cells})
+        if rest:
+            sections += [Edge.START, *[Heading(level, name)] * bool(name)]
+            sections += _sections_last(_pieces(*field, level + 1) for field in rest.items())
+            sections.append(Edge.END)
+    if rows:
+        keys = list(dict.fromkeys(key for row in rows for key in row))
+        refuse_if_vast(len(keys) * len(rows))
+        header = ["Day" if DAY.match(rows[0][""]) else "Name", *keys[1:]]
+        body = [[row.get(key, "") for key in keys] for row in rows]
+        if len(keys) == 1:
+            yield from (Item(row[0]) for row in body)
+        else:
+            yield from table_pieces([header, *body], has_header=True)
+    yield from sections
+
+
+def _is_remark(value: Value) -> bool:
+    is_line = isinstance(value, str) and "\n" not in value
+    return is_line and len(str(value).split()) <= _LONGEST_REMARK_WORDS
+
+
+def _is_row(record: Record) -> bool:
+    """A week of hours is several facts, each to be found alone."""
+    return not any(map(DAY.match, record)) and any(_cell(each) for each in record.values())
+
+
+def _named(key: str, record: Value) -> Record:
+    """A record that is filed under a key, which names it unless it has a name."""
+    fields = record if isinstance(record, dict) else {}
+    return fields if _name_key(fields) else {"Name": key, **fields}
+
+
+def _name_key(record: Record) -> str | None:
+    keys = {key.lower(): key for key, value in record.items() if isinstance(value, str)}
+    return next((keys[name] for name in _NAMES if name in keys), None)
+
+
+def _cell(value: Value) -> str | None:
+    """The value on one line, if it is short."""
+    if isinstance(value, dict):
+        return None
+    parts = [value] if isinstance(value, str) else value
+    texts = [part.strip() for part in parts if isinstance(part, str)]
+    text = ", ".join(texts)
+    length = len(text.split())
+    is_prose = length >= _SHORTEST_SENTENCE_WORDS and ends_sentence(text.removesuffix(".m."))
+    if len(texts) < len(parts) or length > _LONGEST_CELL_WORDS or is_prose or "\n" in text:
+        return None
+    return _unmarked(text)
+
+
+def _unmarked(text: str) -> str:
+    if not _MARKUP.search(text):
+        return plain(text)
+    # The opening word keeps "1." or "# 4" from being taken for a list or a heading.
+    pieces = markdown_pieces(f"x {text}")
+    return plain(" ".join(p.text for p in pieces if isinstance(p, Text | Item | Heading)))[2:]
+
+
+def _prose(text: str, level: int) -> Iterator[Piece]:
+    """Site generators take such text for Markdown."""
+    if not _MARKUP.search(text.strip()):
+        yield Text(text)
+        return
+    yield Edge.START
+    for piece in markdown_pieces(text):
+        yield replace(piece, level=piece.level + level) if isinstance(piece, Heading) else piece
+    yield Edge.END

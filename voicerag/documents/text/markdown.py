@@ -1,0 +1,44 @@
+"""Markdown, read through the HTML that it stands for, so that HTML inside it reads the same."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+
+from voicerag.documents.document import Heading
+from voicerag.documents.html.blocks import html_pieces
+from voicerag.documents.html.clutter import remove_clutter
+from voicerag.documents.html.text import parse_html, text_of
+from voicerag.documents.pieces import Piece, plain
+from voicerag.documents.text.directives import without_directives
+from voicerag.documents.text.front_matter import split_front_matter
+from voicerag.documents.text.templates import without_components, without_templates
+from voicerag.documents.text.typed_marks import with_typed_marks, without_struck
+from voicerag.documents.unpacking import decode
+
+_DEEPEST = 100
+# The parser pads every short row to the header's width, which costs more than the table's text.
+_EMPTY_CELLS = re.compile(r"(?:<td(?: style=\"[\w:-]+\")?></td>\n)++(</tr>)?")
+# People indent for looks, not for code; `breaks` keeps the lines of a typed list apart.
+_PARSER = MarkdownIt("commonmark", {"breaks": True, "maxNesting": _DEEPEST})
+_PARSER.enable(["table", "strikethrough"]).disable("code")
+
+
+def read(data: bytes) -> Iterator[Piece]:
+    return markdown_pieces(decode(data))
+
+
+def markdown_pieces(text: str) -> Iterator[Piece]:
+    # Pasted text brings no-break spaces, after which "#" and "-" mark nothing.
+    title, text = split_front_matter(text.replace("\xa0", " "))
+    text = without_directives(with_typed_marks(without_components(without_templates(text))))
+    tokens = _PARSER.parse(text)
+    if any(token.level >= _DEEPEST - 1 for token in tokens):
+        raise RecursionError  # The parser drops what is deeper without a word.
+    markup = _PARSER.renderer.render(tokens, _PARSER.options, {})
+    markup = _EMPTY_CELLS.sub(lambda run: "<td></td></tr>" if run[1] else run[0], markup)
+    page = parse_html(without_struck(markup).replace("**", ""))  # Bold that was mistyped.
+    remove_clutter(page)
+    if not page.h1 or plain(text_of(page.h1)).lower() != title.lower():
+        yield Heading(0, title)
+    yield from html_pieces(page)

@@ -1,0 +1,1 @@
+"""Passages, what is known of each, their vectors and search."""

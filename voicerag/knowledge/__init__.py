@@ -1,1 +1,0 @@
-"""Documents, their passages, the index and search."""
