@@ -84,11 +84,12 @@ def dialog(
     caller=NOT_ON_PHONE,
     is_open=None,
     questions=None,
+    today=date.today,
 ):
     settings = Settings.model_validate(settings)
     judge = judge or FakeJudge(sees_requests)
     models = fake_models(settings, judge=judge, llm=llm or FakeLanguageModel(), acts=FakeActs(acts))
-    router = Router(settings, models, PhraseCache(models.embedder), date.today)
+    router = Router(settings, models, PhraseCache(models.embedder), today)
     index = build_index(documents, models.embedder, None)
     expectations = Expectations(settings.name, index, models.embedder)
     desk = Desk(settings, router.task_turns, lambda: is_open)

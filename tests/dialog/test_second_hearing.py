@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from tests.dialog.scripted import GARAGE, dialog
@@ -161,3 +163,12 @@ def test_the_second_hearing_is_given_the_words_of_the_documents():
     misheard = Transcript("What is a toe?", UNSURE, hear_again=lambda p: prompts.append(p) or [])
     say(dialog(documents=DOCUMENTS), misheard)
     assert prompts[0].startswith("the garage: yard, open, daily, tow, fee")
+
+
+def test_a_date_heard_again_is_judged_by_the_day_of_the_call():
+    day = {"name": "day", "question": "Which day?", "format": "date"}
+    settings = {**GARAGE, "tasks": [{**GARAGE["tasks"][0], "parameters": [day]}]}
+    conversation = dialog(settings, today=lambda: date(2020, 3, 1))
+    conversation.ask("cancel my service")
+    turn = say(conversation, heard("Much fit.", SURE, "Thursday, March 5."))
+    assert turn.task.values == {"day": "2020-03-05"}

@@ -167,7 +167,8 @@ class Dialog:
             turn, after = current.router.route(meant, state, current.questions, budget)
             return replace(turn, heard=text), after
 
-        routed = SpokenTurn(heard, state, route, current.expectations, budget).routed()
+        today = current.router.today()
+        routed = SpokenTurn(heard, state, route, current.expectations, budget, today).routed()
         repeats = self._repeats.after(heard.text)
         if repeats.is_loop and routed[0].outcome != "safety":
             reply = "" if self._repeats.is_loop else _HEARS_A_RECORDING

@@ -60,4 +60,5 @@ class Rewriter:
     def _question(self, query: str, said: str, today: date) -> Question:
         text, day = name_the_day(query, today, self._places.country)
         question = Question.of(text, self._places, day, {said: _OWN_WORDS_WEIGHT})
-        return replace(question, possible_days=possible_days(query, today, self._places.country))
+        possible = possible_days(query, today, self._places.country)
+        return replace(question, possible_days=possible, today=today)

@@ -50,7 +50,7 @@ class Router:
     def __init__(
         self, settings: Settings, models: Models, cache: PhraseCache, today: Callable[[], date]
     ) -> None:
-        self._settings, self._embedder = settings, models.embedder
+        self._settings, self._embedder, self.today = settings, models.embedder, today
         self.acts = ActClassifier(models.acts)
         self.task_turns = TaskTurns(settings, models, cache, today)
         self.tasks, self.flow = self.task_turns.tasks, self.task_turns.flow

@@ -43,6 +43,7 @@ class SpokenTurn:
     route: Callable[[str], Routed]
     expectations: Expectations
     budget: Budget
+    today: date
 
     def routed(self) -> Routed:
         turn, after = routed = self.route(self.first.text)
@@ -87,7 +88,7 @@ class SpokenTurn:
         with self.budget.stage("second_hearing"):
             guesses = self._guesses(self.expectations.prompt(self.state.awaiting))
         for guess in guesses:
-            if len(wanted.find(guess.text, date.today(), asked=True).values) == 1:
+            if len(wanted.find(guess.text, self.today, asked=True).values) == 1:
                 return self.route(guess.text)
         return None
 

@@ -1,10 +1,18 @@
+from datetime import date
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.fakes import PLAIN_HEADS, FakeEmbedder, FakeJudge
 from tests.indexes import fact_with, index_of
 from voicerag.answer.select.scope import Scope, disagreement, with_day_named
+from voicerag.answer.select.selection import Selector
+from voicerag.budget import Budget
+from voicerag.dialog.rewriter import Rewriter
 from voicerag.index.places import Places
+from voicerag.query.followups import Context
+from voicerag.settings import Settings
 from voicerag.text.days import DAY_NAMES
 
 PLACES = Places(("Northgate", "Mill Road"))
@@ -17,7 +25,7 @@ def scope(text):
 
 def fault(query, text):
     fact = index_of(a=text).facts[-1]
-    return disagreement(query, scope(query), fact, Scope.of_fact(fact, PLACES))
+    return disagreement(query, scope(query), fact, Scope.of_fact(fact, PLACES), date(2024, 3, 1))
 
 
 @pytest.mark.parametrize(
@@ -63,3 +71,15 @@ def test_a_range_holds_exactly_its_days(day):
     assert (fault(query, WEEKDAYS) is None) == within
     named = f"We open {DAY_NAMES[day]} at 9 a.m." if within else WEEKDAYS
     assert with_day_named(WEEKDAYS, scope(query)) == named
+
+
+@pytest.mark.parametrize(("year", "is_answered"), [(2021, True), (2023, False)])
+def test_a_month_is_one_of_the_year_of_the_call(year, is_answered):
+    index = index_of(a="We open at 7 a.m. from June 1, 2021 to August 31, 2021.")
+    settings = Settings(retrieval={"min_confidence": 0, "min_similarity": 0.05})
+    rewriter = Rewriter(settings, index, FakeEmbedder())
+    (question,) = rewriter.rewrite(
+        "When do you open in July?", Context(), date(year, 3, 1)
+    ).questions
+    selector = Selector(index, settings, FakeEmbedder(), FakeJudge(), PLAIN_HEADS)
+    assert bool(selector.select(question, Budget()).evidence) == is_answered

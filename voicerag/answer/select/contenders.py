@@ -77,4 +77,6 @@ def _faults(question: Question, hit: Hit, index: Index) -> list[str | None]:
     if not (asked.days or asked.holidays or asked.places or question.is_about_hours):
         return [None] * len(hit.facts)
     scopes = ((fact, Scope.of_fact(fact, index.places)) for fact in hit.facts)
-    return [disagreement(question.text, asked, fact, stated) for fact, stated in scopes]
+    return [
+        disagreement(question.text, asked, fact, stated, question.today) for fact, stated in scopes
+    ]

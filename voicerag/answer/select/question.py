@@ -1,7 +1,7 @@
 """A question, analysed once for all the passages that it is held against."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
@@ -19,7 +19,8 @@ from voicerag.text.words import content_stems
 class Question:
     """`wordings` are searched together, by weight. `day` is the date meant, if one is.
 
-    `earlier` are the caller's questions before this one, the latest last.
+    `earlier` are the caller's questions before this one, the latest last. `today` is the day
+    of the turn, where the organisation is.
     """
 
     text: str
@@ -30,6 +31,7 @@ class Question:
     possible_days: tuple[date, ...] = ()
     earlier: tuple[str, ...] = ()
     last_answer: Evidence | None = None
+    today: date = field(default_factory=date.today)
 
     @property
     def is_about_hours(self) -> bool:

@@ -50,7 +50,7 @@ class Scope:
         )
 
 
-def disagreement(query: str, asked: Scope, fact: Fact, stated: Scope) -> str | None:
+def disagreement(query: str, asked: Scope, fact: Fact, stated: Scope, today: date) -> str | None:
     """Why this fact cannot answer, if its scope rules it out."""
     if asked.days and stated.days and not asked.days & stated.days:
         excepted = any(days_in(run[0]) & asked.days for run in re.finditer(r"\w+", fact.sentence))
@@ -65,7 +65,8 @@ def disagreement(query: str, asked: Scope, fact: Fact, stated: Scope) -> str | N
     is_elsewhere = asked.places and stated.places and not asked.places & stated.places
     if is_elsewhere and not _SPEAKS_FOR_OTHERS.search(fact.sentence):
         return "another place"
-    return "another month" if _is_out_of_season(query, fact.sentence, asked.country) else None
+    is_out_of_season = _is_out_of_season(query, fact.sentence, today, asked.country)
+    return "another month" if is_out_of_season else None
 
 
 def _speaks_for(holidays: frozenset[date], text: str, country: str) -> bool:
@@ -75,12 +76,12 @@ def _speaks_for(holidays: frozenset[date], text: str, country: str) -> bool:
     )
 
 
-def _is_out_of_season(query: str, sentence: str, country: str) -> bool:
+def _is_out_of_season(query: str, sentence: str, today: date, country: str) -> bool:
     """Hours for June to August are no answer about January."""
     month = _IN_MONTH.search(query)
     if not (month and OPENING.search(query) and _IN_MONTH.search(sentence)):
         return False
-    middle = date(date.today().year, month_number(month[1]), 15)
+    middle = date(today.year, month_number(month[1]), 15)
     return month[1].lower() not in sentence.lower() and not covers(sentence, middle, country)
 
 
