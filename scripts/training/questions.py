@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +79,12 @@ class Example:
 
 
 def read_examples(data: Path, models: ModelSettings) -> list[Example]:
+    return _read_once(data, ModelSettings(threads=models.threads))
+
+
+@cache
+def _read_once(data: Path, models: ModelSettings) -> list[Example]:
+    """Every judge has the same examples."""
     return list(_examples(data, models))
 
 
@@ -93,9 +100,10 @@ def _examples(data: Path, models: ModelSettings) -> Iterator[Example]:
         for call in _calls(files):
             context, last = Context(), None
             for turn in call.get("turns", [call]):
-                if turn.get("expect") in ("chat", "help"):
-                    continue
                 query = clean(turn["text"], settings.rewrite, settings.country)
+                if (expected := turn.get("expect")) in ("chat", "help"):
+                    context = context.then(query) if expected == "help" else context
+                    continue
                 rewritten = rewriter.rewrite(query, context, ORDINARY_DAY, last_answer=last)
                 label = LabelledTurn.model_validate(turn) if "expect" in turn else None
                 answers = _answers(turn, label, index)

@@ -97,6 +97,12 @@ def test_long_items_are_first_said_by_name():
     assert gloss in rooms.rest[0]
 
 
+def test_a_long_price_list_is_not_said_by_its_names_alone():
+    gloss = "with a long description of what it is for and who may like it"
+    text = "\n".join(f"- {name} room: $20, {gloss}" for name in ("Oak", "Elm", "Ash", "Yew"))
+    assert "Oak room: $20" in said("How much is it?", text, "room")
+
+
 def test_a_sentence_that_announces_subheadings_brings_them():
     text = "# Pay\nThere are two ways to pay a fine.\n## Online\nLog in.\n## By post\nWrite."
     assert said("What ways are there to pay a fine?", text, "two").endswith("Online, By post.")

@@ -56,7 +56,7 @@ def out_of_band(question: Question, passage: Passage, index: Index) -> dict[int,
     """The positions in the passage's section that are for another age, date or the like."""
     if not question.circumstances:
         return {}
-    faults = {}
+    faults: dict[int, str] = {}
     for depth in range(1, len(passage.headings)):
         above, heading = passage.headings[:depth], passage.headings[depth]
         if own := _headed(heading, above[-1]):

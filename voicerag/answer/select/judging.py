@@ -14,10 +14,8 @@ from voicerag.inference.selection_heads import SelectionHeads, Signals, chance
 from voicerag.text.words import content_stems
 
 _MOST_JUDGED = 5
-# A passage to which the ranking gives less of a chance hardly ever wins.
-_LEAST_SHARE = 0.02
-# At this confidence no further passage is read.
-_GOOD_ENOUGH = 0.7
+# The least chance from the ranking at which a further passage is read, by the confidence so far.
+_WORTH_READING = ((0.9, math.inf), (0.7, 0.12), (0, 0.02))
 
 
 def judged(
@@ -29,16 +27,17 @@ def judged(
 ) -> list[Contender]:
     """Judge in the order of the ranking until one is good enough; return them, best first."""
     found: list[Contender] = []
+    best = 0.0
     for contender in contenders[:_MOST_JUDGED]:
-        if found and math.exp(contender.signals["log_share"]) < _LEAST_SHARE:
+        least_share = next(share for reached, share in _WORTH_READING if best >= reached)
+        if found and math.exp(contender.signals["log_share"]) < least_share:
             break
         budget.raise_if_cancelled()
         reading = judge.read(prompt_for(question, contender))
         contender = with_reading(question, contender, reading, heads.mark)
         confidence = chance(contender.signals, heads.confidence) if contender.reply else 0
         found.append(replace(contender, confidence=confidence))
-        if confidence >= _GOOD_ENOUGH:
-            break
+        best = max(best, confidence)
     return sorted(found, key=lambda contender: -(contender.confidence or 0))
 
 

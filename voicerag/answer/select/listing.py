@@ -142,11 +142,17 @@ def _overview(sentences: Sequence[Sentence]) -> list[Sentence]:
     firsts = [each for each in sentences if each.role != "detail"]
     names = [
         replace(each, text=_name(each).rstrip(".") or each.text, label="", cells=())
-        if each.is_entry and not find_quantities(_name(each)) and not _DENIES.search(each.text)
+        if each.is_entry and _is_only_described(each)
         else each
         for each in firsts
     ]
     return next((form for form in (firsts, names) if _length(form) <= _LONGEST_WHOLE_WORDS), [])
+
+
+def _is_only_described(entry: Sentence) -> bool:
+    """Its name may stand for it, since no price or denial would be lost."""
+    has_price = any(each.kind == "money" for each in find_quantities(entry.text))
+    return not (has_price or find_quantities(_name(entry)) or _DENIES.search(entry.text))
 
 
 def _in_parts(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
