@@ -73,7 +73,9 @@ def train_decision(
     prior, log_odds = fit_prior(cases)
     save_head(f"{decision.head}-prior", prior.tensors())
     doubtful = np.flatnonzero((decision.floor < log_odds) & (log_odds < decision.ceiling))
-    chosen = sorted(doubtful, key=lambda at: random.Random(str(_prompt(cases[at]))).random())
+    chosen = sorted(
+        map(int, doubtful), key=lambda at: random.Random(str(_prompt(cases[at]))).random()
+    )
     judged = np.array(chosen[:most_judged])
     rows = verdict_features((_prompt(cases[at]) for at in judged), models)
     labels = np.array([cases[at].is_right for at in judged])
@@ -84,7 +86,7 @@ def train_decision(
     threshold = np.quantile(log_odds[judged][~labels], 1 - false_share)
     log_odds[judged] -= threshold
     head = fit_linear(rows, labels, _JUDGE_FREEDOM)
-    scaled = Linear(scale * head.weights, np.float32(scale * head.bias - threshold))
+    scaled = Linear(scale * head.weights, np.asarray(scale * head.bias - threshold, np.float32))
     save_head(f"{models.judge}/{decision.head}", scaled.tensors())
     print(f"{decision.head}: {len(doubtful)} of {len(cases)} in doubt, {len(judged)} judged")
     counts = np.ones(len(cases))

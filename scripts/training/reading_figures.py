@@ -19,7 +19,9 @@ def print_figures(examples: Sequence[Example], pairs: Sequence[Pair]) -> None:
     is_right = np.array([each in best and best[each].is_right for each in examples])
     is_answerable = np.array([bool(each.answers) for each in examples])
     # Labels that name sentences are harsher than those that name facts, which `eval` uses.
-    parts = np.array([f"{each.part}, {'facts' if each.label else 'sentences'}" for each in examples])
+    parts = np.array(
+        [f"{each.part}, {'facts' if each.label else 'sentences'}" for each in examples]
+    )
     usual = RetrievalSettings().min_confidence
     thresholds = (0, usual - 0.1, usual, usual + 0.1, usual + 0.2)
     print("right / wrong from a confidence of", ", ".join(f"{each:.2f}" for each in thresholds))

@@ -57,7 +57,9 @@ class Search:
         faq[index.faq_rows] = cosines(index.faq_vectors, mixed)
         for wording, weight in zip(wordings, weights, strict=True) if hybrid else ():
             keywords += _KEYWORD_WEIGHT * weight * index.keywords.get_scores(content_stems(wording))
-        scores: Vectors = (whole + best_fact + np.maximum(best_bare, faq)) / np.float32(3) + keywords
+        scores: Vectors = (whole + best_fact + np.maximum(best_bare, faq)) / np.float32(
+            3
+        ) + keywords
         return cls(index, vectors[0], headed, whole, best_fact, faq, keywords, scores)
 
     def best_rows(self, count: int) -> list[int]:
