@@ -39,10 +39,11 @@ def test_one_visitors_address_holds_at_most_half_the_lines():
 
 def test_conversations_expire_and_a_flood_pushes_out_only_its_own():
     kept = Conversations(Limits(conversations=3, conversation_idle_s=10), clock := Clock())
-    kept.keep("quiet", "dialog", "192.0.2.1")
-    for number in range(9):
-        kept.keep(str(number), number, "192.0.2.2")
-    assert [kept.find(key) for key in ("quiet", "6", "8")] == ["dialog", None, 8]
+    quiet, *flood = (SimpleNamespace(number=number, close=lambda: None) for number in range(10))
+    kept.keep("quiet", quiet, "192.0.2.1")
+    for number, dialog in enumerate(flood):
+        kept.keep(str(number), dialog, "192.0.2.2")
+    assert [kept.find(key) for key in ("quiet", "6", "8")] == [quiet, None, flood[8]]
     clock.now_s = 11
     assert kept.find("quiet") is None
 

@@ -112,7 +112,7 @@ class Router:
             case Act.YES if state.memory.owed:
                 return self._go_on(given)
             case Act.GO_ON if not state.awaiting:
-                return self._further(given)
+                return self._go_on(given)
             case Act.NO if state.awaiting:
                 return self.task_turns.retry(state.awaiting, state)
             case Act.NEVER_MIND if state.awaiting:
@@ -246,14 +246,6 @@ class Router:
             turn = replace(turn, outcome="handoff", reply=handoff, reason=REPEATED_REFUSALS)
             return leaving(telling_of_dropped(turn, state), state)
         return resumed(turn, state)
-
-    def _further(self, given: _Input) -> Routed:
-        """With nothing left to read, "and the one after that?" may still be answered elsewhere."""
-        if not (given.state.memory.rest or given.state.memory.owed):
-            turn, after = self._question(given)
-            if _is_sure_answer(turn) and turn.reply != given.state.last_reply:
-                return turn, after
-        return self._go_on(given)
 
     def _go_on(self, given: _Input) -> Routed:
         turn, memory = given.questions.go_on(given.said.text, given.state.memory)
