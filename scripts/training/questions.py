@@ -121,8 +121,7 @@ def _sources(data: Path) -> Iterator[tuple[str, str, Path, list[Path]]]:
     for name in ("real", "training", "further"):
         for site in sorted(path.parent for path in (data / name).glob("*/kb")):
             own = (
-                _FIXTURES / "training" / part / f"{site.name}.jsonl"
-                for part in ("calls", "cases")
+                _FIXTURES / "training" / part / f"{site.name}.jsonl" for part in ("calls", "cases")
             )
             files = [*sorted(site.glob("*.jsonl")), *filter(Path.exists, own)]
             yield "sites", site.name, site / "kb", files

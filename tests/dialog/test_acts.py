@@ -1,10 +1,11 @@
 """What each act is answered with, on a scripted classifier."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
-from tests.dialog.scripted import GARAGE, dialog, talk
+from tests.dialog.scripted import GARAGE, FakeQuestions, dialog, talk
 from tests.fakes import FakeJudge, fake_models
 from voicerag.budget import Budget
 from voicerag.dialog import lines
@@ -168,3 +169,17 @@ def test_only_a_confirmed_request_can_be_taken_back():
     assert last(OPEN, "it was the wrong job").reason is None
     turn = last("cancel my service ABC123", "yes", "thanks", "it was the wrong job")
     assert turn.outcome != "smalltalk" and turn.reply != "I don't know."
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"), [("what is my fee", "answered"), ("maybe my fee is due", "handoff")]
+)
+def test_a_question_about_ones_own_account_hears_only_a_sure_rule(text, outcome, monkeypatch):
+    answer = FakeQuestions.answer
+
+    def surely(*arguments):
+        turn, memory = answer(*arguments)
+        return replace(turn, confidence=turn.confidence or 0.9), memory
+
+    monkeypatch.setattr(FakeQuestions, "answer", surely)
+    assert last(text, acts={text: {"own_account": 1}}).outcome == outcome

@@ -213,12 +213,14 @@ class Router:
         """Where the act is in doubt, the turn is a question if the documents answer it."""
         understood = given.understood
         may_be_taught = bool(self._taught) and understood.act in NEEDS_A_PERSON - {Act.PERSON}
-        if understood.is_sure and not may_be_taught:
+        # "When will my results be ready?" has an answer that holds for everyone.
+        may_be_asked = not understood.is_sure or understood.act is Act.OWN_ACCOUNT
+        if not (may_be_asked or may_be_taught):
             return None
         turn, after = self._question(given)
         if after.memory.pinned:
             return turn, after
-        if understood.is_sure:
+        if not may_be_asked:
             return None
         if understood.chance >= (_LIKELY_ORDER if understood.act is Act.ORDER else _LIKELY):
             return (turn, after) if _is_sure_answer(turn) else None

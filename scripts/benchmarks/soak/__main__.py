@@ -3,7 +3,7 @@
     python -m scripts.benchmarks.soak [--turns 10000] [--callers 16] [--real-every 100]
 
 Callers come and go, some vanishing in mid-turn, while a document keeps changing. After each tenth
-of the turns they all hang up, and the server is measured. docs/serve.md says what is real.
+of the turns they all hang up, and the server is measured. docs/measurements.md has the method.
 """
 
 import asyncio
