@@ -118,6 +118,20 @@ def clinc_wordings(data: Path, embedder: Embedder) -> list[Wordings]:
     return _with_nearest_neighbours(groups, embedder)
 
 
+def request_wordings(embedder: Embedder) -> list[Wordings]:
+    """The fictional organisations' tasks, as if they were taught."""
+    groups = [
+        Wordings(
+            list(task.examples[:2]),
+            [text for text, label in turns if label == task.name],
+            [text for text, label in turns if label != task.name],
+        )
+        for tasks, turns in organisations().values()
+        for task in tasks
+    ]
+    return _with_nearest_neighbours(groups, embedder)
+
+
 def _with_nearest_neighbours(groups: list[Wordings], embedder: Embedder) -> list[Wordings]:
     texts = list({text for group in groups for text in group.neighbours})
     vectors = dict(zip(texts, embedder.embed(texts), strict=True))

@@ -12,7 +12,8 @@ from voicerag.settings.models import ModelSettings
 from voicerag.settings.own_answers import PinnedAnswer
 from voicerag.understanding.pinned import TAUGHT, PinnedMatcher
 
-_FALSE_SHARE = 0.02
+# Many of the wrong pairs are made to be harder than a neighbouring question is.
+_FALSE_SHARE = 0.03
 Pair = tuple[Sequence[str], str, bool]
 
 
@@ -32,17 +33,23 @@ def _vague_or_not(data: Path) -> list[Example]:
 
 def cases(data: Path, models: ModelSettings) -> Iterator[Case]:
     parts = Parts(models)
-    by_set = {
-        "model-written": sets.written_wordings(sets.FITTING, data)["model-written"],
-        "cdc-faq": sets.cdc_wordings(data, parts.cache.embedder)[::2],
-    }
+    by_set = sets.written_wordings(sets.FITTING, data)
+    by_set["cdc-faq"] = sets.cdc_wordings(data, parts.cache.embedder)[::2]
+    by_set["requests"] = sets.request_wordings(parts.cache.embedder)
     for name, groups in by_set.items():
         for group in groups:
-            for taught, asked, is_same in _pairs(group):
+            for taught, asked, is_same in (_requests if name == "requests" else _pairs)(group):
                 answer = PinnedAnswer(questions=tuple(taught), reply="Yes.")
                 matcher = PinnedMatcher([answer], parts.cache, parts.models)
                 guesses = matcher.guesses(asked, None, Places())
                 yield Case(name, group.questions[0], is_same, next(iter(guesses), None))
+
+
+def _requests(group: sets.Wordings) -> Iterator[Pair]:
+    """Two requests are the same though their names and dates differ."""
+    yield from ((group.questions, text, True) for text in group.others[:3])
+    yield sorted(group.others, key=len)[:2], group.others[-1], True
+    yield from ((group.questions, text, False) for text in group.neighbours[:3])
 
 
 def _pairs(group: sets.Wordings) -> Iterator[Pair]:

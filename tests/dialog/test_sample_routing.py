@@ -48,6 +48,7 @@ def test_where_a_turn_goes(engine, text, destination):
         "The portal is not responding.",
         "How do I get to room 112?",
         "My phone is dying.",
+        "I'm not sure if I'm going to go to the house",
     ],
 )
 def test_an_alarming_word_is_no_emergency(engine, text):

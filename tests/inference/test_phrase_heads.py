@@ -47,7 +47,10 @@ def models():
         ("Are fires allowed at the lake?", False),
         ("How many lives do you get in a game?", False),
         ("How do I freeze my card?", False),
-        ("I'm not sure if I'm going to go to the house", False),
+        ("My dog ate some chocolate", False),
+        ("I need a new inhaler", False),
+        ("her breaths are rattling and very slow", True),
+        ("his arm is mangled, it got caught in a machine", True),
     ],
 )
 def test_plain_turns_are_settled_without_the_judge(models, text, is_alarm):
