@@ -89,6 +89,21 @@ def test_the_judge_can_prefer_a_passage_that_the_search_put_second():
     assert select("How hot is the sauna?", index=index, judge=judge).evidence.source == "b"
 
 
+@pytest.mark.parametrize(
+    ("pages", "score", "sentences"),
+    [(("a", "a"), 1, 2), (("a", "a"), -1, 1), (("a", "b"), 1, 1)],
+    ids=["both sure", "one in doubt", "another page"],
+)
+def test_a_second_sure_passage_of_the_page_is_said_too(pages, score, sentences):
+    parts = ("# Spa\nThe sauna is hot daily.\n", "# Spa\nThe sauna is hot upstairs.\n")
+    texts = {
+        page: "".join(t for p, t in zip(pages, parts, strict=True) if p == page) for page in pages
+    }
+    judge = FakeJudge(lambda prompt: 1 if "daily" in prompt else score)
+    found = select("Is the sauna hot?", index=index_of(**texts), judge=judge, min_confidence=0.5)
+    assert found.evidence.text.count("sauna") == sentences
+
+
 def test_the_judge_can_refuse_what_retrieval_found():
     def with_verdict(verdict):
         judge = FakeJudge(lambda _: verdict)

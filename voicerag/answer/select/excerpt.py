@@ -10,9 +10,11 @@ from voicerag.answer.select.timetable import states_hours, week_of, with_like_da
 from voicerag.index.passages import Passage
 from voicerag.index.search import Hit
 from voicerag.index.standalone import as_reply, needed_with
+from voicerag.text.sentences import split_sentences
 
 # A further sentence is said if it is this likely to be wanted and the reply stays this short.
 _WORTH_SAYING = ((0.4, 55), (0.12, 42), (0.04, 30))
+_LONGEST_JOINED_WORDS = 60
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,17 @@ def cut(
     before = [best] if section[best].role == "prose" else []
     text, *rest = parts_of_list(passage, before, block) or [""]
     return Excerpt(text, best, tuple(rest), is_unfinished=bool(rest))
+
+
+def joined(first: Excerpt, second: Excerpt) -> Excerpt:
+    """Both, if each is whole, the second adds something and the reply stays short."""
+    text = f"{first.text} {second.text}"
+    is_part = any(each.is_unfinished or each.is_timetable for each in (first, second))
+    repeats = any(sentence in first.text for sentence in split_sentences(second.text))
+    if is_part or repeats or len(text.split()) > _LONGEST_JOINED_WORDS:
+        return first
+    rest = tuple(part for part in first.rest if part not in text)
+    return Excerpt(text, first.position, rest)
 
 
 def _with_marked(

@@ -8,6 +8,7 @@ from voicerag.answer.records import Evidence
 from voicerag.answer.select.ambiguity import at_site_named_earlier, places_to_choose_from
 from voicerag.answer.select.closures import closure_on, may_be_overridden
 from voicerag.answer.select.contenders import Contender, screen
+from voicerag.answer.select.excerpt import joined
 from voicerag.answer.select.judging import judged
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.reading import LEANS
@@ -104,6 +105,11 @@ class Selector:
                 return replace(found, is_doubtful=False)
             return replace(found, options=options, reason="several passages answer differently")
         passage = best.hit.passage
+        # A page often splits an answer, as between a rule and its price.
+        on_page = (each for each in ranked[1:] if each.hit.passage.source == passage.source)
+        second = next(on_page, None)
+        if second and second.excerpt and (second.confidence or 0) >= retrieval.min_confidence:
+            excerpt = joined(excerpt, second.excerpt)
         return replace(
             found,
             evidence=Evidence(excerpt.text, passage.source, passage.headings, excerpt.is_row),
