@@ -91,7 +91,8 @@ def test_where_a_confirmed_request_goes(kb, faked, options, expected):
 def test_the_safety_reply_is_the_first_to_be_made_ready(faked):
     with faked() as engine:
         engine.warm_up()
-        assert engine.stock_replies()[0] == "Dial 112 now."
+        usual, own = engine.stock_replies()[:2]
+        assert usual.startswith("If this is an emergency") and own == "Dial 112 now."
 
 
 def test_conversations_that_wait_for_one_judge_reply_as_they_do_alone(faked):

@@ -13,7 +13,6 @@ from voicerag.dialog import lines
 from voicerag.dialog.caller import NOT_ON_PHONE, Caller
 from voicerag.dialog.conversation import Dialog, Snapshot
 from voicerag.dialog.desk import Desk
-from voicerag.dialog.emergency_reply import emergency_reply
 from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.hours import is_open
 from voicerag.dialog.own_answers import OwnAnswers
@@ -103,7 +102,7 @@ class Engine(AbstractContextManager["Engine"]):
         """Replies that are known in advance, the most pressing first."""
         settings = self.settings
         replies = [
-            emergency_reply(settings),
+            *self._current.router.emergency_replies(),
             self._current.questions.refusal,
             *lines.stock_lines(settings),
             *self._current.desk.stock_lines(),

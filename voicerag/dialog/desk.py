@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from voicerag.dialog import lines, requests
 from voicerag.dialog.caller import Caller, without_number_rung
-from voicerag.dialog.emergency_reply import emergency_reply
+from voicerag.dialog.emergency_reply import emergency_opening
 from voicerag.dialog.messages import OF_COURSE, Messages, offering
 from voicerag.dialog.state import Routed, State, fixed_turn, resumed
 from voicerag.dialog.subject import Subject
@@ -90,7 +90,7 @@ class Desk:
         record = turn.task and replace(turn.task, state="abandoned", request=None)
         turn = replace(turn, task=record, offer=None)
         if turn.outcome == "safety":
-            return replace(turn, reply=f"{emergency_reply(self._settings)} {sorry}")
+            return replace(turn, reply=f"{emergency_opening(self._settings, turn.reply)} {sorry}")
         reply = f"{sorry} {lines.way_to_a_person(self._settings)}".strip()
         turn = replace(
             turn, outcome="handoff", reply=reply, reason="the request could not be stored"

@@ -2,6 +2,7 @@
 
 from voicerag.settings import Settings
 from voicerag.settings.country import without_region
+from voicerag.understanding.safety import Alarm
 
 # The number that brings an ambulance. `phonenumbers` lists the police's too, and marks neither.
 _COUNTRIES_BY_NUMBER = {
@@ -20,9 +21,18 @@ EMERGENCY_NUMBERS = {
 }
 
 
-def emergency_reply(settings: Settings) -> str:
+def emergency_reply(settings: Settings, alarm: Alarm) -> str:
     """A number is named only for a country that the operator set: the default may be wrong."""
     country = without_region(settings.country) if "country" in settings.model_fields_set else ""
     number = EMERGENCY_NUMBERS.get(country, "your local emergency number")
     usual = f"If this is an emergency, please call {number} now. I can't send help myself."
-    return settings.safety.reply or usual
+    own = settings.safety.reply or usual
+    return " ".join(
+        reply for kind, reply in ((Alarm.OWN, own), (Alarm.USUAL, usual)) if kind in alarm
+    )
+
+
+def emergency_opening(settings: Settings, reply: str) -> str:
+    """The emergency reply that `reply` opens with, without what follows it about a request."""
+    known = (emergency_reply(settings, alarm) for alarm in (Alarm.OWN | Alarm.USUAL, Alarm.USUAL))
+    return next(filter(reply.startswith, known), emergency_reply(settings, Alarm.OWN))

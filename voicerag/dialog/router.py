@@ -74,6 +74,9 @@ class Router:
         )
         return replace(turn, heard=heard, query=turn.query or given.said.cleaned.text), after
 
+    def emergency_replies(self) -> list[str]:
+        return [emergency_reply(self._settings, alarm) for alarm in self._safety.alarms]
+
     def _understand(self, heard: str, state: State, questions: Questions, budget: Budget) -> _Input:
         """The operator's own words come before the classifier."""
         cleaned = clean(heard, self._settings.rewrite, self._settings.country)
@@ -133,9 +136,9 @@ class Router:
     def _emergency(self, given: _Input) -> Routed | None:
         """Whatever the act: "I've said my goodbyes" is no small talk."""
         is_harmless = bool(kinds_in(given.said)) or _is_code(given)
-        if self._safety.is_emergency(given.said, is_harmless, given.budget):
+        if alarm := self._safety.alarm(given.said, is_harmless, given.budget):
             parting = given.state.progress.parting if given.state.progress else ""
-            reply = f"{emergency_reply(self._settings)} {parting}".strip()
+            reply = f"{emergency_reply(self._settings, alarm)} {parting}".strip()
             return leaving(fixed_turn("safety", reply), given.state)
         return None
 

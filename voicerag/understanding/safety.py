@@ -1,6 +1,7 @@
 """Recognising an emergency: a built-in kind, the operator's phrase, or a report that means it."""
 
 import re
+from enum import Flag, auto
 
 import numpy as np
 
@@ -34,6 +35,14 @@ _NO_EMERGENCY = re.compile(
 )
 
 
+class Alarm(Flag):
+    """Which replies a turn calls for: the operator's own, the usual one, both or neither."""
+
+    NONE = 0
+    OWN = auto()
+    USUAL = auto()
+
+
 class Safety:
     """A phrase head settles most turns, so that an ordinary question costs no pass of the judge."""
 
@@ -47,15 +56,29 @@ class Safety:
             is_built_in = np.maximum(scores[BODILY_HARM], scores[SELF_HARM]) >= _BUILT_IN_SCORE
             self._dangers = [self._dangers[at] for at in np.flatnonzero(~is_built_in)]
         self._vectors = cache.vectors(self._dangers) if self._dangers else None
+        # "Leave the building", written for "gas leak" alone, is no reply to self-harm.
+        lists_only_dangers = 0 < len(self._dangers) == len(settings.phrases)
+        self._needs_usual_reply = bool(settings.built_in and settings.reply and lists_only_dangers)
+
+    @property
+    def alarms(self) -> list[Alarm]:
+        """Each that a turn can raise."""
+        both = Alarm.OWN | Alarm.USUAL
+        return [Alarm.USUAL, Alarm.OWN, both] if self._needs_usual_reply else [Alarm.OWN]
+
+    def alarm(self, said: EmbeddedUtterance, is_harmless: bool, budget: Budget) -> Alarm:
+        if self._needs_usual_reply and not is_harmless:
+            named = Alarm.OWN if self.is_named(said) else Alarm.NONE
+            if self._is_medical(said, budget):
+                return named | Alarm.USUAL
+            return Alarm.OWN if named or self._is_danger(said, budget) else Alarm.NONE
+        return Alarm.OWN if self.is_emergency(said, is_harmless, budget) else Alarm.NONE
 
     def is_emergency(self, said: EmbeddedUtterance, is_harmless: bool, budget: Budget) -> bool:
         """In a turn that the rules find harmless, only the operator's own phrases count."""
         if self.is_named(said):
             return True
-        return not is_harmless and bool(
-            EMERGENCY.choose(self.medical_guesses(said), self._judge, budget)
-            or DANGER.choose(self.danger_guesses(said), self._judge, budget)
-        )
+        return not is_harmless and (self._is_medical(said, budget) or self._is_danger(said, budget))
 
     def is_named(self, said: EmbeddedUtterance) -> bool:
         """An operator's phrase always counts, but for naming a service in a question."""
@@ -88,6 +111,12 @@ class Safety:
             )
             for at in (-nearness).argsort(kind="stable")[:_DANGERS_JUDGED]
         ]
+
+    def _is_medical(self, said: EmbeddedUtterance, budget: Budget) -> bool:
+        return bool(EMERGENCY.choose(self.medical_guesses(said), self._judge, budget))
+
+    def _is_danger(self, said: EmbeddedUtterance, budget: Budget) -> bool:
+        return bool(DANGER.choose(self.danger_guesses(said), self._judge, budget))
 
 
 def _quoted(said: EmbeddedUtterance) -> str:
