@@ -27,6 +27,9 @@ WEDNESDAY = date(2026, 3, 4)
         ("Are you open next Wednesday?", "Are you open on Wednesday?", 7),
         ("Are you open on Friday next week?", "Are you open on Friday?", 9),
         ("Are you open Saturday, March 14?", "Are you open on Saturday?", 10),
+        ("Are you open a week from Monday?", "Are you open on Monday?", 12),
+        ("Are you open a week on Friday?", "Are you open on Friday?", 9),
+        ("Are you open 2 weeks from today?", "Are you open on Wednesday?", 14),
         ("Are you open on the 20th?", "Are you open on Friday?", 16),
         ("Are you open on the Fourth of July?", "Are you open on the Fourth of July?", 122),
         ("Are you open on July 4?", "Are you open on July 4?", 122),
@@ -69,7 +72,16 @@ def test_a_weekday_may_stand_for_several_dates(day, days_ahead):
 
 
 @pytest.mark.parametrize(
-    "day", ["next Monday morning", "the weekend", "tomorrow", "Good Friday", "March 3"]
+    "day",
+    [
+        "next Monday morning",
+        "the weekend",
+        "tomorrow",
+        "Good Friday",
+        "March 3",
+        "a week from Monday",
+        "two weeks from today",
+    ],
 )
 def test_a_day_is_found_whole(day):
     assert day_in(f"Is there yoga on {day} here") == day

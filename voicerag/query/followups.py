@@ -58,7 +58,9 @@ def resolve(query: str, last: str, places: Places) -> str:
 
 def _with_day_of_month(fragment: str, asked: str, country: str) -> str:
     if (number := _DAY_OF_MONTH.fullmatch(fragment)) and (old := day_in(asked, country)):
-        new, changes = re.subn(r"\b\d\d?(?:st|nd|rd|th)?\b(?!/)", number[1], old, count=1)
+        new, changes = re.subn(
+            r"\b\d\d?(?:st|nd|rd|th)?\b(?!/| (?:day|week|fortnight))", number[1], old, count=1
+        )
         return asked.replace(old, new) if changes else f"What about {fragment}"
     return ""
 

@@ -15,6 +15,7 @@ _LINK = re.compile(r"\b(?:on|for|by|until|till|from|before|of|about) $", re.IGNO
 _HABIT = re.compile(r"\b(?:usual|normal|general|regular|typical)(?:ly)?\b", re.IGNORECASE)
 _BEFORE_DAY = re.compile(r"\b(?:the|next|this(?: coming)?) $", re.IGNORECASE)
 _AFTER_DAY = re.compile(r" (?:morning|afternoon|evening|night)s?\b", re.IGNORECASE)
+_ANY_DAY = date(2000, 1, 1)
 
 
 def day_in(text: str, country: str = DEFAULT_COUNTRY) -> str:
@@ -26,7 +27,11 @@ def day_in(text: str, country: str = DEFAULT_COUNTRY) -> str:
         return ""
     start, end = spans[0]
     before, after = _BEFORE_DAY.search(text, 0, start), _AFTER_DAY.match(text, end)
-    return text[before.start() if before else start : after.end() if after else end]
+    start = before.start() if before else start
+    # Only where a date stands matters here, so any day will do for today.
+    dates = (one for one in find_dates(text, _ANY_DAY, country) if one.kind == "relative")
+    whole = [one.start for one in dates if one.start < start < one.end]
+    return text[min([start, *whole]) : after.end() if after else end]
 
 
 def without_day(text: str, country: str = DEFAULT_COUNTRY) -> str:
