@@ -202,6 +202,23 @@ def test_a_struck_name_takes_its_values_along():
     assert texts_of(read_contents(saved.getvalue(), ".pdf")) == ["Class | Fee", "Swim | $6"]
 
 
+@pytest.mark.parametrize(
+    ("struck", "gone"),
+    [("Club guide", []), ("Sauna", ["It costs $9 a visit."]), ("Gym", ["It is shut on Sundays."])],
+)
+def test_a_struck_heading_takes_its_section_along_but_a_title_does_not(struck, gone):
+    lines = [("Club guide", 24), ("Pool", 16), ("It opens at 7 every day.", 11), ("Sauna", 16)]
+    lines += [("It costs $9 a visit.", 11), ("Gym", 16), ("It is shut on Sundays.", 11)]
+
+    def page(canvas):
+        for at, (text, size) in enumerate(lines):
+            write(canvas, [(72, y := 680 - 32 * at, text)], size)
+            if text == struck:
+                canvas.line(72, y + 0.3 * size, 72 + canvas.stringWidth(text), y + 0.3 * size)
+
+    assert texts_of(drawn(page)) == [text for text, _ in lines if text not in (struck, *gone)]
+
+
 def test_transparent_text_is_left_out_with_a_warning():
     def page(canvas):
         canvas.saveState()

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
+from statistics import median
 
 from voicerag.documents.lines import is_value
 from voicerag.documents.marks import TICKED, UNTICKED, lowered, raised
 from voicerag.documents.passes.tables import is_name
 from voicerag.documents.pdf.ink import Box, Glyph, Shape
+from voicerag.documents.pdf.lines import WITHDRAWN
 from voicerag.documents.pdf.runs import ByHeight, Run, gap_between, text_of
 
 _LONGEST_SCRIPT = 12
@@ -28,9 +30,10 @@ def _right(run: Run) -> float:
 
 
 def strike_out(runs: Sequence[Run], shapes: Sequence[Shape]) -> None:
-    """Blanks the letters that a line crosses."""
+    """Blanks the letters that a line crosses. A heading leaves a mark, for its section must go."""
     marks = ByHeight(shapes, lambda shape: shape.box.centre.imag)
     rows = ByHeight(runs, _baseline)
+    names: list[Run] = []
     for run in runs:
         size, baseline, written = run[0].size, _baseline(run), text_of(run)
         for shape in marks.between(baseline - 0.6 * size, baseline - 0.13 * size):
@@ -40,6 +43,15 @@ def strike_out(runs: Sequence[Run], shapes: Sequence[Shape]) -> None:
                 _blank(run, shape.box)
                 if not text_of(run) and is_name(written):
                     _withdraw_row(run, rows.between(baseline - 1, baseline + 1))
+                    names.append(run)
+    body_size = median(glyph.size for run in runs for glyph in run) if names else inf
+    for name in names:
+        size, row = name[0].size, rows.between(_baseline(name) - 1, _baseline(name) + 1)
+        if size > 1.1 * body_size and not any(
+            text_of(run) for run in row if run[0].size > 0.9 * size
+        ):
+            name[0].text, name[0].width = WITHDRAWN, name[-1].end.real - _left(name)
+            del name[1:]
 
 
 def _withdraw_row(name: Run, row: Sequence[Run]) -> None:

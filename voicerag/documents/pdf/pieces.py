@@ -9,7 +9,7 @@ from voicerag.documents.lines import could_be_heading, is_value
 from voicerag.documents.passes.headings import body_size
 from voicerag.documents.pdf.columns import in_reading_order
 from voicerag.documents.pdf.flow import flow
-from voicerag.documents.pdf.lines import DOUBT, Line
+from voicerag.documents.pdf.lines import DOUBT, WITHDRAWN, Line
 from voicerag.documents.pdf.margins import take_margins
 from voicerag.documents.pdf.page import Page
 from voicerag.documents.pieces import Edge, Item, Omission, Piece, Text, plain
@@ -38,8 +38,34 @@ def pieces_of(pages: Sequence[Page], *, has_margins: bool = True) -> Iterator[Pi
     if facts or asides:  # These are not under the last heading of the body.
         body = [Edge.START, *body, Edge.END, *facts]
         body += [piece for aside in asides for piece in (Edge.START, *aside, Edge.END)]
-    yield from _without_doubts(_with_values_in_doubt(body), size)
+    yield from _without_doubts(_with_values_in_doubt([*_without_withdrawn(body)]), size)
     yield from _omissions(pages)
+
+
+def _without_withdrawn(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """A struck-out heading takes its section along. One with a size of its own may be a title."""
+    sizes = {p.size for p in pieces if isinstance(p, Text) and WITHDRAWN not in p.text}
+    withdrawn_size = 0.0
+    for piece in pieces:
+        if isinstance(piece, Edge):
+            withdrawn_size = 0
+        elif isinstance(piece, Text) and piece.size >= withdrawn_size:
+            is_struck = WITHDRAWN in piece.text and not _unmarked(piece.text)
+            withdrawn_size = piece.size if is_struck and piece.size in sizes else 0
+        if withdrawn_size:
+            continue
+        if isinstance(piece, Table):
+            rows = tuple(tuple(map(_unmarked, row)) for row in piece.rows)
+            yield replace(piece, header=tuple(map(_unmarked, piece.header)), rows=rows)
+        elif isinstance(piece, Text | Item | Heading) and WITHDRAWN in piece.text:
+            if text := _unmarked(piece.text):
+                yield replace(piece, text=text)
+        else:
+            yield piece
+
+
+def _unmarked(text: str) -> str:
+    return text.replace(WITHDRAWN, "").strip() if WITHDRAWN in text else text
 
 
 def _with_values_in_doubt(pieces: Sequence[Piece]) -> Iterator[Piece]:
