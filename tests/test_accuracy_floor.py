@@ -15,20 +15,20 @@ from voicerag.inference.judge import TrainedJudge
 from voicerag.settings.load import load_settings
 from voicerag.shared_models import Models
 
-TYPED_MIN_RIGHT = 0.72
-TYPED_MAX_WRONG = 0.16
+TYPED_MIN_RIGHT = 0.77
+TYPED_MAX_WRONG = 0.06
 MAX_MEDIAN_WORDS = 30
 MAX_P95_WORDS = 70
 
-CALLS_MIN_SUCCEED = 0.2
-CALLS_MAX_MISLEADING = 0.16
+CALLS_MIN_SUCCEED = 0.35
+CALLS_MAX_MISLEADING = 0.12
 
-PHONE_MIN_RIGHT = 0.33
-PHONE_MAX_WRONG = 0.16
-PHONE_MAX_WORD_ERRORS = 0.5
+PHONE_MIN_RIGHT = 0.76
+PHONE_MAX_WRONG = 0.06
+PHONE_MAX_WORD_ERRORS = 0.09
 
 SMALL_JUDGE_MIN_RIGHT = 0.6
-SMALL_JUDGE_MAX_WRONG = 0.24
+SMALL_JUDGE_MAX_WRONG = 0.16
 
 # A test here puts some hundreds of turns.
 pytestmark = [pytest.mark.real, pytest.mark.timeout(900)]

@@ -6,6 +6,7 @@ from tests.dialog.scripted import dialog
 from tests.dialog.test_messages import PHONE, RATTLE, SHOP, UNKNOWN, Call
 from tests.dialog.test_questions import CLASSES, doubting, questions
 from tests.dialog.test_second_hearing import UNSURE, say
+from tests.fakes import FakeJudge
 from voicerag.speech.transcript import Transcript
 
 FEES = "What are the fencing fees?"
@@ -22,6 +23,16 @@ def last(*texts, asked, settings=SHOP):
 @pytest.mark.parametrize("text", ["No thanks.", "Thanks.", RATTLE, "operator"])
 def test_a_passage_that_was_not_wanted_is_not_read_later(text):
     assert last(FEES, text, "What else?", asked=doubting(0)).outcome == "smalltalk"
+
+
+def test_taking_in_an_offer_of_a_passage_does_not_accept_it():
+    assert last(FEES, "Hmm, I see.", asked=doubting(0)).outcome == "smalltalk"
+
+
+def test_an_answer_that_is_just_sure_enough_at_first_is_offered_later_in_the_call():
+    asked = questions(CLASSES, judge=FakeJudge(lambda _: 1), sure=0.7)
+    assert last(FEES, asked=asked).outcome == "answered"
+    assert last("Where is pottery?", FEES, asked=asked).offer == "passage"
 
 
 def test_asking_for_a_verdict_on_an_offer_leaves_it_open():

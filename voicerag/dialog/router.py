@@ -88,7 +88,7 @@ class Router:
             f" {plain(each)} " in f" {said.plain} " for each in self._settings.handoff.phrases
         ):
             understood = Understood(Act.PERSON)
-        elif state.offer == "message" and _only_acknowledges(said):
+        elif state.offer in ("message", "passage") and _only_acknowledges(said):
             understood = Understood(Act.REMARK)
         else:
             understood = self.acts.classify(said, state.last_move)

@@ -21,6 +21,8 @@ from voicerag.settings import Settings
 from voicerag.turn import Candidate, Citation
 
 _RECORDED = 4
+# Later in a call the last subject's passages tempt the judge, so more of its answers are offered.
+_LATER_MARGIN = 0.2
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,9 @@ class Selector:
         best = ranked[0]
         found = replace(found, confidence=round(best.confidence or 0, 3))
         retrieval, confidence = self.settings.retrieval, best.confidence or 0
-        if confidence < retrieval.min_confidence:
+        sure = retrieval.min_confidence
+        sure += _LATER_MARGIN * (1 - sure) if question.earlier else 0
+        if confidence < sure:
             found = replace(found, reason="no passage answers the question surely enough")
             if confidence < retrieval.min_offer_confidence:
                 return found
@@ -108,7 +112,7 @@ class Selector:
         # A page often splits an answer, as between a rule and its price.
         on_page = (each for each in ranked[1:] if each.hit.passage.source == passage.source)
         second = next(on_page, None)
-        if second and second.excerpt and (second.confidence or 0) >= retrieval.min_confidence:
+        if second and second.excerpt and (second.confidence or 0) >= sure:
             excerpt = joined(excerpt, second.excerpt)
         return replace(
             found,
