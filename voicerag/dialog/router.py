@@ -217,7 +217,8 @@ class Router:
         understood = given.understood
         may_be_taught = bool(self._taught) and understood.act in NEEDS_A_PERSON - {Act.PERSON}
         # "When will my results be ready?" has an answer that holds for everyone.
-        may_be_asked = not understood.is_sure or understood.act is Act.OWN_ACCOUNT
+        may_be_general = understood.act is Act.OWN_ACCOUNT and given.said.is_question
+        may_be_asked = not understood.is_sure or may_be_general
         if not (may_be_asked or may_be_taught):
             return None
         turn, after = self._question(given)
