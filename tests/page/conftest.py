@@ -5,7 +5,7 @@ import pytest
 from tests.browser import chromium
 from tests.live.stage import PATIENCE_S
 from tests.page.visitor import PROBES, LoudnessDetector, OneQuestionRecogniser, Visitor
-from tests.server.harness import Server, garage
+from tests.server.harness import TOKEN, Server, garage
 from voicerag.operations.operator_routes import operator_routes
 
 
@@ -56,3 +56,15 @@ def page(browser, serve):
 def visitor(page, server):
     page.goto(server.url)
     return Visitor(page)
+
+
+@pytest.fixture
+def desk(page, server):
+    """Signs in on the operator's page, and opens the view of that title."""
+
+    def open_view(title="Inbox"):
+        page.goto(f"{server.url}/operator.html#token={TOKEN}")
+        page.get_by_role("navigation").get_by_role("link", name=title).click()
+        return page
+
+    return open_view

@@ -210,6 +210,20 @@ def read_records(
         return [json.loads(record) for (record,) in rows]
 
 
+def latest_records(journal: Journal | None, count: int) -> list[dict[str, Any]]:
+    """The newest records of the journal's own folder, oldest first. Empty if it is off."""
+    if not (journal and journal.is_on and journal.path.exists()):
+        return []
+    with _existing(journal.path) as connection:
+        own = folders.seen_in(connection, folders.View(journal.owner))
+        rows = connection.execute(
+            f"SELECT record FROM turns INDEXED BY turns_by_time WHERE {own}"
+            " ORDER BY unix_s DESC, rowid DESC LIMIT ?",
+            (count,),
+        )
+        return [json.loads(record) for (record,) in rows][::-1]
+
+
 def waiting_turns(path: Path, owner: Owner) -> dict[Path | None, int]:
     """How many turns the folder does not see but might adopt, by where their folder was.
 

@@ -1,103 +1,67 @@
-// The operator's page: signing in, loading, and teaching an answer.
+// The operator's page: signing in, and showing the view that the address names.
 
 import { fetchAbout } from "../about.js";
 import { byId } from "../dom.js";
-import { WrongToken, dropToken, hasToken, keepToken, request } from "./api.js";
-import { showRequests } from "./requests.js";
-import { showReview } from "./review.js";
+import { dropToken, get, hasToken, keepToken } from "./api.js";
+import { attempt, el, fill, icon, showProblem } from "./ui.js";
 
-let latestLoad = 0;
+// Each is a module of that name, which exports `show(root, signal)`.
+const VIEWS = { inbox: "Inbox", calls: "Calls", answers: "Answers", rehearsal: "Rehearsal" };
+let shown = new AbortController();
 
 function showSignedIn(isSignedIn) {
   byId("sign-in").hidden = isSignedIn;
-  byId("desk").hidden = byId("sign-out").hidden = !isSignedIn;
+  byId("view").hidden = byId("tabs").hidden = byId("sign-out").hidden = !isSignedIn;
   if (!isSignedIn) byId("token").focus();
 }
 
-function showProblem(error) {
-  byId("problem").hidden = !error;
-  byId("problem-text").textContent = error?.message ?? "";
-  if (error instanceof WrongToken) {
-    dropToken();
-    showSignedIn(false);
-  }
-}
-
-async function load() {
-  const thisLoad = ++latestLoad;
+async function showView() {
+  const named = location.hash.slice(1);
+  const name = Object.hasOwn(VIEWS, named) ? named : "inbox";
+  for (const tab of byId("tabs").children) tab.ariaCurrent = tab.hash === `#${name}` ? "page" : null;
+  shown.abort();
+  const { signal } = (shown = new AbortController());
+  // A root of its own, so that a late reply cannot write into the next view.
+  const root = el(`.stack.${name}`);
+  fill(byId("view"), root);
   showProblem(null);
-  byId("review-note").textContent = "Loading…";
-  // Each is shown as it comes: a long review must not hold up the requests.
-  const fill = async (path, show) => {
-    try {
-      const found = await request(path);
-      if (thisLoad !== latestLoad) return;
-      showSignedIn(true);
-      show(found);
-    } catch (error) {
-      if (thisLoad !== latestLoad) return;
-      byId("review-note").textContent = "";
-      showSignedIn(!byId("desk").hidden);
-      showProblem(error);
-    }
-  };
-  await Promise.all([
-    fill("requests", showRequests),
-    fill(`review?days=${byId("days").value}`, (review) => showReview(review, beginTeaching)),
-  ]);
+  await (await import(`./${name}.js`)).show(root, signal);
 }
 
-function beginTeaching(question) {
-  byId("questions").value = question;
-  byId("reply").value = byId("taught").textContent = "";
-  byId("reply").focus();
-}
-
-async function teach() {
-  const questions = byId("questions").value.split("\n").filter((line) => line.trim());
-  try {
-    const { file, left } = await request("teach", { questions, reply: byId("reply").value });
-    byId("teach").reset();
-    byId("taught").className = "detail";
-    byId("taught").textContent = [
-      `Saved in ${file}. Callers hear it within a few seconds.`,
-      ...left.map((wording) => `“${wording}” keeps its earlier reply.`),
-    ].join(" ");
-    await load();
-  } catch (error) {
-    byId("taught").className = "error";
-    byId("taught").textContent = error.message;
-    if (error instanceof WrongToken) showProblem(error);
-  }
-}
-
-function signIn() {
-  keepToken(byId("token").value);
-  byId("sign-in").reset();
-  load();
-}
-
-function start() {
+const start = attempt(async () => {
   const linked = location.hash.match(/^#token=(.+)/)?.[1];
   if (linked) {
     keepToken(linked);
     history.replaceState(null, "", location.pathname);
   }
-  if (hasToken()) load();
-  else showSignedIn(false);
-}
+  if (!hasToken()) return showSignedIn(false);
+  if (byId("view").hidden) {
+    await get("status");
+    showSignedIn(true);
+  }
+  await showView();
+});
 
-for (const [form, submit] of [["sign-in", signIn], ["teach", teach]]) {
-  byId(form).onsubmit = (event) => {
-    event.preventDefault();
-    submit();
-  };
-}
-byId("days").onchange = byId("refresh").onclick = load;
+fill(
+  byId("tabs"),
+  Object.entries(VIEWS).map(([name, title]) => el("a", { href: `#${name}` }, icon(name), title)),
+);
+byId("sign-in").onsubmit = (event) => {
+  event.preventDefault();
+  keepToken(byId("token").value);
+  byId("sign-in").reset();
+  start();
+};
 byId("sign-out").onclick = () => {
   dropToken();
   location.reload();
 };
+window.addEventListener("wrongtoken", () => {
+  dropToken();
+  shown.abort();
+  fill(byId("view"));
+  showSignedIn(false);
+});
 window.addEventListener("hashchange", start);
 start();
 byId("name").textContent = (await fetchAbout()).name || "Assistant";

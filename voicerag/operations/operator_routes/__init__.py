@@ -1,0 +1,17 @@
+"""What the operator's page shows and does, a module a view. The server wants its token for all.
+
+The routes are plain functions, so they run off the event loop that carries the calls.
+"""
+
+from pathlib import Path
+
+from fastapi import APIRouter
+
+from voicerag.engine import Engine
+from voicerag.operations.operator_routes.inbox import inbox_routes
+
+
+def operator_routes(engine: Engine, kb: Path, config: Path | None) -> APIRouter:
+    router = APIRouter()
+    router.include_router(inbox_routes(engine))
+    return router
