@@ -65,3 +65,21 @@ def test_the_walk_offers_the_commonest_first_and_saves_each_choice(run, tmp_path
 def test_an_empty_journal_is_explained_and_is_no_error(run, command):
     result = run(command)
     assert result.exit_code == 0 and "`listen`, `kiosk` and `serve` record" in result.stderr
+
+
+def test_answers_are_listed_and_removed(run):
+    run("teach", "Dogs?", "On a lead.", "--also", "Pets?", "--until", "2099-03-05")
+    run("teach", "Door code?", "--refuse")
+    assert "Pets?\n  On a lead. (until 2099-03-05)" in run("teach", "--list").stdout
+    assert "Dogs?" in run("teach", "--remove", "pets").stdout
+    (left,) = map(json.loads, run("teach", "--list", "--json").stdout.splitlines())
+    assert (left["questions"], left["refuse"]) == (["Door code?"], True)
+    with pytest.raises(VoiceragError, match="has passed"):
+        run("teach", "Dogs?", "No.", "--until", "2001-03-05")
+
+
+def test_check_warns_once_the_page_disagrees(run, tmp_path):
+    run("teach", "How much is a locker?", "Lockers are $2.")
+    assert "taught answer" not in run("check").stdout
+    (tmp_path / "pool.md").write_text("# Pool\n\nA locker costs $3.\n")
+    assert "pool.md: it disagrees with the taught answer" in run("check").stdout

@@ -215,3 +215,10 @@ def test_a_follow_up_keeps_the_subject_of_a_taught_answer(make):
     assert dialog.ask("Are there lockers?").method == "pinned"
     assert dialog.ask("What do they cost?").reply == "A locker costs $2."
     assert judge.prompts[-1].startswith("Topic: Are there lockers.")
+
+
+@pytest.mark.parametrize("asked", ["Can I bring my dog?", "Could I bring my big dog?"])
+def test_an_answer_ends_with_its_last_day(make, asked):
+    answers = [DOGS | {"until": WEDNESDAY}]
+    assert make(answers=answers).ask(asked).method == "pinned"
+    assert make(answers=answers, today=date(2026, 3, 5)).ask(asked).method != "pinned"

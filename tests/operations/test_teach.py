@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from voicerag.errors import VoiceragError
-from voicerag.operations.teach import teach
+from voicerag.operations import teach as teaching
+from voicerag.operations.teach import forget, lesson
 from voicerag.settings.load import load_settings
 
 MINE = """# Our café
@@ -20,6 +22,10 @@ reply = "No."
 [reply]
 mode = "read"
 """
+
+
+def teach(kb, config, questions, reply, **more):
+    return teaching.teach(kb, config, lesson(questions, reply, **more))
 
 
 def taught(kb):
@@ -126,3 +132,48 @@ def test_a_user_with_no_cache_folder_can_teach(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     teach(tmp_path, None, ["Why?"], "So.")
     assert taught(tmp_path) == [(("Why?",), "So.")]
+
+
+@pytest.mark.parametrize("asked", ["is there parking", "Dogs?"])
+def test_removing_an_answer_keeps_every_comment(tmp_path, asked):
+    dogs = (
+        '[[answers]] # ours\nquestions = ["Dogs?", "Pets?"]\nreply = "Yes."\n\n# How it is said.\n'
+    )
+    (path := tmp_path / "voicerag.toml").write_text(MINE.replace("[reply]", f"{dogs}[reply]"))
+    (removed,) = forget(tmp_path, None, asked)
+    assert [reply for _, reply in taught(tmp_path)] == list({"Yes.", "No."} - {removed.reply})
+    assert all(line in path.read_text() for line in ("# Checked in May.", "# How it is said."))
+    forget(tmp_path, None, taught(tmp_path)[0][0][0])
+    assert "answers" not in path.read_text() and load_settings(tmp_path).reply.mode == "read"
+    with pytest.raises(VoiceragError, match="teach --list"):
+        forget(tmp_path, None, asked)
+
+
+def test_an_answer_written_inline_is_removed(tmp_path):
+    (tmp_path / "voicerag.toml").write_text('answers = [{questions = ["A?"], reply = "B."}]\n')
+    forget(tmp_path, None, "A?")
+    assert taught(tmp_path) == []
+
+
+def test_an_end_date_is_for_the_wordings_that_were_given_it(tmp_path):
+    teach(tmp_path, None, ["Visa?", "Amex?"], "Yes.")
+    teach(tmp_path, None, ["Amex?"], "Yes.", until=date(2031, 3, 5))
+    assert [each.until for each in load_settings(tmp_path).answers] == [None, date(2031, 3, 5)]
+    teach(tmp_path, None, ["Visa?", "Amex?"], "Yes.")
+    assert load_settings(tmp_path).answers == (lesson(["Visa?", "Amex?"], "Yes."),)
+
+
+def test_an_edit_replaces_the_wordings_and_is_refused_once_stale(tmp_path):
+    old, mine = lesson(["Dogs?", "Cats?"], "Yes."), lesson(["Dogs?"], "On a lead.", despite=["No."])
+    teaching.teach(tmp_path, None, old)
+    teaching.teach(tmp_path, None, mine, old, seen=[])
+    for stale in (
+        lambda: teaching.teach(tmp_path, None, lesson(["Cats?"], "No."), old, seen=[]),
+        lambda: teaching.teach(tmp_path, None, lesson(["Dogs?"], "No."), seen=[]),
+        lambda: forget(tmp_path, None, old),
+    ):
+        with pytest.raises(VoiceragError, match="Someone else"):
+            stale()
+    assert load_settings(tmp_path).answers == (mine,)
+    teaching.teach(tmp_path, None, lesson(["Dogs?"], "No."), seen=[mine])
+    assert taught(tmp_path) == [(("Dogs?",), "No.")]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import typer
@@ -11,11 +12,12 @@ from voicerag.cli.own_turns import own_turns
 from voicerag.cli.printing import printable
 from voicerag.engine import Engine
 from voicerag.errors import VoiceragError
-from voicerag.operations.review.grouping import Unanswered, unanswered
+from voicerag.operations.review.grouping import unanswered
 from voicerag.operations.review.records import HOW_TURNS_ARRIVE, is_doubtful, is_refusal
-from voicerag.operations.teach import teach
+from voicerag.operations.teach import lesson, teach
 from voicerag.storage.journal import default_journal_path
-from voicerag.turn import Candidate
+from voicerag.turn import Candidate, Turn
+from voicerag.understanding.pinned import Listed
 from voicerag.understanding.utterance import gist
 
 _MOST_PASSAGES = 3
@@ -31,7 +33,7 @@ def walk(kb: Path, config: Path | None, journal: Path | None) -> list[str]:
     if not records:
         typer.echo(printable(f"No turns in {path}. ") + HOW_TURNS_ARRIVE, err=True)
         return []
-    settled = {gist(each) for answer in settings.answers for each in answer.questions}
+    settled = Listed(settings.answers, datetime.now(settings.timezone).date)
     with Engine(kb, settings, keep_requests=False) as engine, suppress(typer.Abort):
         groups = unanswered(
             records,
@@ -40,22 +42,20 @@ def walk(kb: Path, config: Path | None, journal: Path | None) -> list[str]:
         )
         for group in groups:
             wordings = [group.question, *group.also_asked_as[:_MOST_OTHER_WORDINGS]]
-            unsettled = [each for each in wordings if gist(each) not in settled]
-            if unsettled and _offer(engine, group, unsettled, kb, config):
+            unsettled = [each for each in wordings if not settled.answer_to(gist(each))]
+            if not unsettled or (turn := engine.dialog().ask(unsettled[0])).method == "pinned":
+                continue
+            typer.secho(f"\n{printable(unsettled[0])} (times asked: {group.times})", bold=True)
+            typer.echo(printable(f"  Now: {turn.reply}"))
+            if put_right(turn, unsettled, kb, config):
                 taught.append(unsettled[0])
         typer.echo("\nNothing more in the journal needs an answer.")
     return taught
 
 
-def _offer(
-    engine: Engine, group: Unanswered, wordings: list[str], kb: Path, config: Path | None
-) -> bool:
-    turn = engine.dialog().ask(wordings[0])
-    if turn.method == "pinned":
-        return False
+def put_right(turn: Turn, wordings: list[str], kb: Path, config: Path | None) -> bool:
+    """Whether the operator taught an answer. Stopping raises `typer.Abort`."""
     passages = turn.candidates[:_MOST_PASSAGES]
-    typer.secho(f"\n{printable(wordings[0])} (times asked: {group.times})", bold=True)
-    typer.echo(printable(f"  Now: {turn.reply}"))
     for number, passage in enumerate(passages, 1):
         typer.echo(printable(f"  {number}. {passage.text} [{passage.source}]"))
     while typed := str(typer.prompt(_CHOICES, "", show_default=False)).strip():
@@ -65,7 +65,7 @@ def _offer(
             reply = _reply_for(typed, passages)
             # Grouping goes by likeness, which cannot tell one question from its neighbour.
             others = [each for each in wordings[1:] if typer.confirm(_same(each), default=False)]
-            teach(kb, config, [wordings[0], *others], reply)
+            teach(kb, config, lesson([wordings[0], *others], reply))
         except VoiceragError as error:
             typer.echo(str(error), err=True)
         else:

@@ -42,7 +42,7 @@ class OwnAnswers:
     ) -> None:
         self._settings, self._embedder, self._judge = settings, models.embedder, models.judge
         self._heads = models.selection
-        self._pinned = PinnedMatcher(settings.answers, cache, models)
+        self._pinned = PinnedMatcher(settings.answers, cache, models, lambda: now().date())
         self._details = {name: text for name, text in settings.about if text}
         self._about = AboutClassifier(settings.name, models) if self._details else None
         self._hours = Hours(settings, models.embedder, now) if settings.about.hours else None

@@ -24,9 +24,10 @@ from voicerag.tasks.progress import Progress
 from voicerag.turn import Turn
 from voicerag.understanding.acts import CHAT, NEEDS_A_PERSON, Act, ActClassifier, Understood
 from voicerag.understanding.phrase_cache import PhraseCache
+from voicerag.understanding.pinned import Listed
 from voicerag.understanding.safety import Safety
 from voicerag.understanding.smalltalk import Kind, kinds_in
-from voicerag.understanding.utterance import EmbeddedUtterance, gist, plain
+from voicerag.understanding.utterance import EmbeddedUtterance, plain
 
 REPEATED_REFUSALS = "repeated refusals"
 _REFUSALS_BEFORE_HANDOFF = 3
@@ -55,7 +56,7 @@ class Router:
         self.task_turns = TaskTurns(settings, models, cache, today)
         self.tasks, self.flow = self.task_turns.tasks, self.task_turns.flow
         self._safety = Safety(settings.safety, cache, models)
-        self._taught = {gist(each) for answer in settings.answers for each in answer.questions}
+        self._taught = Listed(settings.answers, today)
 
     def route(self, heard: str, state: State, questions: Questions, budget: Budget) -> Routed:
         with budget.stage("route"):
@@ -81,7 +82,7 @@ class Router:
         """The operator's own words come before the classifier."""
         cleaned = clean(heard, self._settings.rewrite, self._settings.country)
         said = EmbeddedUtterance(heard, cleaned, self._embedder)
-        is_taught = not self._taught.isdisjoint((said.gist, said.cleaned.gist))
+        is_taught = bool(self._taught.answer_to(said.gist, said.cleaned.gist))
         if is_taught := is_taught and not (state.awaiting and kinds_in(said)):
             understood = Understood(Act.QUESTION)
         elif any(
@@ -215,7 +216,7 @@ class Router:
     def _documents_first(self, given: _Input) -> Routed | None:
         """Where the act is in doubt, the turn is a question if the documents answer it."""
         understood = given.understood
-        may_be_taught = bool(self._taught) and understood.act in NEEDS_A_PERSON - {Act.PERSON}
+        may_be_taught = self._settings.answers and understood.act in NEEDS_A_PERSON - {Act.PERSON}
         # "When will my results be ready?" has an answer that holds for everyone.
         may_be_general = understood.act is Act.OWN_ACCOUNT and given.said.is_question
         may_be_asked = not understood.is_sure or may_be_general

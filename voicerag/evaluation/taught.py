@@ -1,5 +1,6 @@
 """What the operator has taught, as cases."""
 
+from datetime import datetime
 from pathlib import Path
 
 from voicerag.errors import VoiceragError
@@ -9,7 +10,9 @@ from voicerag.settings.load import load_settings
 
 def taught_cases(config: Path) -> CaseFile:
     """A case for each wording under `[[answers]]`, against the folder that holds the file."""
-    answers = load_settings(config.parent, config).answers
+    settings = load_settings(config.parent, config)
+    today = datetime.now(settings.timezone).date()
+    answers = [answer for answer in settings.answers if answer.holds_on(today)]
     if not answers:
         raise VoiceragError(f"{config} has no [[answers]] to try. Add one with `voicerag teach`.")
     turns = (

@@ -4,6 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from voicerag.documents.document import Document, Heading, ItemList, Paragraph, Table
@@ -13,6 +14,7 @@ from voicerag.index.standalone import LONGEST_ANSWER_WORDS
 from voicerag.inference.interfaces import Judge
 from voicerag.models.catalogue import find_entry
 from voicerag.models.store import cache_folder, entry_folder, is_whole
+from voicerag.operations.answers.disagreements import Site
 from voicerag.operations.check_contradictions import Contradiction, find_contradictions
 from voicerag.operations.check_files import Excluded, Files, Ignored
 from voicerag.operations.check_locations import Locator
@@ -78,6 +80,7 @@ def check_folder(kb: Path, settings: Settings, config: Path | None = None) -> Re
         where = tuple(names[source] for source in found.sources)
         message = _remedies(found, kb)
         problems.append(Problem("contradiction", where, message, found.sentences, locations))
+    problems += _against_taught(settings, everything, names)
     return Report(
         tuple(_summary(names[d.id], d, passages[d.id]) for d in folder.documents),
         tuple(describe_tasks(settings)),
@@ -131,6 +134,21 @@ def _stale_calibration(settings: Settings) -> Iterator[Problem]:
             f"{settings.models.judge}; run `voicerag calibrate` again, or remove it"
         )
         yield Problem("calibration", (FILE_NAME,), message)
+
+
+def _against_taught(
+    settings: Settings, passages: Sequence[Passage], names: dict[str, str]
+) -> Iterator[Problem]:
+    site, today = Site(passages if settings.answers else ()), datetime.now(settings.timezone).date()
+    for answer in settings.answers:
+        if answer.holds_on(today) and (found := site.against(answer)):
+            message = (
+                f"it {'disagrees with' if found.sentence else 'no longer says'} the taught answer "
+                f'to "{answer.questions[0]}", which callers hear; teach it again, or remove it '
+                "with `voicerag teach --remove`"
+            )
+            quotes = tuple(filter(None, (found.sentence, answer.reply)))
+            yield Problem("taught", (names.get(found.source, found.source),), message, quotes)
 
 
 def _headings_by_text(passages: Sequence[Passage]) -> dict[str, str]:

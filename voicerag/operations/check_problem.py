@@ -5,7 +5,7 @@ from typing import Literal
 
 Kind = Literal[
     "skipped", "unread", "omitted", "markup", "garbled", "long_word", "too_long", "orders",
-    "contradiction", "dates", "exclude", "calibration",
+    "contradiction", "dates", "exclude", "calibration", "taught",
 ]  # fmt: skip
 
 

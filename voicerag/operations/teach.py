@@ -1,6 +1,6 @@
-"""Adding the operator's own answer to the settings."""
+"""Adding, changing and removing the operator's own answers in the settings."""
 
-from collections.abc import MutableMapping, Sequence
+from collections.abc import Collection, MutableMapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,13 +9,13 @@ import tomlkit
 from pydantic import ValidationError
 
 from voicerag.errors import VoiceragError
-from voicerag.settings.editing import editing
-from voicerag.settings.load import FILE_NAME
+from voicerag.settings.editing import drop, editing, settings_path
 from voicerag.settings.mistakes import describe_mistakes
 from voicerag.settings.own_answers import PinnedAnswer
 from voicerag.understanding.utterance import gist
 
 Entry = MutableMapping[str, Any]
+STALE = "Someone else has just changed this, so nothing was saved."
 
 
 @dataclass(frozen=True)
@@ -25,26 +25,46 @@ class Taught:
     """Wordings that were saved with one of the questions, and keep their earlier reply."""
 
 
-def teach(kb: Path, config: Path | None, questions: Sequence[str], reply: str | None) -> Taught:
-    """Pin `reply`, or with None a refusal, to these wordings and no others.
+def lesson(questions: Sequence[str], reply: str | None, **more: Any) -> PinnedAnswer:
+    """With None for `reply`, a refusal."""
+    wordings = tuple(" ".join(question.split()) for question in questions)
+    try:
+        return PinnedAnswer(
+            questions=wordings, reply=" ".join((reply or "").split()), refuse=reply is None, **more
+        )
+    except ValidationError as error:
+        raise VoiceragError(f"That cannot be taught: {describe_mistakes(error)}") from None
+
+
+def teach(
+    kb: Path,
+    config: Path | None,
+    answer: PinnedAnswer,
+    old: PinnedAnswer | None = None,
+    seen: Collection[PinnedAnswer] | None = None,
+) -> Taught:
+    """Pin an answer to its wordings and no others, in place of `old`.
 
     Wordings may share a reply and still ask different things, as two insurers share a "Yes".
+    With `seen`, no other answer is overruled, so a colleague's work is never lost unseen.
     """
-    if not kb.is_dir():
-        raise VoiceragError(f"The folder {kb} does not exist. Check the path after --kb.")
-    answer, path = _checked(questions, reply), config or kb / FILE_NAME
-    asked, left, is_saved = set(map(gist, answer.questions)), [], False
-    with editing(path) as document:
+    asked, left, is_saved = _gists(answer.questions), [], False
+    with editing(path := settings_path(kb, config)) as document:
         entries = document.setdefault("answers", tomlkit.aot())
-        for entry in entries:
-            others = [each for each in _wordings(entry) if gist(each) not in asked]
-            if others == _wordings(entry):
+        for entry, saved in _read(entries, must_hold=old):
+            others = [each for each in saved.questions if gist(each) not in asked]
+            if saved == old:
+                entry["questions"], others = list(answer.questions), []
+            elif len(others) == len(saved.questions):
                 continue
-            if others and entry.get("reply", "").strip() != answer.reply:
-                for wording in _wordings(entry):
-                    if wording not in others:
-                        entry["questions"].remove(wording)
+            elif seen is not None and saved not in seen:
+                raise VoiceragError(STALE)
+            if others and (is_saved or (saved.reply, saved.until) != (answer.reply, answer.until)):
+                for wording in set(saved.questions) - set(others):
+                    entry["questions"].remove(wording)
                 left += others
+            elif is_saved:
+                drop(entries, entry)
             else:
                 _update(entry, answer)
                 is_saved = True
@@ -54,26 +74,45 @@ def teach(kb: Path, config: Path | None, questions: Sequence[str], reply: str | 
     return Taught(path, tuple(left))
 
 
-def _checked(questions: Sequence[str], reply: str | None) -> PinnedAnswer:
-    wordings = tuple(" ".join(question.split()) for question in questions)
-    try:
-        return PinnedAnswer(
-            questions=wordings, reply=" ".join((reply or "").split()), refuse=reply is None
-        )
-    except ValidationError as error:
-        raise VoiceragError(f"That cannot be taught: {describe_mistakes(error)}") from None
+def forget(kb: Path, config: Path | None, which: str | PinnedAnswer) -> list[PinnedAnswer]:
+    """Remove an answer with all its wordings, which would otherwise still catch the question."""
+    with editing(path := settings_path(kb, config)) as document:
+        entries, removed = document.get("answers", []), []
+        for entry, saved in _read(entries, must_hold=None if isinstance(which, str) else which):
+            if sharing([saved], [which]) if isinstance(which, str) else saved == which:
+                drop(entries, entry)
+                removed.append(saved)
+        if not removed:
+            raise VoiceragError(
+                f'"{which}" is not taught in {path}. `voicerag teach --list` shows what is.'
+            )
+    return removed
 
 
-def _wordings(entry: Entry) -> list[str]:
-    given = entry.get("questions", [])
-    return [given] if isinstance(given, str) else list(given)
+def sharing(answers: Sequence[PinnedAnswer], questions: Sequence[str]) -> list[PinnedAnswer]:
+    """The answers that were taught one of these wordings."""
+    return [each for each in answers if _gists(each.questions) & _gists(questions)]
+
+
+def _gists(questions: Sequence[str]) -> set[str]:
+    return set(map(gist, questions))
+
+
+def _read(entries: Any, must_hold: PinnedAnswer | None) -> list[tuple[Entry, PinnedAnswer]]:
+    saved = [PinnedAnswer.model_validate(entry.unwrap()) for entry in entries]
+    if must_hold and must_hold not in saved:
+        raise VoiceragError(STALE)
+    return list(zip(entries, saved, strict=True))
 
 
 def _update(entry: Entry, answer: PinnedAnswer) -> None:
-    if not isinstance(entry.get("questions"), list):
-        entry["questions"] = _wordings(entry)
+    if not isinstance(given := entry.get("questions"), list):
+        entry["questions"] = [given] if given else []
     for question in answer.questions:
-        if gist(question) not in map(gist, entry["questions"]):
+        if gist(question) not in _gists(entry["questions"]):
             entry["questions"].append(question)
-    entry.pop("reply" if answer.refuse else "refuse", None)
-    entry.update({"refuse": True} if answer.refuse else {"reply": answer.reply})
+    for key, value in answer.model_dump(exclude={"questions"}).items():
+        if value:
+            entry[key] = value
+        else:
+            entry.pop(key, None)

@@ -2,19 +2,40 @@
 
 import hashlib
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 from filelock import FileLock
 from platformdirs import user_cache_path
+from tomlkit.items import Table
 
 from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
-from voicerag.settings.load import parse_settings, read_settings_text
+from voicerag.settings.load import FILE_NAME, parse_settings, read_settings_text
 from voicerag.settings.writing import write_whole
+
+_DROPPED = "voicerag: dropped entry"
+
+
+def settings_path(kb: Path, config: Path | None) -> Path:
+    if not kb.is_dir():
+        raise VoiceragError(f"The folder {kb} does not exist. Check the path after --kb.")
+    return config or kb / FILE_NAME
+
+
+def drop(entries: list[Any], entry: Any) -> None:
+    """tomlkit counts the comments above the next table as the entry's, so only its lines go."""
+    if isinstance(entry, Table):
+        for key in list(entry):
+            del entry[key]
+        entry.comment(_DROPPED)
+    else:
+        entries.remove(entry)
 
 
 @contextmanager
@@ -28,7 +49,8 @@ def editing(path: Path) -> Iterator[tomlkit.TOMLDocument]:
             parse_settings(text, path)
             document = tomlkit.parse(text if text.endswith("\n") else f"{text}\n")
             yield document
-            parse_settings(edited := tomlkit.dumps(document), path)
+            edited = re.sub(rf"(?m)^ *\[\[.*# {_DROPPED}\n", "", tomlkit.dumps(document))
+            parse_settings(edited, path)
             has_crlf = exists and b"\r\n" in target.read_bytes()
             write_whole(target, (edited.replace("\n", "\r\n") if has_crlf else edited).encode())
     except OSError as error:

@@ -1,5 +1,6 @@
 """What the operator says in their own words, ahead of the documents."""
 
+from datetime import date
 from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints, model_validator
@@ -20,9 +21,20 @@ class AboutSettings(Section):
 
 
 class PinnedAnswer(Section):
+    """`source` is the page that the reply was copied from.
+
+    `despite` holds sentences of the site that the operator knows to say otherwise.
+    """
+
     questions: Annotated[tuple[Wording, ...], ONE_OR_SEVERAL] = Field(min_length=1)
     reply: Reply = ""
     refuse: bool = False
+    until: date | None = None
+    source: str = ""
+    despite: Annotated[tuple[str, ...], ONE_OR_SEVERAL] = ()
+
+    def holds_on(self, day: date) -> bool:
+        return self.until is None or day <= self.until
 
     @model_validator(mode="after")
     def _replies_or_refuses(self) -> Self:

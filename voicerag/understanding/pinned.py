@@ -1,6 +1,6 @@
 """Whether a question is one that the operator has pinned an answer to, in other words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 
 import numpy as np
@@ -22,19 +22,39 @@ _CLOSE_BEHIND = 0.1
 _WORDINGS_JUDGED = 2
 
 
+class Listed:
+    """The wordings that were taught, by their gist. An answer that has ended has none."""
+
+    def __init__(self, answers: Sequence[PinnedAnswer], today: Callable[[], date]) -> None:
+        self._today, self._answers = today, dict[str, list[PinnedAnswer]]()
+        for answer in reversed(answers):
+            for question in answer.questions:
+                self._answers.setdefault(gist(question), []).append(answer)
+
+    def answer_to(self, *gists: str) -> PinnedAnswer | None:
+        found = (answer for each in gists for answer in self._answers.get(each, ()))
+        return next((answer for answer in found if answer.holds_on(self._today())), None)
+
+
 class PinnedMatcher:
     """Embeddings find the subject, but only the judge tells a question from its neighbours."""
 
-    def __init__(self, answers: Sequence[PinnedAnswer], cache: PhraseCache, models: Models) -> None:
+    def __init__(
+        self,
+        answers: Sequence[PinnedAnswer],
+        cache: PhraseCache,
+        models: Models,
+        today: Callable[[], date] = date.today,
+    ) -> None:
         self._answers, self._embedder, self._judge = answers, cache.embedder, models.judge
-        self._heads = models.phrase_heads
-        self._listed = {gist(each): answer for answer in answers for each in answer.questions}
+        self._heads, self._today = models.phrase_heads, today
+        self._listed = Listed(answers, today)
         wordings = [gist(each) for answer in answers for each in answer.questions]
         ends = np.cumsum([len(answer.questions) for answer in answers])
         self._vectors = np.split(cache.vectors(wordings), ends[:-1]) if answers else []
 
     def listed(self, asked: str) -> PinnedAnswer | None:
-        return self._listed.get(gist(asked))
+        return self._listed.answer_to(gist(asked))
 
     def match(
         self, asked: str, day: date | None, places: Places, budget: Budget
@@ -51,7 +71,8 @@ class PinnedMatcher:
             return []
         (vector,), scope = self._embedder.embed([gist(asked)]), Scope.of_text(asked, places)
         alike = [cosines(vectors, vector) for vectors in self._vectors]
-        nearest = np.array([each.max() for each in alike])
+        holds = [answer.holds_on(self._today()) for answer in self._answers]
+        nearest = np.where(holds, [each.max() for each in alike], -1)
         floor = max(_MIN_COSINE, nearest.max() - _CLOSE_BEHIND)
         order = (at for at in (-nearest).argsort(kind="stable") if nearest[at] >= floor)
         in_scope = [at for at in order if _is_in_scope(self._answers[at], scope, day, places)]

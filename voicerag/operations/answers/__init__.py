@@ -1,0 +1,1 @@
+"""What the operator has taught, and the page's Answers view."""

@@ -1,0 +1,1 @@
+"""Putting to a folder what callers commonly ask, before any caller does."""
