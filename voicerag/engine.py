@@ -14,12 +14,12 @@ from voicerag.dialog.caller import NOT_ON_PHONE, Caller
 from voicerag.dialog.conversation import Dialog, Snapshot
 from voicerag.dialog.desk import Desk
 from voicerag.dialog.expectations import Expectations
-from voicerag.dialog.hours import is_open
 from voicerag.dialog.own_answers import OwnAnswers
 from voicerag.dialog.questions import Questions
 from voicerag.dialog.router import Router
 from voicerag.documents.folder import Folder, read_folder
 from voicerag.documents.watcher import Watcher
+from voicerag.index.calendar import Calendar
 from voicerag.index.index import Index, build_index
 from voicerag.inference.interfaces import ReadingPrompt
 from voicerag.models.store import cache_folder
@@ -157,7 +157,8 @@ class Engine(AbstractContextManager["Engine"]):
         own = OwnAnswers(settings, models, phrases, self._now)
         questions = Questions(settings, index, models, self._today, own)
         expectations = Expectations(settings.name, index, models.embedder)
-        desk = Desk(settings, router.task_turns, lambda: is_open(settings, self._now(), index))
+        calendar = Calendar(settings, index)
+        desk = Desk(settings, router.task_turns, lambda: calendar.is_open(self._now()))
         self.models, self._folder, self.index = models, folder, index
         self._current = Snapshot(settings, router, questions, expectations, desk)
 

@@ -2,12 +2,12 @@ from datetime import date, datetime
 
 import pytest
 
-from tests.fakes import FakeEmbedder
 from tests.indexes import index_of, select
+from tests.text.calendars import covers
 from voicerag.answer.select.question import Question
-from voicerag.dialog.hours import Hours, is_open
+from voicerag.dialog.hours import hours_answer
+from voicerag.index.calendar import Calendar
 from voicerag.settings import Settings
-from voicerag.text.dates import covers
 
 WEEK = "Monday to Friday 9 a.m. to 5 p.m., closed Sunday"
 WEDNESDAY, SATURDAY = date(2027, 4, 14), date(2027, 4, 17)
@@ -19,8 +19,8 @@ def at(day, hour):
 
 def said(asked, now):
     index = index_of(a="We sell maps.")
-    hours = Hours(Settings(about={"hours": WEEK}), FakeEmbedder(), lambda: now)
-    return hours.answer(asked, Question.of(asked, index.places), index)[0]
+    settings = Settings(about={"hours": WEEK})
+    return hours_answer(asked, Question.of(asked, index.places), settings, index, now)[0]
 
 
 @pytest.mark.parametrize("asked", ["Are you open on Saturdays?", "Are you open now?"])
@@ -51,12 +51,15 @@ def test_the_next_opening_is_not_guessed_past_a_day_that_is_not_listed():
     ],
 )
 def test_whether_it_is_open_at_a_moment(hours, now, expected):
-    assert is_open(Settings(about={"hours": hours}), now) is expected
+    assert (
+        Calendar(Settings(about={"hours": hours}), index_of(a="We sell maps.")).is_open(now)
+        is expected
+    )
 
 
 def test_a_closure_in_the_documents_shuts_it():
     documents = index_of(a="We are closed on April 14.")
-    assert is_open(Settings(about={"hours": WEEK}), at(WEDNESDAY, 11), documents) is False
+    assert Calendar(Settings(about={"hours": WEEK}), documents).is_open(at(WEDNESDAY, 11)) is False
 
 
 def test_a_closure_overrides_hours_that_name_no_weekday():

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from num2words import num2words
 
+from tests.text.calendars import covers, dates_in
 from tests.text.strategies import tricky_text
-from voicerag.text.dates import covers, dates_in, find_dates
+from voicerag.text.dates import find_dates
 from voicerag.text.days import DAY_NAMES
 
 TODAY = date(2026, 6, 15)

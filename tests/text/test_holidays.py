@@ -5,7 +5,7 @@ from holidays import country_holidays
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voicerag.text.dates import covers, dates_in
+from tests.text.calendars import covers, dates_in
 from voicerag.text.holidays import find_holidays
 from voicerag.text.public_holidays import holiday_observed_on
 

@@ -8,7 +8,7 @@ from voicerag.answer.select.question import Question
 from voicerag.answer.select.selection import Selector
 from voicerag.budget import Budget
 from voicerag.dialog import lines
-from voicerag.dialog.hours import Hours
+from voicerag.dialog.hours import hours_answer
 from voicerag.documents.document import Document, Heading, Paragraph
 from voicerag.index.index import Index, build_index
 from voicerag.settings import Settings
@@ -45,7 +45,7 @@ class OwnAnswers:
         self._pinned = PinnedMatcher(settings.answers, cache, models, lambda: now().date())
         self._details = {name: text for name, text in settings.about if text}
         self._about = AboutClassifier(settings.name, models) if self._details else None
-        self._hours = Hours(settings, models.embedder, now) if settings.about.hours else None
+        self._now = now
 
     def as_taught(self, *forms: str) -> OwnAnswer | None:
         """The answer to a question that is worded just as the operator taught it."""
@@ -65,7 +65,7 @@ class OwnAnswers:
         for name in names:
             if name != "hours":
                 said.append(lines.detail(name, self._details[name]))
-            elif self._hours and (hours := self._hours.answer(asked, question, documents)):
+            elif hours := hours_answer(asked, question, self._settings, documents, self._now()):
                 said, citations = [*said, hours[0]], hours[1]
         return OwnAnswer(" ".join(said), f"[about] {', '.join(names)}", citations) if said else None
 
@@ -77,7 +77,8 @@ class OwnAnswers:
         index = build_index([page], self._embedder, None, self._settings.country)
         selector = Selector(index, self._settings, self._embedder, self._judge, self._heads)
         found = selector.select(question, budget)
-        return OwnAnswer.of(last) if found.evidence and not found.is_doubtful else None
+        is_in_reply = found.evidence and found.evidence.headings == index.passages[0].headings
+        return OwnAnswer.of(last) if is_in_reply and not found.is_doubtful else None
 
     @property
     def _own_site(self) -> str:

@@ -16,6 +16,7 @@ from voicerag.index.index import Index
 from voicerag.query.choices import question_back
 from voicerag.query.followups import Context
 from voicerag.settings import Settings
+from voicerag.settings.load import FILE_NAME
 from voicerag.settings.own_answers import PinnedAnswer
 from voicerag.shared_models import Models
 from voicerag.text.sentences import split_sentences
@@ -163,12 +164,14 @@ class Questions:
             exception = lines.for_day(day, notice.evidence)
             worded = replace(worded, reply=lines.otherwise(exception, worded.reply))
             citations.append(notice)
+        # A closure in the settings is no document.
+        citations = [each for each in citations if each.source != FILE_NAME]
         return replace(
             refusal,
             outcome="answered",
             reply=worded.reply,
-            source=evidence.source,
-            evidence=evidence.text,
+            source=citations[0].source if citations else None,
+            evidence=citations[0].evidence if citations else None,
             citations=tuple(citations),
             method=worded.method,
             checks=worded.checks,

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
 from voicerag.documents.document import Document
+from voicerag.index.facts import Fact, facts_of
+from voicerag.index.notices import Notice, notices_of
 from voicerag.index.passages import Passage, passages_of
 from voicerag.index.places import Places, find_places
-from voicerag.index.standalone import standing_alone
+from voicerag.index.subjects import Organisation
 from voicerag.index.vectors import cached_vectors
 from voicerag.inference.interfaces import Embedder, Vectors
 from voicerag.settings.country import DEFAULT_COUNTRY
@@ -29,16 +31,6 @@ _DETAILS = {
         r"|\b[A-Z]{2} \d{5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
     ),
 }
-
-
-@dataclass(frozen=True)
-class Fact:
-    """The sentence at `position` in a passage's section. `text` is it, made to stand alone."""
-
-    passage: Passage
-    position: int
-    sentence: str
-    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +52,8 @@ class Index:
     words: frozenset[str]
     names: frozenset[str]
     places: Places
+    notices: tuple[Notice, ...]
+    organisation: Organisation
 
     def holds_phrase(self, phrase: str) -> bool:
         return any(phrase in fact.sentence.lower() for fact in self.facts)
@@ -71,12 +65,10 @@ def build_index(
     cache: Path | None,
     country: str = DEFAULT_COUNTRY,
 ) -> Index:
-    passages = tuple(passage for document in documents for passage in passages_of(document))
-    facts = tuple(
-        Fact(passage, position, passage.section[position].text, standing_alone(passage, position))
-        for passage in passages
-        for position in passage.span
-    )
+    pages = [passages_of(document) for document in documents]
+    passages = tuple(passage for page in pages for passage in page)
+    places = find_places(passages, country)
+    facts = tuple(fact for page in pages for fact in facts_of(page, places))
     whole = [described(passage, passage.text) for passage in passages]
     headed = [described(fact.passage, fact.text) for fact in facts]
     faqs = {row: p.question for row, p in enumerate(passages) if p.question and not p.span.start}
@@ -99,7 +91,9 @@ def build_index(
         keywords=BM25Okapi(stems or [[""]]),
         words=frozenset(word for text in whole for word in content_words(text) if word.isalpha()),
         names=_names(passages),
-        places=find_places(passages, country),
+        places=places,
+        notices=notices_of(facts, country),
+        organisation=Organisation(passages, places),
     )
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from voicerag.index.speakable import Sentence, as_text
-from voicerag.text.quantities import find_quantities
 from voicerag.text.sentences import NOTE_MARK
 from voicerag.text.words import content_stems
 
@@ -161,7 +160,7 @@ def _tie_scopes(section: Section, below: Sequence[Section]) -> None:
         else:
             continue
         for each, other in reach:
-            if not _OF_PRICES.search(scope.text) or _has_price(each.sentences[other]):
+            if not _OF_PRICES.search(scope.text) or "money" in each.sentences[other].kinds:
                 each.limit(other, **{"before" if at in ahead else "after": as_text([scope])})
 
 
@@ -176,10 +175,6 @@ def _opens_scope(sentences: Sequence[Sentence], at: int) -> bool:
         return scope.role != "lead_in" or bool(re.search(r"\bappl(?:y|ies)\b", scope.text))
     # "Members only" at the top of a section is a sign over it.
     return at == 0 and not _HAS_VERB.search(scope.text)
-
-
-def _has_price(sentence: Sentence) -> bool:
-    return any(each.kind == "money" for each in find_quantities(sentence.text))
 
 
 def _tie_exceptions(section: Section, near: Sequence[Section], later: Sequence[Section]) -> None:
@@ -218,7 +213,7 @@ def _block_at(sentences: Sequence[Sentence], at: int) -> list[Sentence]:
 
 
 def _share_words(sentence: Sentence, others: Sequence[Sentence]) -> bool:
-    return not set(content_stems(sentence.text)).isdisjoint(content_stems(_briefly(others)))
+    return not sentence.stems.isdisjoint(content_stems(_briefly(others)))
 
 
 def _briefly(sentences: Iterable[Sentence]) -> str:

@@ -23,7 +23,7 @@ from voicerag.index.speakable import (
 from voicerag.text.audiences import AUDIENCE
 from voicerag.text.sentences import split_sentences
 from voicerag.text.units import UNITS
-from voicerag.text.words import stem
+from voicerag.text.words import content_stems, stem
 
 PASSAGE_WORDS = 70
 # Short paragraphs mean little apart, but each word costs the judge time.
@@ -56,6 +56,11 @@ class Passage:
         """A passage that starts in the middle of a list repeats its lead-in."""
         positions = sorted({*self.lead_in(self.span.start), *self.span})
         return as_text([self.section[position] for position in positions])
+
+    @cached_property
+    def stems(self) -> list[str]:
+        """With its headings'."""
+        return content_stems(" ".join((*self.headings, self.text)))
 
     @property
     def question(self) -> str | None:

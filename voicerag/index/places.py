@@ -41,7 +41,7 @@ class Places:
         return re.compile(rf"\b({names})\b(?: (?:{SITE})\b)?", re.IGNORECASE)
 
     def named_in(self, text: str) -> frozenset[str]:
-        found = {match[1].lower() for match in self.pattern.finditer(text)}
+        found = {name.lower() for name in self.pattern.findall(text)} if self.names else ()
         return frozenset(name for name in self.names if name.lower() in found)
 
 

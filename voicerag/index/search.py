@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from voicerag.index.index import Fact, Index
+from voicerag.index.facts import Fact
+from voicerag.index.index import Index
 from voicerag.index.passages import Passage
 from voicerag.inference.cosines import cosines
 from voicerag.inference.interfaces import Embedder, Vectors

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from voicerag.documents.document import ItemList, Table
-from voicerag.text.days import DAY_PHRASE
+from voicerag.text.days import DAY_PHRASE, days_in
+from voicerag.text.opening import CLOSED
+from voicerag.text.quantities import Kind, find_quantities
 from voicerag.text.sentences import NOTE_MARK, split_sentences
+from voicerag.text.words import content_stems
 
 # A detail is a later sentence of a list's item.
 Role = Literal["prose", "lead_in", "item", "step", "row", "detail"]
@@ -51,6 +55,23 @@ class Sentence:
         return not _STOP.search(self.text)
 
     @property
+    def states_hours(self) -> bool:
+        return bool(self.days and ("time" in self.kinds or CLOSED.search(self.text)))
+
+    @cached_property
+    def days(self) -> frozenset[int]:
+        return days_in(self.text)
+
+    @cached_property
+    def kinds(self) -> frozenset[Kind]:
+        """Those of its quantities."""
+        return frozenset(each.kind for each in find_quantities(self.text))
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(content_stems(self.text))
+
+    @cached_property
     def length(self) -> int:
         """In words. Codes and other long words count as several, as they do to a model."""
         return max(len(self.text.split()), len(self.text) // _LONGEST_USUAL_WORD)

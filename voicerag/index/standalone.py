@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from voicerag.documents.lines import NEGATING
 from voicerag.index.faq import opens_with_verdict, with_its_question
@@ -102,7 +103,8 @@ def _unsaid(limit: str, text: str) -> str:
     return " ".join(each for each in split_sentences(limit) if each.rstrip(".") not in text)
 
 
-def _conditions(headings: Sequence[str]) -> list[str]:
+@lru_cache(maxsize=4096)
+def _conditions(headings: tuple[str, ...]) -> list[str]:
     """A heading such as "Juniors (8 to 12)" or "Members only" limits all that is under it."""
     bare = [_NUMBERING.sub("", heading).rstrip(".:!") for heading in headings]
     return [

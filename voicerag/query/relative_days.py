@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from voicerag.settings.country import DEFAULT_COUNTRY
-from voicerag.text.dates import RELATIVE_DAY, find_dates
+from voicerag.text.dates import ANY_DAY, RELATIVE_DAY, find_dates
 from voicerag.text.days import DAY_NAMES, DAY_PHRASE
 from voicerag.text.holidays import find_holidays
 from voicerag.text.opening import OPENING
@@ -15,7 +15,6 @@ _LINK = re.compile(r"\b(?:on|for|by|until|till|from|before|of|about) $", re.IGNO
 _HABIT = re.compile(r"\b(?:usual|normal|general|regular|typical)(?:ly)?\b", re.IGNORECASE)
 _BEFORE_DAY = re.compile(r"\b(?:the|next|this(?: coming)?) $", re.IGNORECASE)
 _AFTER_DAY = re.compile(r" (?:morning|afternoon|evening|night)s?\b", re.IGNORECASE)
-_ANY_DAY = date(2000, 1, 1)
 
 
 def day_in(text: str, country: str = DEFAULT_COUNTRY) -> str:
@@ -28,8 +27,7 @@ def day_in(text: str, country: str = DEFAULT_COUNTRY) -> str:
     start, end = spans[0]
     before, after = _BEFORE_DAY.search(text, 0, start), _AFTER_DAY.match(text, end)
     start = before.start() if before else start
-    # Only where a date stands matters here, so any day will do for today.
-    dates = (one for one in find_dates(text, _ANY_DAY, country) if one.kind == "relative")
+    dates = (one for one in find_dates(text, ANY_DAY, country) if one.kind == "relative")
     whole = [one.start for one in dates if one.start < start < one.end]
     return text[min([start, *whole]) : after.end() if after else end]
 

@@ -9,10 +9,11 @@ from typing import Literal
 
 from voicerag.settings.country import DEFAULT_COUNTRY
 from voicerag.text.days import DAY_NAMES, days_in
-from voicerag.text.holidays import Holiday, find_holidays, is_among_holidays, names_all_holidays
+from voicerag.text.holidays import Holiday, find_holidays, holiday_lists
 from voicerag.text.numerals import NUMBER_WORDS, ORDINAL, number_value, ordinal_value
 from voicerag.text.opening import CLOSED
-from voicerag.text.patterns import FLAGS, THROUGH
+from voicerag.text.patterns import FLAGS, THROUGH, splice
+from voicerag.text.public_holidays import is_public_holiday
 from voicerag.text.written_dates import (
     MONTH,
     WrittenDate,
@@ -56,9 +57,13 @@ _COUNTED_FROM = re.compile(
     FLAGS,
 )
 _UNIT_DAYS = {"day": 1, "week": 7, "fortnight": 14}
+_REOPENS = re.compile(r"\bre-?open", FLAGS)
 _REOPENING = re.compile(rf"\b(?:until|till|through|re-?open(?:s|ing)?(?: on)?) {_WEEKDAY}$", FLAGS)
 # "Closed until March 9" means the nearest March 9. Once that has passed, the notice is stale.
 _HALF_A_YEAR = timedelta(days=183)
+# For when only the place of a date in its text matters.
+ANY_DAY = date(2000, 1, 1)
+
 _Named = WrittenDate | Holiday
 
 
@@ -85,37 +90,61 @@ def find_dates(text: str, today: date, country: str = DEFAULT_COUNTRY) -> list[M
     return sorted((_counted_on(one, text) for one in found), key=lambda one: one.start)
 
 
-def names_dates(text: str, country: str) -> bool:
-    return bool(_periods(text, country)) or names_all_holidays(text, country)
-
-
-def covers(text: str, day: date, country: str) -> bool:
-    """Whether a text names this date, a range that holds it, or a holiday that falls on it."""
-    if names_all_holidays(text, country) and is_among_holidays(day, text, country):
-        return True
-    years = range(day.year - 1, day.year + 2)
-    return _is_closed_until_after(day, text, country) or any(
-        first <= day <= last
-        for opening, closing in _periods(text, country)
-        for first, last in _occurrences(opening, closing, years)
+def without_dates(text: str, country: str) -> str:
+    """With a comma for each written date, the weekday before it included, and each holiday."""
+    named = (
+        one for one in find_dates(text, ANY_DAY, country) if one.kind in ("written", "holiday")
     )
+    return splice(text, ((one.start, one.end, ",") for one in named))
 
 
-def dates_in(text: str, today: date, country: str) -> list[date]:
-    """Each date or holiday named, in order. One without a year is its next occurrence."""
-    return list(dict.fromkeys(one.days[0] for one in _named(text, today, country)))
+@dataclass(frozen=True)
+class Dates:
+    """The days that a page's text names, in whatever year.
 
+    `lists` are the countries or regions whose public holidays it names at large.
+    `until` is the end of a closure with no start, which falls on one of `until_weekdays`.
+    """
 
-def _is_closed_until_after(day: date, text: str, country: str) -> bool:
-    named = {one.start: one.days[0] for one in _named(text, day, country)}
-    if len(named) != 1 or len(periods := _periods(text, country)) != 1:
-        return False
-    ((at, end),) = named.items()
-    if not (CLOSED.search(text, 0, at) and (until := _REOPENING.search(text, 0, at))):
-        return False
-    weekdays = days_in(until[0])
-    is_in_reach = periods[0][0].year or end <= day + _HALF_A_YEAR
-    return weekdays <= {end.weekday()} and day < end and bool(is_in_reach)
+    periods: tuple[tuple[_Named, _Named], ...]
+    lists: tuple[str, ...]
+    until: _Named | None = None
+    until_weekdays: frozenset[int] = frozenset()
+
+    @classmethod
+    def of(cls, text: str, country: str) -> "Dates":
+        periods, lists = _periods(text, country), holiday_lists(text, country)
+        if len(periods) == 1 and (end := periods[0][0]) is periods[0][1]:
+            cue = _REOPENING.search(text, 0, end.start)
+            if cue and CLOSED.search(text, 0, end.start):
+                return cls(periods, lists, end, days_in(cue[0]))
+        return cls(periods, lists)
+
+    def __bool__(self) -> bool:
+        return bool(self.periods or self.lists)
+
+    def covers(self, day: date) -> bool:
+        return self.days_around(day) > 0
+
+    def days_around(self, day: date) -> int:
+        """The length of the shortest run of days that holds this one, or 0."""
+        years = range(day.year - 1, day.year + 2)
+        spans = [span for period in self.periods for span in _occurrences(*period, years)]
+        for _, end in spans if self.until else ():
+            if self.until_weekdays <= {end.weekday()}:
+                spans = [
+                    *spans,
+                    (date.min if self.until and self.until.year else end - _HALF_A_YEAR, end),
+                ]
+        spans += [(day, day) for each in self.lists if is_public_holiday(day, each)]
+        return min(
+            ((last - first).days + 1 for first, last in spans if first <= day <= last), default=0
+        )
+
+    def names(self, holiday: date) -> bool:
+        """Whether it names the holiday of this date, and not just the date."""
+        named = (end for period in self.periods for end in period if isinstance(end, Holiday))
+        return Dates(tuple((each, each) for each in named), ()).covers(holiday)
 
 
 def _counted_on(one: Mention, text: str) -> Mention:
@@ -201,7 +230,8 @@ def _periods(text: str, country: str) -> tuple[tuple[_Named, _Named], ...]:
         gap = one.end, following.start
         joint = _RANGE.fullmatch(text, *gap)
         is_between = _BETWEEN.search(text, max(0, one.start - 30), one.start)
-        if joint and (is_between or not joint["both"]):
+        # "We close on December 24 and reopen on January 4" is a range too.
+        if (joint and (is_between or not joint["both"])) or _REOPENS.search(text, *gap):
             periods[-1] = (one, last)
             continue
         if (year := following.year) and not one.year and _LIST.fullmatch(text, *gap):

@@ -10,10 +10,8 @@ from holidays import PUBLIC, UNOFFICIAL
 
 from voicerag.settings.country import without_region
 from voicerag.text.patterns import FLAGS
-from voicerag.text.public_holidays import is_public_holiday, listed_holidays, public_holidays
+from voicerag.text.public_holidays import REFERENCE_YEAR, listed_holidays, public_holidays
 
-# The holidays known by name are those of this year, in which their dates tell them apart.
-_REFERENCE_YEAR = 2025
 _LONGEST_FEAST = timedelta(days=7)
 
 
@@ -93,7 +91,7 @@ class Holiday:
     @property
     def key(self) -> date:
         """The same for one holiday, whatever name it goes by."""
-        span = replace(self.rule, is_observed=False).span_in(_REFERENCE_YEAR)
+        span = replace(self.rule, is_observed=False).span_in(REFERENCE_YEAR)
         return span[0] if span else date.min
 
 
@@ -110,17 +108,13 @@ def find_holidays(text: str, country: str) -> Iterator[Holiday]:
             yield Holiday(replace(rule, shift=shift + 1), year, match.end(), match.end())
 
 
-def names_all_holidays(text: str, country: str) -> bool:
-    """Whether a text speaks of public holidays at large, without listing any."""
-    return bool(_ALL_PUBLIC.search(text)) and not any(find_holidays(text, country))
-
-
-def is_among_holidays(day: date, text: str, country: str) -> bool:
-    """Whether the day is in the list that a text means: "federal holidays" are not a state's."""
+def holiday_lists(text: str, country: str) -> tuple[str, ...]:
+    """Whose public holidays a text speaks of at large: "federal holidays" are not a state's."""
+    if not _ALL_PUBLIC.search(text) or any(find_holidays(text, country)):
+        return ()
     if not _NATIONAL.search(text):
-        return is_public_holiday(day, country)
-    is_regional = bool(_REGIONAL.search(text)) and is_public_holiday(day, country)
-    return is_regional or is_public_holiday(day, without_region(country))
+        return (country,)
+    return (without_region(country), *[country] * bool(_REGIONAL.search(text)))
 
 
 @cache
@@ -129,7 +123,7 @@ def _names(country: str) -> tuple[re.Pattern[str], tuple[_Rule, ...]]:
     rules = dict(_KNOWN_EVERYWHERE)
     for place in (without_region(country), country):
         rules |= {
-            one.name: _Rule(one.name, place) for one in public_holidays(place, _REFERENCE_YEAR)
+            one.name: _Rule(one.name, place) for one in public_holidays(place, REFERENCE_YEAR)
         }
     spellings = {_spellings(name): rules[name] for name in sorted(rules, key=len, reverse=True)}
     spellings |= {other: rules[name] for name, other in _ALSO_CALLED.items() if name in rules}

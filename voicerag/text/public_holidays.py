@@ -1,13 +1,15 @@
 """A country's public holidays, and the days on which they are observed."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from holidays import PUBLIC, country_holidays
 
+# The holidays known by name are those of this year, in which their dates tell them apart.
+REFERENCE_YEAR = 2025
 _REMARK = re.compile(r" \(.*")
 
 
@@ -27,11 +29,24 @@ def public_holidays(country: str, year: int) -> tuple[PublicHoliday, ...]:
     The national list alone is short of much: Britain's has no Easter Monday.
     """
     kept = {*listed_holidays(country, year)}
-    if "-" not in country:
-        regions = country_holidays(country).subdivisions
-        counts = Counter(one for r in regions for one in listed_holidays(f"{country}-{r}", year))
-        kept |= {holiday for holiday, count in counts.items() if 2 * count > len(regions)}
+    for name, region in _kept_by_most(country).items():
+        kept.update(one for one in listed_holidays(region, year) if one.name == name)
     return tuple(sorted(kept))
+
+
+@cache
+def _kept_by_most(country: str) -> dict[str, str]:
+    """Each holiday that most regions keep, with the plainest of them, which stands for all."""
+    codes = () if "-" in country else country_holidays(country).subdivisions
+    regions = defaultdict(list)
+    for region in (f"{country}-{code}" for code in codes):
+        for one in listed_holidays(region, REFERENCE_YEAR):
+            regions[one].append(region)
+    return {
+        one.name: min(alike, key=lambda region: len(listed_holidays(region, REFERENCE_YEAR)))
+        for one, alike in regions.items()
+        if 2 * len(alike) > len(codes)
+    }
 
 
 @lru_cache(maxsize=256)

@@ -7,6 +7,7 @@ from functools import lru_cache
 import snowballstemmer
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_CLITIC = re.compile(r"'(?:s|d|ll|re|ve|m)$")
 FUNCTION_WORDS = frozenset(
     """a about after again all also am an and any anybody anyone anything are as at be because been
     before being both but by can could did do does doing down each either else ever for from had
@@ -34,7 +35,7 @@ def stem(word: str) -> str:
 
 
 def content_words(text: str) -> list[str]:
-    bare = (re.sub(r"'(?:s|d|ll|re|ve|m)$", "", word) for word in words(text))
+    bare = (_CLITIC.sub("", word) if "'" in word else word for word in words(text))
     return [word for word in bare if word not in FUNCTION_WORDS]
 
 

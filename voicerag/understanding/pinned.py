@@ -5,8 +5,8 @@ from datetime import date
 
 import numpy as np
 
-from voicerag.answer.select.scope import Scope
 from voicerag.budget import Budget
+from voicerag.index.facts import Scope
 from voicerag.index.places import Places
 from voicerag.inference.cosines import cosines
 from voicerag.settings.own_answers import PinnedAnswer

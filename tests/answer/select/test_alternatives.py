@@ -30,11 +30,7 @@ def asking(index, turns):
 def left(page, *turns):
     index = index_of(a=page)
     question = asking(index, turns)
-    return " ".join(
-        fact.sentence
-        for fact in index.facts
-        if fact.position not in out_of_band(question, fact.passage, index)
-    )
+    return " ".join(fact.sentence for fact in index.facts if not out_of_band(question, fact))
 
 
 def select(page, *turns):
@@ -100,7 +96,7 @@ def test_a_limit_is_still_said(page, turn):
 
 def test_a_value_chooses_the_column():
     index = index_of(a="| Care | Up to 25 lb | Over 25 lb |\n|-|-|-|\n| Bath | $20 | $35 |")
-    row = narrowed(index.passages[0].section[0], asking(index, ("He's 40 pounds.", "A bath?")))
+    row = narrowed(index.facts[0], asking(index, ("He's 40 pounds.", "A bath?")))
     assert row.text == "Bath: over 25 lb $35."
 
 

@@ -10,7 +10,7 @@ DAY = "|Day|Opens|Closes|\n|-|-|-|\n|Monday|8 a.m.|5 p.m.|"
 
 def row_for(query, text):
     index = index_of(a=text)
-    return narrowed(index.passages[0].section[0], question_of(query, index)).text
+    return narrowed(index.facts[0], question_of(query, index)).text
 
 
 @pytest.mark.parametrize(

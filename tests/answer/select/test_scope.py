@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 
 from tests.fakes import PLAIN_HEADS, FakeEmbedder, FakeJudge
 from tests.indexes import fact_with, index_of
-from voicerag.answer.select.scope import Scope, disagreement, with_day_named
+from voicerag.answer.select.question import Question
+from voicerag.answer.select.scope import disagreement, with_day_named
 from voicerag.answer.select.selection import Selector
 from voicerag.budget import Budget
 from voicerag.dialog.rewriter import Rewriter
+from voicerag.index.facts import Scope, facts_of
 from voicerag.index.places import Places
 from voicerag.query.followups import Context
 from voicerag.settings import Settings
@@ -24,8 +26,8 @@ def scope(text):
 
 
 def fault(query, text):
-    fact = index_of(a=text).facts[-1]
-    return disagreement(query, scope(query), fact, Scope.of_fact(fact, PLACES), date(2024, 3, 1))
+    fact = facts_of(index_of(a=text).passages, PLACES)[-1]
+    return disagreement(Question.of(query, PLACES), fact, "US")
 
 
 @pytest.mark.parametrize(
@@ -62,7 +64,7 @@ def test_a_fact_that_covers_the_case_is_admitted(query, text):
 
 def test_a_sentence_takes_the_day_of_the_one_it_leans_on():
     fact = fact_with("$5", index_of(a="Yoga is on Monday. It costs $5."))
-    assert Scope.of_fact(fact, PLACES).days == {0}
+    assert fact.scope.days == {0}
 
 
 @given(st.integers(0, 6))

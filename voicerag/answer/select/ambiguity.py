@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from voicerag.answer.select.contenders import Contender
 from voicerag.answer.select.question import Question
-from voicerag.answer.select.scope import Scope
-from voicerag.index.index import Fact
+from voicerag.index.facts import Fact
 from voicerag.index.places import Places
 from voicerag.text.days import DAY_NAMES
 from voicerag.text.opening import CLOSED
@@ -21,10 +20,10 @@ _ON_EVERY_TIMETABLE = frozenset(content_stems(" ".join(("open close time hours",
 
 
 def places_to_choose_from(
-    question: Question, best: Contender, contenders: list[Contender], places: Places
+    question: Question, best: Contender, contenders: list[Contender]
 ) -> tuple[str, ...]:
     """Empty if the answer is clear."""
-    own = Scope.of_fact(best.fact, places).places
+    own = best.fact.scope.places
     if question.scope.places or len(own) != 1 or _ASKS_FOR_THE_PLACE.match(question.text):
         return ()
 
@@ -40,7 +39,7 @@ def places_to_choose_from(
     )
     named = set(own)
     for rival in rivals:
-        sites = Scope.of_fact(rival, places).places
+        sites = rival.scope.places
         is_as_apt = matched(rival) >= matched(best.fact) - _ON_EVERY_TIMETABLE
         if len(sites) == 1 and is_as_apt and _differ(best.fact, rival):
             named |= sites

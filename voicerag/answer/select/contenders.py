@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from voicerag.answer.select.alternatives import out_of_band
 from voicerag.answer.select.excerpt import Excerpt
 from voicerag.answer.select.question import Question
-from voicerag.answer.select.scope import Scope, disagreement
-from voicerag.index.index import Fact, Index
+from voicerag.answer.select.scope import disagreement
+from voicerag.index.facts import Fact
+from voicerag.index.index import Index
 from voicerag.index.search import Hit
 from voicerag.turn import Candidate
 
@@ -57,9 +58,10 @@ def screen(
     faults_by_section: dict[int, list[str | None]] = {}
     for hit in hits:
         if (key := id(hit.passage.section)) not in faults_by_section:
-            banded = out_of_band(question, hit.passage, index)
-            scoped = enumerate(_faults(question, hit, index))
-            faults_by_section[key] = [fault or banded.get(at) for at, fault in scoped]
+            faults_by_section[key] = [
+                disagreement(question, fact, index.places.country) or out_of_band(question, fact)
+                for fact in hit.facts
+            ]
         faults = faults_by_section[key]
         nearest = max(hit.passage.span, key=lambda position: hit.closeness[position])
         if fault := faults[nearest]:
@@ -70,13 +72,3 @@ def screen(
         if any(hit.passage.section[position].role != "lead_in" for position in contender.positions):
             contenders.append(contender)
     return contenders, excluded
-
-
-def _faults(question: Question, hit: Hit, index: Index) -> list[str | None]:
-    asked = question.scope
-    if not (asked.days or asked.holidays or asked.places or question.is_about_hours):
-        return [None] * len(hit.facts)
-    scopes = ((fact, Scope.of_fact(fact, index.places)) for fact in hit.facts)
-    return [
-        disagreement(question.text, asked, fact, stated, question.today) for fact, stated in scopes
-    ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from voicerag.answer.select.listing import entries_asked, list_at, parts_of_list
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.rows import narrowed
-from voicerag.answer.select.timetable import states_hours, week_of, with_like_days_joined
+from voicerag.answer.select.timetable import week_of, with_like_days_joined
 from voicerag.index.passages import Passage
 from voicerag.index.search import Hit
 from voicerag.index.standalone import as_reply, needed_with
@@ -40,11 +40,11 @@ def cut(
         return Excerpt(as_reply(passage, week, said), week[-1], is_timetable=True)
     if (listed := list_at(passage, best)) is None:
         positions = _with_marked(passage, {*needed_with(passage, best)}, chances, admitted)
-        return _excerpt(question, passage, positions, best, admitted)
+        return _excerpt(question, hit, positions, best, admitted)
     block = [position for position in passage.block_at(listed) if position in admitted]
     if entries := entries_asked(question, passage, block, chances):
         positions = _with_marked(passage, {*passage.lead_in(listed), *entries}, chances, admitted)
-        return _excerpt(question, passage, positions, best, admitted)
+        return _excerpt(question, hit, positions, best, admitted)
     before = [best] if section[best].role == "prose" else []
     text, *rest = parts_of_list(passage, before, block) or [""]
     return Excerpt(text, best, tuple(rest), is_unfinished=bool(rest))
@@ -77,15 +77,15 @@ def _with_marked(
 
 
 def _excerpt(
-    question: Question, passage: Passage, chosen: set[int], best: int, admitted: Sequence[int]
+    question: Question, hit: Hit, chosen: set[int], best: int, admitted: Sequence[int]
 ) -> Excerpt:
-    section, positions = passage.section, sorted(chosen)
-    said = [narrowed(section[position], question) for position in positions]
+    passage, section, positions = hit.passage, hit.passage.section, sorted(chosen)
+    said = [narrowed(hit.facts[position], question) for position in positions]
     text = as_reply(passage, positions, said)
     unsaid = [position for position in admitted if position not in chosen]
     entries = [position for position in positions if section[position].is_entry]
     # A row or a day says what it is about, but a bare item could pass for the whole list.
-    if entries and not section[entries[0]].label and not states_hours(section[entries[0]]):
+    if entries and not section[entries[0]].label and not section[entries[0]].states_hours:
         block = passage.block_at(entries[0])
         left = [position for position in unsaid if position in block]
         if any(section[position].is_entry for position in left):

@@ -65,8 +65,8 @@ def mark_signals(
     """For each position that was shown, what tells whether its sentence should be said."""
     hit, shown, last = contender.hit, contender.shown, question.last_answer
     nearest = max(hit.closeness[position] for position in shown)
-    stems = {position: set(content_stems(hit.facts[position].sentence)) for position in shown}
-    shared = set.intersection(*stems.values())
+    stems = {position: hit.facts[position].stems for position in shown}
+    shared = frozenset.intersection(*stems.values())
     told = set(content_stems(" ".join(question.earlier))) - shared
     for position, mark in zip(shown, reading.marks, strict=True):
         sentence = hit.passage.section[position]

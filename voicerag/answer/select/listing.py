@@ -151,8 +151,8 @@ def _overview(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 def _is_only_described(entry: Sentence) -> bool:
     """Its name may stand for it, since no price or denial would be lost."""
-    has_price = any(each.kind == "money" for each in find_quantities(entry.text))
-    return not (has_price or find_quantities(_name(entry)) or _DENIES.search(entry.text))
+    has_figure = "money" in entry.kinds or (entry.kinds and find_quantities(_name(entry)))
+    return not (has_figure or _DENIES.search(entry.text))
 
 
 def _in_parts(sentences: Sequence[Sentence]) -> list[list[Sentence]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from voicerag.answer.records import Evidence
 from voicerag.answer.select.circumstances import circumstances
-from voicerag.answer.select.scope import Scope
+from voicerag.index.facts import Scope
 from voicerag.index.places import Places
 from voicerag.text.bands import Band, Dimension, find_values
 from voicerag.text.opening import OPENING
@@ -33,7 +33,7 @@ class Question:
     last_answer: Evidence | None = None
     today: date = field(default_factory=date.today)
 
-    @property
+    @cached_property
     def is_about_hours(self) -> bool:
         return bool(OPENING.search(self.text))
 

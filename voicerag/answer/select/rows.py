@@ -4,6 +4,7 @@ import re
 
 from voicerag.answer.select.alternatives import without_other_bands
 from voicerag.answer.select.question import Question
+from voicerag.index.facts import Fact
 from voicerag.index.speakable import Sentence, row_of
 from voicerag.text.days import days_in
 from voicerag.text.quantities import find_quantities
@@ -16,9 +17,9 @@ _CONDITION = re.compile(
 )
 
 
-def narrowed(row: Sentence, question: Question) -> Sentence:
+def narrowed(fact: Fact, question: Question) -> Sentence:
     """A row keeps all its cells unless the question names some of its columns."""
-    row = without_other_bands(row, question)
+    row = without_other_bands(fact, question)
     columns = [set(content_stems(name)) for name, _ in row.cells]
     if len(columns) < 2:
         return row

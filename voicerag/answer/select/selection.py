@@ -6,7 +6,6 @@ from functools import partial
 
 from voicerag.answer.records import Evidence
 from voicerag.answer.select.ambiguity import at_site_named_earlier, places_to_choose_from
-from voicerag.answer.select.closures import closure_on, may_be_overridden
 from voicerag.answer.select.contenders import Contender, screen
 from voicerag.answer.select.excerpt import joined
 from voicerag.answer.select.judging import judged
@@ -14,7 +13,9 @@ from voicerag.answer.select.question import Question
 from voicerag.answer.select.reading import LEANS
 from voicerag.answer.select.retrieval import Retrieval, ranked
 from voicerag.budget import Budget
-from voicerag.index.index import Fact, Index
+from voicerag.index.calendar import Calendar
+from voicerag.index.facts import Fact
+from voicerag.index.index import Index
 from voicerag.inference.interfaces import Embedder, Judge
 from voicerag.inference.selection_heads import SelectionHeads
 from voicerag.settings import Settings
@@ -80,10 +81,10 @@ class Selector:
 
     def _decide(self, question: Question, ranked: list[Contender], found: Selection) -> Selection:
         day, index = question.day, self.index
-        notice_on = partial(closure_on, asked=question.scope, index=index, name=self.settings.name)
+        notice_on = partial(Calendar(self.settings, index).notice_on, places=question.scope.places)
         asks_of_holiday = question.is_about_hours and question.scope.holidays
         if day and asks_of_holiday and (closure := notice_on(day)):
-            return _closed(found, closure, question)
+            return _closed(found, closure.fact, question)
         if not ranked or not (excerpt := ranked[0].excerpt) or not excerpt.text:
             return replace(found, reason="no passage is about the day or place asked for")
         best = ranked[0]
@@ -97,14 +98,14 @@ class Selector:
                 return found
             found = replace(found, is_doubtful=True)
         days = (day,) if day else question.possible_days
-        for each in days if may_be_overridden(best.fact, index) else ():
+        for each in days if best.fact.gives_hours else ():
             closure = notice_on(each, about=f"{question.text} {best.fact.text}")
             if closure and day:
-                return _closed(found, closure, question)
-            if closure and not found.notice and closure.sentence not in excerpt.text:
-                notice = Citation(closure.passage.source, closure.text)
+                return _closed(found, closure.fact, question)
+            if closure and not found.notice and closure.fact.sentence not in excerpt.text:
+                notice = Citation(closure.fact.passage.source, closure.fact.text)
                 found = replace(found, notice=(each, notice))
-        if options := places_to_choose_from(question, best, ranked, index.places):
+        if options := places_to_choose_from(question, best, ranked):
             if found.is_doubtful:  # Too unsure to put two questions to the caller.
                 return replace(found, is_doubtful=False)
             return replace(found, options=options, reason="several passages answer differently")

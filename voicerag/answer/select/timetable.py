@@ -7,8 +7,7 @@ from voicerag.answer.select.question import Question
 from voicerag.index.passages import Passage
 from voicerag.index.speakable import Sentence
 from voicerag.text.days import DAY_NAMES, DAY_PHRASE, days_in
-from voicerag.text.opening import CLOSED, OPENING
-from voicerag.text.quantities import find_quantities
+from voicerag.text.opening import OPENING
 
 # Before and after like days are joined.
 _LONGEST_TIMETABLE_WORDS, _LONGEST_WEEK_WORDS = 200, 70
@@ -19,32 +18,26 @@ def week_of(question: Question, passage: Passage, best: int, admitted: Sequence[
     if not question.is_about_hours or question.scope.days or question.scope.holidays:
         return []
     section = passage.section
-    lines = [position for position in admitted if states_hours(section[position])]
+    lines = [position for position in admitted if section[position].states_hours]
     # A remark on the hours, with no figure of its own, stands for the timetable beside it.
-    is_remark = OPENING.search(section[best].text) and not find_quantities(section[best].text)
+    is_remark = OPENING.search(section[best].text) and not section[best].kinds
     if not lines or not (best in lines or is_remark or section[best].role == "lead_in"):
         return []
     nearest = min(lines, key=lambda position: (abs(position - best), position < best))
     week = {*passage.block_at(nearest)} & {*admitted} if section[nearest].is_entry else {nearest}
     if passage.length(week) > _LONGEST_TIMETABLE_WORDS:
         return []
-    covered = days_in(" ".join(section[position].text for position in week))
+    covered = {day for position in week for day in section[position].days}
     for position in sorted(
         {*lines} - week, key=lambda position: (position < nearest, abs(position - nearest))
     ):
-        days = days_in(section[position].text)
+        days = section[position].days
         if days & covered:
             break  # Another timetable: the summer's, or another site's.
         week, covered = week | {position}, covered | days
     positions = sorted(week)
     said = with_like_days_joined([section[position] for position in positions])
     return positions if len(week) > 1 and sum(s.length for s in said) <= _LONGEST_WEEK_WORDS else []
-
-
-def states_hours(sentence: Sentence) -> bool:
-    text = sentence.text
-    has_time = CLOSED.search(text) or any(each.kind == "time" for each in find_quantities(text))
-    return bool(has_time and days_in(text))
 
 
 def with_like_days_joined(sentences: Sequence[Sentence]) -> list[Sentence]:

@@ -1,23 +1,24 @@
-from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.indexes import index_of
-from voicerag.answer.select.closures import closure_on
-from voicerag.answer.select.scope import Scope
+from tests.fakes import FakeEmbedder
+from tests.indexes import documents_of, index_of
+from voicerag.index.calendar import Calendar
+from voicerag.index.index import build_index
+from voicerag.settings import Settings
 
 FRIDAY = date(2026, 12, 25)
 SITES = "The Northgate branch opens at 9 a.m.\n\nThe Mill Road branch opens at 10 a.m.\n\n"
 
 
 def closure(text, day=FRIDAY, asked="Are you open?", about="", country="US", name=""):
-    index = index_of(notices=text)
-    index = replace(index, places=replace(index.places, country=country))
-    fact = closure_on(day, Scope.of_text(asked, index.places), index, about, name)
-    return fact and fact.sentence
+    index = build_index(documents_of(notices=text), FakeEmbedder(), None, country)
+    calendar = Calendar(Settings(name=name, country=country), index)
+    notice = calendar.notice_on(day, index.places.named_in(asked), about)
+    return notice and notice.fact.sentence
 
 
 @pytest.mark.parametrize(
@@ -160,14 +161,6 @@ def test_a_range_holds_on_every_day_in_it_and_no_other(offset):
     assert bool(found) == (abs(offset) <= 1)
 
 
-def test_an_index_is_searched_for_notices_once(monkeypatch):
-    index = index_of(notices=f"{SITES}We are closed on December 25.")
-    asked = Scope.of_text("Are you open?", index.places)
-    assert not closure_on(FRIDAY + timedelta(7), asked, index)
-    monkeypatch.delattr("voicerag.answer.select.closures._is_notice")
-    assert closure_on(FRIDAY, asked, index)
-
-
 def test_holidays_and_dates_are_those_of_the_country():
     easter_monday, text = date(2027, 3, 29), "We are closed on bank holidays."
     assert closure(text, easter_monday, country="GB") == text
@@ -190,3 +183,10 @@ def test_a_notice_counts_if_its_subject_is_in_the_name_in_the_settings(subject, 
     notice = f"{subject} is closed on December 25, 2026."
     assert not closure(notice)
     assert bool(closure(notice, name="Mill Street Pool")) == counts
+
+
+def test_a_closure_in_the_settings_overrides_the_hours_in_the_pages():
+    settings = Settings(about={"hours": "Daily 9 to 5; closed December 25"})
+    calendar = Calendar(settings, index_of(a="We open at 10 a.m. from December 1 to 31."))
+    assert calendar.notice_on(FRIDAY).fact.text == "Closed December 25."
+    assert "10 a.m." in calendar.notice_on(FRIDAY + timedelta(1)).fact.text
