@@ -61,6 +61,8 @@ def test_the_models_needed_are_found_at_the_start_and_never_in_a_turn(
     found.clear()
     for text in ("When does the garage open?", "leaking gas pipe", "cancel my service"):
         engine.dialog().ask(text)
+    (kb / "sauna.md").write_text("It is hot.")
+    assert engine.reloader.reload(settle_s=0) == [] and "sauna" in engine.snapshot.folder.paths
     assert not found
 
 

@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from voicerag.bundled import SAMPLE_KB
+from voicerag.dialog.caller import Caller
 from voicerag.dialog.conversation import Dialog
 from voicerag.engine import Engine
 from voicerag.settings.load import load_settings
@@ -64,6 +65,6 @@ class Assistant:
         with open_audio(Path(path)) as file:
             when = day or time_of_call(str(Path(path).absolute()), file.tags, zone).when
             now = moment_of(when, zone) if when else wall_clock(zone)
-            engine = self._engine.for_replay(lambda: now, None if keep_requests else lambda _: None)
-            for turn in filter(None, play(engine, file)):
+            caller = Caller(clock=lambda: now, leaves_requests=keep_requests)
+            for turn in filter(None, play(self._engine, file, caller=caller)):
                 yield as_replayed(turn, file.name, when, has_request=keep_requests)

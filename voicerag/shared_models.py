@@ -1,5 +1,6 @@
 """The models that one use of voicerag needs, found at its start and handed to each part."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -26,15 +27,14 @@ class Models:
     """
 
     def __init__(self, settings: Settings, **given: Any) -> None:
-        self._settings, self._unused = settings.models, unused_roles(settings)
+        self._settings, self._uses_turn_model = settings.models, settings.turns.use_model
         for role in given:
             getattr(Models, role)  # A misspelt role would otherwise leave the real model in use.
-        self._given = given
         vars(self).update(given)
 
-    def under(self, settings: Settings) -> "Models":
-        """The same models, with any that these settings newly need."""
-        return Models(settings, **self._given)
+    def llm_for(self, settings: Settings) -> LanguageModel:
+        """It is not even fetched until settings come under which a turn can reach it."""
+        return _Unused() if "llm" in unused_roles(settings) else self.llm
 
     @cached_property
     def embedder(self) -> Embedder:
@@ -58,15 +58,13 @@ class Models:
 
     @cached_property
     def llm(self) -> LanguageModel:
-        if "llm" in self._unused:
-            return _Unused()
         from voicerag.inference.llm import load_llm
 
         return load_llm(self._settings)
 
     @cached_property
     def turn_model(self) -> LanguageModel | None:
-        if "turn_model" in self._unused:
+        if not self._uses_turn_model:
             return None
         from voicerag.inference.llm import load_llm
 
@@ -84,11 +82,12 @@ class Models:
 
         return load_voice(self._settings)
 
-    def new_detector(self) -> "Detector":
-        """One for each caller, since it remembers the frames before."""
-        from voicerag.speech.activity import load_detector
+    @cached_property
+    def new_detector(self) -> Callable[[], "Detector"]:
+        """Each caller needs their own, since it remembers the frames before."""
+        from voicerag.speech.activity import load_detectors
 
-        return load_detector(self._settings)
+        return load_detectors(self._settings)
 
 
 def unused_roles(settings: Settings) -> set[Role]:

@@ -5,6 +5,7 @@ python -m scripts.benchmarks.routing DATA [--part NAME]... [--judge NAME] [--sho
 
 import argparse
 from collections.abc import Iterable, Sequence
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import get_args
@@ -12,7 +13,6 @@ from typing import get_args
 from scripts import routing_sets as sets
 from scripts.routing_sets import HELD_OUT, rows
 from scripts.training.features import cached_encoder
-from scripts.training.questions import ORDINARY_DAY
 from voicerag.budget import Budget
 from voicerag.bundled import SAMPLE_KB
 from voicerag.dialog.task_turns import TaskTurns
@@ -62,7 +62,7 @@ class Benchmark:
         ):
             settings = self._settings.model_copy(update={"tasks": tasks})
             router, started = (
-                TaskTurns(settings, self._models, self._cache, lambda: ORDINARY_DAY),
+                TaskTurns(settings, self._models, self._cache),
                 [],
             )
             for text, label in turns:
@@ -129,7 +129,7 @@ class Benchmark:
     def _matches(self, groups: Sequence[sets.Wordings], text: str) -> bool:
         answers = [PinnedAnswer(questions=tuple(each.questions), reply="Yes.") for each in groups]
         matcher = PinnedMatcher(answers, self._cache, self._models)
-        return matcher.match(text, None, Places(), Budget()) is not None
+        return matcher.match(text, None, Places(), date.today(), Budget()) is not None
 
     def _count(self, name: str, outcomes: Iterable[tuple[str, bool]]) -> None:
         if not (scored := list(outcomes)):

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from datetime import date
 from pathlib import Path
 
 from scripts import routing_sets as sets
@@ -41,7 +42,7 @@ def cases(data: Path, models: ModelSettings) -> Iterator[Case]:
             for taught, asked, is_same in (_requests if name == "requests" else _pairs)(group):
                 answer = PinnedAnswer(questions=tuple(taught), reply="Yes.")
                 matcher = PinnedMatcher([answer], parts.cache, parts.models)
-                guesses = matcher.guesses(asked, None, Places())
+                guesses = matcher.guesses(asked, None, Places(), date.today())
                 yield Case(name, group.questions[0], is_same, next(iter(guesses), None))
 
 

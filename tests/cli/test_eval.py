@@ -26,7 +26,7 @@ def folders(monkeypatch):
     """The knowledge folders that a scripted engine was opened on."""
     opened = []
 
-    def engine(kb, settings, *, models, today=None, keep_requests):
+    def engine(kb, settings, *, models, clock=None, keep_requests):
         assert not keep_requests
         opened.append(kb)
         return nullcontext(SimpleNamespace(dialog=dialog))

@@ -3,15 +3,16 @@
 import json
 import re
 from dataclasses import replace
-from datetime import date
 
 from tests.fakes import FakeActs, FakeJudge, FakeLanguageModel, fake_models
 from voicerag.dialog.caller import NOT_ON_PHONE
-from voicerag.dialog.conversation import Dialog, Snapshot
+from voicerag.dialog.conversation import Dialog
 from voicerag.dialog.desk import Desk
 from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.questions import Memory
 from voicerag.dialog.router import Router
+from voicerag.dialog.snapshot import Snapshot
+from voicerag.documents.folder import Folder
 from voicerag.index.index import build_index
 from voicerag.settings import Settings
 from voicerag.turn import Citation, Turn
@@ -44,7 +45,7 @@ GARAGE = {
 
 
 class FakeQuestions:
-    def answer(self, heard, query, memory, budget):
+    def answer(self, heard, query, memory, now, budget):
         turn = Turn(heard=heard, query=heard, outcome="refused", reply="I don't know.")
         if "open" in heard or "fee" in heard:
             turn = replace(turn, outcome="answered", reply="A fact.", source="facts")
@@ -72,29 +73,39 @@ def sees_requests(prompt):
     )
 
 
-def dialog(
+def snapshot(
     settings=GARAGE,
     *,
     judge=None,
     llm=None,
-    take=lambda request: None,
-    journal=None,
     documents=(),
     acts=(),
-    caller=NOT_ON_PHONE,
     is_open=None,
     questions=None,
-    today=date.today,
 ):
     settings = Settings.model_validate(settings)
     judge = judge or FakeJudge(sees_requests)
     models = fake_models(settings, judge=judge, llm=llm or FakeLanguageModel(), acts=FakeActs(acts))
-    router = Router(settings, models, PhraseCache(models.embedder), today)
+    router = Router(settings, models, PhraseCache(models.embedder))
     index = build_index(documents, models.embedder, None)
     expectations = Expectations(settings.name, index, models.embedder)
-    desk = Desk(settings, router.task_turns, lambda: is_open)
-    snapshot = Snapshot(settings, router, questions or FakeQuestions(), expectations, desk)
-    return Dialog(lambda: snapshot, take, journal, caller)
+    desk = Desk(settings, router.task_turns, lambda now: is_open)
+    return Snapshot(
+        settings, Folder(()), index, router, questions or FakeQuestions(), expectations, desk
+    )
+
+
+def dialog(
+    settings=GARAGE,
+    *,
+    take=lambda request: None,
+    journal=None,
+    caller=NOT_ON_PHONE,
+    clock=None,
+    **parts,
+):
+    current = snapshot(settings, **parts)
+    return Dialog(lambda: current, take, journal, caller, clock)
 
 
 def talk(*texts, **options):

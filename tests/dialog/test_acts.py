@@ -1,7 +1,7 @@
 """What each act is answered with, on a scripted classifier."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import datetime
 
 import pytest
 
@@ -45,11 +45,11 @@ def test_small_talk_is_not_answered_in_the_same_words_twice_running(text):
 def test_the_subject_of_the_call_outlasts_a_turn_that_asks_nothing(text):
     settings = Settings.model_validate(GARAGE)
     models = fake_models(settings, judge=FakeJudge(lambda _: -5))
-    router = Router(settings, models, PhraseCache(models.embedder), date.today)
+    router = Router(settings, models, PhraseCache(models.embedder))
     memory = Memory(
         context=Context().then("What is a wash?"), rest=(Citation("wash", "Wax is extra."),)
     )
-    _, after = router.route(text, State(memory=memory), None, Budget())
+    _, after = router.route(text, State(memory=memory), None, datetime.now(), Budget())
     assert after.memory == memory
 
 

@@ -35,7 +35,7 @@ SATURDAY = {"questions": "Is the sauna on on Saturday?", "reply": "All day."}
 
 
 @pytest.fixture
-def make(tmp_path, monkeypatch):
+def make(tmp_path):
     (tmp_path / "pool.md").write_text(PAGE)
 
     def make(judge=None, *, real=False, today=WEDNESDAY, at=time(12), **tables):
@@ -43,8 +43,8 @@ def make(tmp_path, monkeypatch):
         cache = {} if real else {"models": {"cache": tmp_path / ".cache"}}
         settings = Settings.model_validate(tables | cache)
         models = None if real else fake_models(settings, judge=judge or FakeJudge())
-        monkeypatch.setattr(Engine, "_now", lambda _: datetime.combine(today, at))
-        return Engine(tmp_path, settings, models=models, today=lambda: today).dialog()
+        now = datetime.combine(today, at)
+        return Engine(tmp_path, settings, models=models, clock=lambda: now).dialog()
 
     return make
 

@@ -1,4 +1,5 @@
-from datetime import date
+from datetime import date, datetime, time
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -33,13 +34,15 @@ def questions(text=HOURS, *, today=date(2026, 3, 6), mode="read", judge=None, su
         reply={"mode": mode},
     )
     models = fake_models(settings, judge=judge or FakeJudge(), llm=SimpleNamespace(complete=no_llm))
-    return Questions(settings, index_of(hours=text), models, lambda: today)
+    asked = Questions(settings, index_of(hours=text), models)
+    answer = partial(asked.answer, now=datetime.combine(today, time(12)), budget=Budget())
+    return SimpleNamespace(answer=answer, go_on=asked.go_on)
 
 
 def talk(asked, *lines):
     memory = Memory()
     for line in lines:
-        turn, memory = asked.answer(line, clean(line, Settings().rewrite), memory, Budget())
+        turn, memory = asked.answer(line, clean(line, Settings().rewrite), memory)
     return turn, memory
 
 
@@ -73,9 +76,9 @@ def test_a_holiday_is_read_out_and_never_reworded():
 def test_answering_changes_nothing():
     asked = questions()
     _, memory = talk(asked, "What time do you open on Friday?")
-    first = asked.answer("And Saturday?", "And Saturday?", memory, Budget())
-    asked.answer("Do you sell pizza?", "Do you sell pizza?", memory, Budget())
-    assert asked.answer("And Saturday?", "And Saturday?", memory, Budget()) == first
+    first = asked.answer("And Saturday?", "And Saturday?", memory)
+    asked.answer("Do you sell pizza?", "Do you sell pizza?", memory)
+    assert asked.answer("And Saturday?", "And Saturday?", memory) == first
 
 
 @pytest.mark.parametrize("reply", ["Southgate", "The second one", "Not Northgate"])
@@ -84,7 +87,7 @@ def test_the_reply_to_a_question_back_is_used(reply):
     back, memory = talk(asked, "What time do you open on Monday?")
     assert (back.outcome, back.source, memory.asked_back) == ("clarify", None, True)
     assert "Northgate or Southgate" in back.reply
-    turn, memory = asked.answer(reply, reply, memory, Budget())
+    turn, memory = asked.answer(reply, reply, memory)
     assert turn.reply == "The Southgate branch opens on Monday at 8 a.m."
     assert not memory.asked_back
 

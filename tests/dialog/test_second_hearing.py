@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import datetime
 
 import pytest
 
@@ -168,7 +168,7 @@ def test_the_second_hearing_is_given_the_words_of_the_documents():
 def test_a_date_heard_again_is_judged_by_the_day_of_the_call():
     day = {"name": "day", "question": "Which day?", "format": "date"}
     settings = {**GARAGE, "tasks": [{**GARAGE["tasks"][0], "parameters": [day]}]}
-    conversation = dialog(settings, today=lambda: date(2020, 3, 1))
+    conversation = dialog(settings, clock=lambda: datetime(2020, 3, 1))
     conversation.ask("cancel my service")
     turn = say(conversation, heard("Much fit.", SURE, "Thursday, March 5."))
     assert turn.task.values == {"day": "2020-03-05"}

@@ -1,20 +1,15 @@
 """Two questions in a turn, and going on with a long answer, through the router."""
 
-from datetime import date
+from datetime import datetime
 
 import pytest
 
-from tests.dialog.scripted import GARAGE, sees_requests
+from tests.dialog.scripted import GARAGE, dialog
 from tests.fakes import FakeJudge, fake_models
 from tests.indexes import index_of
 from voicerag.dialog import lines
-from voicerag.dialog.conversation import Dialog, Snapshot
-from voicerag.dialog.desk import Desk
-from voicerag.dialog.expectations import Expectations
 from voicerag.dialog.questions import Questions
-from voicerag.dialog.router import Router
 from voicerag.settings import Settings
-from voicerag.understanding.phrase_cache import PhraseCache
 
 PARTS = ("tyres", "brakes", "lamps", "belts", "wipers", "hoses", "mirrors", "plugs", "fuses")
 PAGES = {
@@ -23,7 +18,7 @@ PAGES = {
     "wash": "A wash costs $9. Wax is extra.",
     "cafe": "The cafe opens at 8 a.m.\n\nWe are closed on Independence Day.",
 }
-TODAY = date(2026, 3, 4)
+NOW = datetime(2026, 3, 4, 12)
 STOCK = "What parts do you stock?"
 
 
@@ -31,16 +26,9 @@ def talk(*texts):
     retrieval = {"min_confidence": 0, "min_similarity": 0.15}
     settings = Settings(**GARAGE, retrieval=retrieval, reply={"mode": "read"})
     models = fake_models(settings, judge=FakeJudge(word="$9"))
-    index = index_of(**PAGES)
-    questions = Questions(settings, index, models, lambda: TODAY)
-    routing = fake_models(settings, judge=FakeJudge(sees_requests))
-    router = Router(settings, routing, PhraseCache(models.embedder), lambda: TODAY)
-    desk = Desk(settings, router.task_turns, lambda: None)
-    expected = Expectations(settings.name, index, models.embedder)
-    dialog = Dialog(
-        lambda: Snapshot(settings, router, questions, expected, desk), lambda request: None, None
-    )
-    return [dialog.ask(text) for text in texts]
+    questions = Questions(settings, index_of(**PAGES), models)
+    talking = dialog(settings, questions=questions, clock=lambda: NOW)
+    return [talking.ask(text) for text in texts]
 
 
 def test_two_questions_get_two_answers_and_two_citations():

@@ -1,3 +1,5 @@
+from datetime import date
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -68,5 +70,5 @@ def test_plain_turns_are_settled_without_the_judge(models, text, is_alarm):
 def test_a_turn_that_leans_on_the_call_gets_none_of_the_operators_answers(models, text):
     taught = [PinnedAnswer(questions=("How much does a tetanus shot cost?",), reply="$40.")]
     matcher = PinnedMatcher(taught, PhraseCache(models.embedder), models)
-    assert matcher.match(text, None, Places(), Budget()) is None
+    assert matcher.match(text, None, Places(), date.today(), Budget()) is None
     assert AboutClassifier("Elm Pool", models).wanted(text, Budget()) == ()

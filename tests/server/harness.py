@@ -54,7 +54,7 @@ class Voice:
 
 
 @contextmanager
-def garage(folder, monkeypatch, settings=(), **models):
+def garage(folder, monkeypatch, settings=(), take_request=None, **models):
     """An engine with a journal, whose documents are in folder/kb."""
     (kb := folder / "kb").mkdir(exist_ok=True)
     (kb / "hours.md").write_text(f"# Hours\n\n{OPENS}\n")
@@ -76,7 +76,11 @@ def garage(folder, monkeypatch, settings=(), **models):
     with (
         closing(Journal(folder / "journal.sqlite", settings.journal)) as journal,
         Engine(
-            kb, settings, models=fake_models(settings, **scripted | models), journal=journal
+            kb,
+            settings,
+            models=fake_models(settings, **scripted | models),
+            journal=journal,
+            take_request=take_request,
         ) as engine,
     ):
         yield engine

@@ -22,8 +22,7 @@ def stored():
 
 @pytest.fixture
 def engine(tmp_path, monkeypatch, stored):
-    with garage(tmp_path, monkeypatch, {"messages": {}}) as engine:
-        engine._take = stored.append
+    with garage(tmp_path, monkeypatch, {"messages": {}}, stored.append) as engine:
         yield engine
 
 

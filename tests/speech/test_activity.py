@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from voicerag.settings.models import ModelSettings
-from voicerag.speech.activity import load_detector, load_silero
+from voicerag.speech.activity import load_detectors, load_silero
 
 pytestmark = pytest.mark.real
 
@@ -16,15 +16,15 @@ def probabilities(detector, audio):
 
 @pytest.mark.parametrize("name", ["silero", "webrtc"])
 def test_speech_is_told_from_silence_and_each_detector_starts_afresh(name, question):
-    detector = load_detector(ModelSettings(detector=name))
+    detector = load_detectors(ModelSettings(detector=name))()
     heard = probabilities(detector, question)
     assert max(heard[:15]) < 0.5 < np.median(heard[25:])
-    assert probabilities(load_detector(ModelSettings(detector=name)), question) == heard
+    assert probabilities(load_detectors(ModelSettings(detector=name))(), question) == heard
 
 
 def test_callers_who_share_silero_at_once_hear_what_each_would_alone(question):
     def hear(audio):
-        return probabilities(load_detector(ModelSettings()), audio)
+        return probabilities(load_detectors(ModelSettings())(), audio)
 
     calls = [question, question[::-1], question[4000:], question * 0]
     with ThreadPoolExecutor(len(calls)) as pool:

@@ -61,8 +61,8 @@ def last_step(name, opening, *texts, acts=None, last_reply=None):
     """None if the flow leaves the last turn to other routes."""
     settings = Settings.model_validate(DESK)
     task = next(t for t in load_tasks(settings.tasks, fake_models(settings)) if t.name == name)
-    flow = Flow(Analyst(FakeLanguageModel()), lambda: TODAY, acts or FakeActs())
-    step = flow.start(task, Utterance(opening))
+    flow = Flow(Analyst(FakeLanguageModel()), acts or FakeActs())
+    step = flow.start(task, Utterance(opening), TODAY)
     for text in texts:
-        step = flow.advance(step.progress, Utterance(text), Budget(), last_reply)
+        step = flow.advance(step.progress, Utterance(text), TODAY, Budget(), last_reply)
     return step

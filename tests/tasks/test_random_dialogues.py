@@ -11,7 +11,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from tests.dialog.scripted import GARAGE, dialog
+from tests.dialog.scripted import GARAGE, dialog, snapshot
 from tests.live.stage import REPLY_S, Engine, Stage
 from voicerag.budget import Budget
 from voicerag.dialog.conversation import Dialog
@@ -51,12 +51,12 @@ PICKS = st.integers(0, 1)
 @cache
 def current_snapshot():
     """Shared by all calls, since building a router takes far longer than a dialogue."""
-    return dialog()._current
+    return snapshot()
 
 
 class RecordingDialog(Dialog):
     def __init__(self, take):
-        super().__init__(current_snapshot(), take, None)
+        super().__init__(current_snapshot, take, None)
         self.turns = []
 
     def commit(self, prepared):

@@ -55,8 +55,14 @@ class Replayer:
         self._spool: IO[bytes] | None = None
         self._playing: Iterator[Turn | None] | None = None
         journal = _Utterances(self) if job.keeps_utterances else None
-        engine = Engine(Path(), job.settings, folder=Folder(job.documents), journal=journal)
-        self._engine = engine.for_replay(lambda: self._now, self._take)
+        self._engine = Engine(
+            Path(),
+            job.settings,
+            folder=Folder(job.documents),
+            journal=journal,
+            clock=lambda: self._now,
+            take_request=self._take,
+        )
         # A model that is missing must stop the run, and not be blamed on each recording.
         _ = self._engine.models.recogniser, job.voiced and self._engine.models.voice
         if warm or job.realtime:

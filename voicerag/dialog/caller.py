@@ -1,11 +1,16 @@
-"""How a caller reached us, which decides what "a person" can mean."""
+"""How and when a caller reached us, which decides what "a person" and "today" mean."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 
 from voicerag.dialog import lines
 from voicerag.settings import Settings
 from voicerag.text.phones import find_phones
 from voicerag.text.sentences import split_sentences
+
+Clock = Callable[[], datetime]
+"""The time at the organisation, with no zone."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +19,9 @@ class Caller:
     can_be_transferred: bool = False
     number: str = ""
     """As the exchange gave it. It may be withheld, or an extension."""
+    clock: Clock | None = None
+    """A recorded caller rang at another time than now."""
+    leaves_requests: bool = True
 
 
 NOT_ON_PHONE = Caller()

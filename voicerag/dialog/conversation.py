@@ -3,19 +3,17 @@
 import logging
 import uuid
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from voicerag.budget import Budget
 from voicerag.dialog import requests
-from voicerag.dialog.caller import NOT_ON_PHONE, Caller
-from voicerag.dialog.desk import Desk, Notes
-from voicerag.dialog.expectations import Expectations
+from voicerag.dialog.caller import NOT_ON_PHONE, Caller, Clock
+from voicerag.dialog.desk import Notes
 from voicerag.dialog.loops import Repeats
 from voicerag.dialog.messages import OFFER
-from voicerag.dialog.questions import Questions
-from voicerag.dialog.router import Router
 from voicerag.dialog.second_hearing import SpokenTurn
+from voicerag.dialog.snapshot import Snapshot
 from voicerag.dialog.state import Routed, State, fixed_turn
 from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
@@ -38,17 +36,6 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    """The settings and documents in service. A reload swaps in a new one, and a turn sees one."""
-
-    settings: Settings
-    router: Router
-    questions: Questions
-    expectations: Expectations
-    desk: Desk
-
-
-@dataclass(frozen=True)
 class Prepared:
     """A reply, with what the conversation will hold and the desk be sent if it is committed."""
 
@@ -67,18 +54,69 @@ class Prepared:
         return self.state.prosody
 
 
+@dataclass(frozen=True)
+class _Committed:
+    """The conversation so far."""
+
+    state: State = field(default_factory=State)
+    notes: Notes = field(default_factory=Notes)
+    repeats: Repeats = field(default_factory=Repeats)
+    last_turn: Turn | None = None
+
+    def state_after(self, played: str | None) -> State:
+        read_back = self._read_back_in(played) or self.state.heard_read_back
+        return replace(self.state, has_ended=False, heard_read_back=read_back)
+
+    def _read_back_in(self, played: str | None) -> str:
+        """The read-back that ended the last reply, if all but its closing question was played."""
+        progress, last = self.state.progress, self.last_turn
+        if not (progress and last) or progress.wanted:
+            return ""
+        values = " ".join(split_sentences(last.spoken)[:-1])
+        is_heard = played is None or len(words(played)) >= len(words(values))
+        return progress.prompt if is_heard and last.reply.endswith(progress.prompt) else ""
+
+
+@dataclass(frozen=True)
+class _Preparation:
+    """All that one turn goes by, taken once at its start."""
+
+    snapshot: Snapshot
+    so_far: _Committed
+    state: State
+    caller: Caller
+    now: datetime
+    budget: Budget
+
+    def route(self, text: str) -> Routed:
+        check_question(text)
+        router, questions = self.snapshot.router, self.snapshot.questions
+        return router.route(text, self.state, questions, self.now, self.budget)
+
+    def reviewed(self, text: str, routed: Routed) -> Prepared:
+        desk, notes = self.snapshot.desk, self.so_far.notes
+        seen = desk.review(text, routed, self.state, notes, self.caller, self.now)
+        turn = _voiced(seen.turn, self.snapshot.settings)
+        turn = replace(turn, timings_ms=dict(self.budget.timings_ms))
+        return Prepared(turn, seen.state, seen.notes, seen.requests, self.so_far.repeats)
+
+
 class Dialog:
+    """One thread at a time may `commit`, `finish` and `close`. Any thread may read and prepare:
+    the conversation is one immutable value, which a commit replaces whole.
+    """
+
     def __init__(
         self,
         current: Callable[[], Snapshot],
         take_request: Callable[[Request], None],
         journal: Journal | None,
         caller: Caller = NOT_ON_PHONE,
+        clock: Clock | None = None,
     ) -> None:
-        self._caller, self._notes, self._repeats = caller, Notes(), Repeats()
         self._current, self._take_request, self._journal = current, take_request, journal
-        self._id, self._turns, self._state = uuid.uuid4().hex, 0, State()
-        self._last_turn: Turn | None = None
+        self._caller, self._clock = caller, clock or self._wall_clock
+        self._id, self._so_far = uuid.uuid4().hex, _Committed()
 
     @property
     def expects_answer(self) -> bool:
@@ -119,7 +157,7 @@ class Dialog:
         """Whether words said just before a hang-up may be something that the desk must get."""
         progress = self._state.progress
         is_message = progress is not None and isinstance(progress.task, Message)
-        return self.awaits_confirmation or is_message or self._notes.taken is not None
+        return self.awaits_confirmation or is_message or self._so_far.notes.taken is not None
 
     @property
     def wants_a_value(self) -> bool:
@@ -128,8 +166,8 @@ class Dialog:
     @property
     def asks_again(self) -> bool:
         """Whether the last reply only repeats a read-back that was heard, so a yes may cut in."""
-        is_task = self._last_turn is not None and self._last_turn.outcome == "task"
-        return is_task and bool(self._state.heard_read_back)
+        last, state = self._so_far.last_turn, self._state
+        return last is not None and last.outcome == "task" and bool(state.heard_read_back)
 
     @property
     def recognition_prompt(self) -> str:
@@ -137,20 +175,18 @@ class Dialog:
         return self._current().expectations.prompt(self._state.awaiting)
 
     @property
-    def _settings(self) -> Settings:
-        return self._current().settings
+    def _state(self) -> State:
+        return self._so_far.state
 
     def is_incomplete(self, text: str) -> bool:
         """Whether `text` is only the start of the value that a task asked for."""
-        progress = self._state.progress
-        return progress is not None and self._current().router.flow.is_incomplete(progress, text)
+        progress, flow = self._state.progress, self._current().router.flow
+        return progress is not None and flow.is_incomplete(progress, text, self._clock().date())
 
     def prepare(self, heard: str, budget: Budget, played: str | None = None) -> Prepared:
         """`played` is as much of the last reply's spoken form as was heard; None is all of it."""
-        check_question(heard)
-        state, current = self._state_after(played), self._current()
-        routed = current.router.route(heard, state, current.questions, budget)
-        return self._prepared(heard, routed, state, current, budget)
+        turn = self._begin(budget, played)
+        return turn.reviewed(heard, turn.route(heard))
 
     def prepare_spoken(
         self,
@@ -160,34 +196,33 @@ class Dialog:
         rephrase: Callable[[str], str] = str,
     ) -> Prepared:
         """Like `prepare`, but a doubtful transcript that leads nowhere is heard again."""
-        state, current = self._state_after(played), self._current()
+        begun = self._begin(budget, played)
 
         def route(text: str) -> Routed:
-            check_question(meant := rephrase(text))
-            turn, after = current.router.route(meant, state, current.questions, budget)
+            turn, after = begun.route(rephrase(text))
             return replace(turn, heard=text), after
 
-        today = current.router.today()
-        routed = SpokenTurn(heard, state, route, current.expectations, budget, today).routed()
-        repeats = self._repeats.after(heard.text)
+        state, expectations, today = begun.state, begun.snapshot.expectations, begun.now.date()
+        routed = SpokenTurn(heard, state, route, expectations, budget, today).routed()
+        repeats = begun.so_far.repeats.after(heard.text)
         if repeats.is_loop and routed[0].outcome != "safety":
-            reply = "" if self._repeats.is_loop else _HEARS_A_RECORDING
+            reply = "" if begun.so_far.repeats.is_loop else _HEARS_A_RECORDING
             turn = replace(fixed_turn("smalltalk", reply, LOOPING), heard=heard.text)
             routed = turn, State(has_ended=True)
-        prepared = self._prepared(rephrase(routed[0].heard), routed, state, current, budget)
-        return replace(prepared, repeats=repeats)
+        return replace(begun.reviewed(rephrase(routed[0].heard), routed), repeats=repeats)
 
     def commit(self, prepared: Prepared) -> Turn:
         """Speak the turn that this returns: it differs if a request could not be stored."""
-        self._turns += 1
-        turn = replace(prepared.turn, conversation=self._id, number=self._turns, at=self._now())
+        last, current = self._so_far.last_turn, self._current()
+        number = (last.number or 0) + 1 if last else 1
+        turn = replace(prepared.turn, conversation=self._id, number=number, at=self._timestamp())
         state, notes = prepared.state, prepared.notes
         if not all(self._store(request, turn.at) for request in prepared.requests):
-            apology = self._current().desk.not_stored(turn, prepared.requests[0], self._caller)
-            turn, notes = self._voiced(apology), Notes()
+            apology = current.desk.not_stored(turn, prepared.requests[0], self._caller)
+            turn, notes = _voiced(apology, current.settings), Notes()
             state = State(prosody=state.prosody, has_ended=state.has_ended)
-        self._state = replace(state, last_reply=turn.reply or state.last_reply)
-        self._last_turn, self._notes, self._repeats = turn, notes, prepared.repeats
+        state = replace(state, last_reply=turn.reply or state.last_reply)
+        self._so_far = _Committed(state, notes, prepared.repeats, turn)
         return self._stored(turn)
 
     def finish(
@@ -201,33 +236,23 @@ class Dialog:
 
     def close(self) -> None:
         """The caller has gone. A message that they had begun goes to the desk, unconfirmed."""
-        progress, self._state, self._notes = self._state.progress, State(), Notes()
+        progress = self._state.progress
+        self._so_far = replace(self._so_far, state=State(), notes=Notes())
         if progress and progress.is_worth_passing_on:
-            self._store(requests.unconfirmed(progress), self._now())
+            self._store(requests.unconfirmed(progress), self._timestamp())
 
-    def _now(self) -> str:
-        now = datetime.now().astimezone(self._settings.timezone)
+    def _begin(self, budget: Budget, played: str | None) -> _Preparation:
+        so_far = self._so_far
+        state = so_far.state_after(played)
+        return _Preparation(self._current(), so_far, state, self._caller, self._clock(), budget)
+
+    def _wall_clock(self) -> datetime:
+        return datetime.now(self._current().settings.timezone).replace(tzinfo=None)
+
+    def _timestamp(self) -> str:
+        """When a record is made, whenever the call was."""
+        now = datetime.now().astimezone(self._current().settings.timezone)
         return now.isoformat(timespec="milliseconds")
-
-    def _state_after(self, played: str | None) -> State:
-        read_back = self._read_back_in(played) or self._state.heard_read_back
-        return replace(self._state, has_ended=False, heard_read_back=read_back)
-
-    def _prepared(
-        self, text: str, routed: Routed, before: State, current: Snapshot, budget: Budget
-    ) -> Prepared:
-        seen = current.desk.review(text, routed, before, self._notes, self._caller)
-        turn = replace(self._voiced(seen.turn), timings_ms=dict(budget.timings_ms))
-        return Prepared(turn, seen.state, seen.notes, seen.requests, self._repeats)
-
-    def _read_back_in(self, played: str | None) -> str:
-        """The read-back that ended the last reply, if all but its closing question was played."""
-        progress, last = self._state.progress, self._last_turn
-        if not (progress and last and self.awaits_confirmation):
-            return ""
-        values = " ".join(split_sentences(last.spoken)[:-1])
-        is_heard = played is None or len(words(played)) >= len(words(values))
-        return progress.prompt if is_heard and last.reply.endswith(progress.prompt) else ""
 
     def _store(self, request: Request, at: str) -> bool:
         try:
@@ -237,14 +262,14 @@ class Dialog:
             return False
         return True
 
-    def _voiced(self, turn: Turn) -> Turn:
-        settings = self._settings
-        return replace(turn, spoken=spoken_form(turn.reply, settings.speech, settings.country))
-
     def _stored(self, turn: Turn) -> Turn:
         if self._journal:
             self._journal.store(turn)
         return turn
+
+
+def _voiced(turn: Turn, settings: Settings) -> Turn:
+    return replace(turn, spoken=spoken_form(turn.reply, settings.speech, settings.country))
 
 
 def check_question(text: str) -> None:

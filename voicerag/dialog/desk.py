@@ -5,6 +5,7 @@ It reads the router's reply, and like the router it has no side effects.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from voicerag.dialog import lines, requests
 from voicerag.dialog.caller import Caller, without_number_rung
@@ -51,16 +52,16 @@ class Reviewed:
 
 class Desk:
     def __init__(
-        self, settings: Settings, task_turns: TaskTurns, is_open: Callable[[], bool | None]
+        self, settings: Settings, task_turns: TaskTurns, is_open: Callable[[datetime], bool | None]
     ) -> None:
         self._settings, self._task_turns, self._is_open = settings, task_turns, is_open
 
     def review(
-        self, text: str, routed: Routed, before: State, notes: Notes, caller: Caller
+        self, text: str, routed: Routed, before: State, notes: Notes, caller: Caller, now: datetime
     ) -> Reviewed:
         turn, after = routed
         messages = Messages(
-            self._settings, self._task_turns, caller, Utterance(text), before, notes.subject
+            self._settings, self._task_turns, caller, Utterance(text), before, notes.subject, now
         )
         if turn.reason == NOT_UNDERSTOOD:
             return Reviewed(turn, after, notes)
@@ -139,7 +140,7 @@ class Desk:
         (turn, after), caller, pending = routed, messages.caller, messages.before.progress
         if turn.outcome != "handoff":
             return routed
-        is_closed = self._is_open() is False
+        is_closed = self._is_open(messages.now) is False
         if is_closed or (caller.is_on_phone and not caller.can_be_transferred):
             why = CLOSED if is_closed else NO_TRANSFER
             if after.act is Act.PERSON and after.is_sure:
@@ -156,7 +157,8 @@ class Desk:
         (turn, after), said, before = routed, messages.said, messages.before
         if not (taken := notes.taken) or turn.outcome == "safety":
             return None
-        step = None if before.progress else self._task_turns.flow.correct(taken, said)
+        today = messages.now.date()
+        step = None if before.progress else self._task_turns.flow.correct(taken, said, today)
         is_correction = step and after.act is Act.QUESTION and not said.is_question
         if not (after.act is Act.TAKE_BACK or is_correction or leaves_it_be(taken.task, said)):
             return None

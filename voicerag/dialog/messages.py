@@ -1,6 +1,8 @@
 """Offering to take a message, and starting on one. From there on it is a task like any other."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from voicerag.dialog.caller import Caller
 from voicerag.dialog.state import Routed, State
@@ -30,6 +32,7 @@ class Messages:
     said: Utterance
     before: State
     subject_before: Subject
+    now: datetime
 
     def routed(self, turn: Turn, after: State, subject: Subject) -> Routed:
         """The router's reply, unless a message is to be offered, begun or added to."""
@@ -65,7 +68,7 @@ class Messages:
         task = message_task(self.settings, self.caller.number, subject.earlier)
         known = {"message": subject.unmet, "phone": task.own_number}
         for text in (subject.unmet, self.said.text):
-            known |= self.task_turns.flow.start(task, Utterance(text)).progress.values
+            known |= self._volunteered(task, Utterance(text))
         if known["message"] != subject.unmet:  # A part of it, which may leave out who it is for.
             task = replace(task, earlier=subject.said)
         return Progress(task, {name: value for name, value in known.items() if value})
@@ -82,7 +85,7 @@ class Messages:
         if not is_yes and may_accept and not (self.said.is_question or after.progress):
             # "Yes please, it's Ann Lee" accepts, and "yes, I'm a new patient" does not.
             task = message_task(self.settings)
-            is_yes = bool(self.task_turns.flow.start(task, self.said).progress.values)
+            is_yes = bool(self._volunteered(task, self.said))
         return self._asking(OF_COURSE, self.draft(subject), after) if is_yes else None
 
     def _within(self, progress: Progress, turn: Turn, after: State) -> Routed | None:
@@ -97,6 +100,9 @@ class Messages:
             return None
         values = progress.values | {"message": f"{so_far} {self.said.text}"}
         return self._asking("I'll add that.", replace(progress, values=values), after)
+
+    def _volunteered(self, task: Message, said: Utterance) -> Mapping[str, str]:
+        return self.task_turns.flow.start(task, said, self.now.date()).progress.values
 
     def _asking(self, opening: str, progress: Progress, after: State) -> Routed:
         return self.task_turns.reply(Step(progress, f"{opening} {progress.prompt}"), after)

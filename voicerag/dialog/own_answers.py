@@ -1,8 +1,7 @@
 """The operator's own answers, which come before the documents: `[[answers]]`, then `[about]`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.selection import Selector
@@ -37,26 +36,23 @@ class OwnAnswer:
 
 
 class OwnAnswers:
-    def __init__(
-        self, settings: Settings, models: Models, cache: PhraseCache, now: Callable[[], datetime]
-    ) -> None:
+    def __init__(self, settings: Settings, models: Models, cache: PhraseCache) -> None:
         self._settings, self._embedder, self._judge = settings, models.embedder, models.judge
         self._heads = models.selection
-        self._pinned = PinnedMatcher(settings.answers, cache, models, lambda: now().date())
+        self._pinned = PinnedMatcher(settings.answers, cache, models)
         self._details = {name: text for name, text in settings.about if text}
         self._about = AboutClassifier(settings.name, models) if self._details else None
-        self._now = now
 
-    def as_taught(self, *forms: str) -> OwnAnswer | None:
+    def as_taught(self, today: date, *forms: str) -> OwnAnswer | None:
         """The answer to a question that is worded just as the operator taught it."""
-        pinned = next(filter(None, map(self._pinned.listed, forms)), None)
+        pinned = next(filter(None, (self._pinned.listed(form, today) for form in forms)), None)
         return OwnAnswer.of(pinned) if pinned else None
 
     def answer(
-        self, asked: str, question: Question, documents: Index, budget: Budget
+        self, asked: str, question: Question, documents: Index, now: datetime, budget: Budget
     ) -> OwnAnswer | None:
         """`asked` stands alone, but is otherwise in the caller's words."""
-        if pinned := self._pinned.match(asked, question.day, documents.places, budget):
+        if pinned := self._pinned.match(asked, question.day, documents.places, now.date(), budget):
             return OwnAnswer.of(pinned)
         if not self._about or question.scope.places - documents.places.named_in(self._own_site):
             return None
@@ -65,7 +61,7 @@ class OwnAnswers:
         for name in names:
             if name != "hours":
                 said.append(lines.detail(name, self._details[name]))
-            elif hours := hours_answer(asked, question, self._settings, documents, self._now()):
+            elif hours := hours_answer(asked, question, self._settings, documents, now):
                 said, citations = [*said, hours[0]], hours[1]
         return OwnAnswer(" ".join(said), f"[about] {', '.join(names)}", citations) if said else None
 

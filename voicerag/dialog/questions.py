@@ -1,8 +1,8 @@
 """Answering a turn's questions: rewrite, then the operator's own answer, or select and word."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import datetime
 
 from voicerag.answer.records import Evidence, Worded
 from voicerag.answer.select.question import Question
@@ -46,33 +46,30 @@ class Memory:
 
 class Questions:
     def __init__(
-        self,
-        settings: Settings,
-        index: Index,
-        models: Models,
-        today: Callable[[], date],
-        own: OwnAnswers | None = None,
+        self, settings: Settings, index: Index, models: Models, own: OwnAnswers | None = None
     ) -> None:
-        self._index, self._today, self._own = index, today, own
+        self._index, self._own = index, own
         self._rewriter = Rewriter(settings, index, models.embedder)
         self._selector = Selector(index, settings, models.embedder, models.judge, models.selection)
-        self._wording = Wording(settings.reply, models.judge, models.llm)
+        self._wording = Wording(settings.reply, models.judge, models.llm_for(settings))
         self.refusal = f"Sorry, I don't have that information. {settings.contact}".strip()
 
     def warm_up(self) -> None:
         self._wording.warm_up()
 
-    def answer(self, heard: str, query: str, memory: Memory, budget: Budget) -> tuple[Turn, Memory]:
+    def answer(
+        self, heard: str, query: str, memory: Memory, now: datetime, budget: Budget
+    ) -> tuple[Turn, Memory]:
         """The reply, and the memory to keep if it is given. `query` is `heard` after `clean`."""
         with budget.stage("rewrite"):
             rewritten = self._rewriter.rewrite(
-                query, memory.context, self._today(), memory.options, memory.last_answer
+                query, memory.context, now.date(), memory.options, memory.last_answer
             )
-        if self._own and (own := self._own.as_taught(heard, query)):
+        if self._own and (own := self._own.as_taught(now.date(), heard, query)):
             return self._own_turn(heard, query, own), Memory(rewritten.context, pinned=own.pinned)
         turns, selections, pinned = [], [], None
         for asked, question in zip(rewritten.asked, rewritten.questions, strict=True):
-            if own := self._own_answer(asked, question, memory.pinned, budget):
+            if own := self._own_answer(asked, question, memory.pinned, now, budget):
                 turns.append(self._own_turn(heard, question.text, own))
                 selections.append(Selection())
                 pinned = own.pinned
@@ -117,12 +114,17 @@ class Questions:
         return _offering(turn, after), after
 
     def _own_answer(
-        self, asked: str, question: Question, followed: PinnedAnswer | None, budget: Budget
+        self,
+        asked: str,
+        question: Question,
+        followed: PinnedAnswer | None,
+        now: datetime,
+        budget: Budget,
     ) -> OwnAnswer | None:
         if not self._own:
             return None
         with budget.stage("route"):
-            own = self._own.answer(asked, question, self._index, budget)
+            own = self._own.answer(asked, question, self._index, now, budget)
         if own or not (followed and followed.reply):
             return own
         return self._own.following_up(followed, question, budget)

@@ -1,8 +1,7 @@
 """Deciding what a turn is, and so what to reply. Nothing here has side effects."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import datetime
 
 from voicerag.budget import Budget
 from voicerag.dialog import chat, lines
@@ -44,23 +43,24 @@ class _Input:
     is_taught: bool
     state: State
     questions: Questions
+    now: datetime
     budget: Budget
 
 
 class Router:
-    def __init__(
-        self, settings: Settings, models: Models, cache: PhraseCache, today: Callable[[], date]
-    ) -> None:
-        self._settings, self._embedder, self.today = settings, models.embedder, today
+    def __init__(self, settings: Settings, models: Models, cache: PhraseCache) -> None:
+        self._settings, self._embedder = settings, models.embedder
         self.acts = ActClassifier(models.acts)
-        self.task_turns = TaskTurns(settings, models, cache, today)
+        self.task_turns = TaskTurns(settings, models, cache)
         self.tasks, self.flow = self.task_turns.tasks, self.task_turns.flow
         self._safety = Safety(settings.safety, cache, models)
-        self._taught = Listed(settings.answers, today)
+        self._taught = Listed(settings.answers)
 
-    def route(self, heard: str, state: State, questions: Questions, budget: Budget) -> Routed:
+    def route(
+        self, heard: str, state: State, questions: Questions, now: datetime, budget: Budget
+    ) -> Routed:
         with budget.stage("route"):
-            given = self._understand(heard, state, questions, budget)
+            given = self._understand(heard, state, questions, now, budget)
         turn, after = self._yes_and_more(given) or self._routed(given)
         is_refusal = turn.outcome == "refused" and after.act is Act.QUESTION
         is_chat, is_done = turn.outcome == "smalltalk", turn.task and turn.task.state == "done"
@@ -78,11 +78,13 @@ class Router:
     def emergency_replies(self) -> list[str]:
         return [emergency_reply(self._settings, alarm) for alarm in self._safety.alarms]
 
-    def _understand(self, heard: str, state: State, questions: Questions, budget: Budget) -> _Input:
+    def _understand(
+        self, heard: str, state: State, questions: Questions, now: datetime, budget: Budget
+    ) -> _Input:
         """The operator's own words come before the classifier."""
         cleaned = clean(heard, self._settings.rewrite, self._settings.country)
         said = EmbeddedUtterance(heard, cleaned, self._embedder)
-        is_taught = bool(self._taught.answer_to(said.gist, said.cleaned.gist))
+        is_taught = bool(self._taught.answer_to(now.date(), said.gist, said.cleaned.gist))
         if is_taught := is_taught and not (state.awaiting and kinds_in(said)):
             understood = Understood(Act.QUESTION)
         elif any(
@@ -93,7 +95,7 @@ class Router:
             understood = Understood(Act.REMARK)
         else:
             understood = self.acts.classify(said, state.last_move)
-        return _Input(said, understood, is_taught, state, questions, budget)
+        return _Input(said, understood, is_taught, state, questions, now, budget)
 
     def _routed(self, given: _Input) -> Routed:
         with given.budget.stage("route"):
@@ -156,16 +158,19 @@ class Router:
         may_be_value = state.awaiting and (state.awaiting.is_dictating or not said.is_question)
         if given.is_taught and not may_be_value:
             return None
-        if (routed := self.task_turns.answer(said, understood, state, budget)) or given.is_taught:
+        routed = self.task_turns.answer(said, understood, state, given.now.date(), budget)
+        if routed or given.is_taught:
             return routed
         task = self.task_turns.asked_for(said, understood, budget)
         return self._started(task, given) if task else None
 
     def _started(self, task: Task, given: _Input) -> Routed:
         """Of two requests in one turn one is taken, and the caller is told of the other."""
-        turn, after = self.task_turns.start(task, given.said, _with_subject(given))
+        turn, after = self.task_turns.start(
+            task, given.said, _with_subject(given), given.now.date()
+        )
         for part in added_parts(given.said):
-            each = self._understand(part, State(), given.questions, given.budget)
+            each = self._understand(part, State(), given.questions, given.now, given.budget)
             other = self.task_turns.asked_for(each.said, each.understood, given.budget)
             if other and other.name != task.name:
                 return replace(
@@ -180,11 +185,11 @@ class Router:
             return None
         if not (parts := yes_and_rest(given.said)):
             return None
-        step = self.flow.advance(progress, parts.yes, budget, state.last_reply)
+        step = self.flow.advance(progress, parts.yes, given.now.date(), budget, state.last_reply)
         if not (step and step.ending == "done"):
             return None
         done, after = self.task_turns.reply(step, state)
-        second = self._understand(parts.rest, after, given.questions, budget)
+        second = self._understand(parts.rest, after, given.questions, given.now, budget)
         if not self._is_another_matter(second, given, parts):
             return None
         turn, after = self._routed(second)
@@ -202,7 +207,8 @@ class Router:
         task = self.task_turns.asked_for(said, understood, whole.budget)
         if task and parts.is_another:
             return True
-        step = self.flow.advance(progress, whole.said, whole.budget, whole.state.last_reply)
+        today, last_reply = whole.now.date(), whole.state.last_reply
+        step = self.flow.advance(progress, whole.said, today, whole.budget, last_reply)
         if step and (step.ending == "abandoned" or step.progress.values != progress.values):
             return False
         if task:
@@ -244,7 +250,9 @@ class Router:
 
     def _question(self, given: _Input) -> Routed:
         said, state, budget = given.said, given.state, given.budget
-        turn, memory = given.questions.answer(said.text, said.cleaned.text, state.memory, budget)
+        turn, memory = given.questions.answer(
+            said.text, said.cleaned.text, state.memory, given.now, budget
+        )
         state = replace(state, memory=memory, answer=_answer_in(turn))
         handoff = lines.way_to_a_person(self._settings)
         is_stuck = turn.outcome == "refused" and state.refusals + 1 >= _REFUSALS_BEFORE_HANDOFF

@@ -1,7 +1,6 @@
 """The turns that belong to a task: asking for one, and answering its questions."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
@@ -40,22 +39,20 @@ _ASKS_IN_SHORT = re.compile(rf"{_GOES_ON_ASKING.pattern}|[A-Z][^A-Z]* [^A-Z]+\?"
 
 
 class TaskTurns:
-    def __init__(
-        self, settings: Settings, models: Models, cache: PhraseCache, today: Callable[[], date]
-    ) -> None:
+    def __init__(self, settings: Settings, models: Models, cache: PhraseCache) -> None:
         tasks = load_tasks(settings.tasks, models, settings.country)
         self._settings, self.tasks = settings, {task.name: task for task in tasks}
-        self.flow = Flow(Analyst(models.llm), today, models.acts)
+        self.flow = Flow(Analyst(models.llm_for(settings)), models.acts)
         self._intents = IntentClassifier(tasks, cache, models) if tasks else None
         self._examples = {gist(each) for task in tasks for each in task.examples}
 
     def answer(
-        self, said: Utterance, understood: Understood, state: State, budget: Budget
+        self, said: Utterance, understood: Understood, state: State, today: date, budget: Budget
     ) -> Routed | None:
         """None unless the turn answers the question that a task asked."""
         if not (progress := state.awaiting) or _is_no_value(said, understood, progress):
             return None
-        step = self.flow.advance(progress, said, budget, state.last_reply)
+        step = self.flow.advance(progress, said, today, budget, state.last_reply)
         return self.reply(step, state) if step else None
 
     def asked_for(
@@ -73,8 +70,8 @@ class TaskTurns:
         intent = self._intents.classify(said, budget)
         return self.tasks[intent.name] if intent else None
 
-    def start(self, task: Task, said: Utterance, state: State) -> Routed:
-        step, pending = self.flow.start(task, said), state.progress
+    def start(self, task: Task, said: Utterance, state: State, today: date) -> Routed:
+        step, pending = self.flow.start(task, said, today), state.progress
         if pending and pending.task.name != task.name:
             step = replace(step, reply=f"{pending.parting} {step.reply}")
         elif pending and not step.progress.values:

@@ -1,5 +1,6 @@
 """A folder of documents: what was read from each file, and what could not be."""
 
+import logging
 import os
 import re
 from collections import Counter
@@ -24,6 +25,8 @@ from voicerag.settings.country import DEFAULT_COUNTRY
 
 _PARSED = "documents"
 _MOST_NAMED = 5
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,12 @@ class Folder:
         skips = (f"Skipped {some_of(paths)}: {why}" for why, paths in self.skipped_together())
         dates = (f"{path}: {warning}" for path, warning in self.mixed_dates.items())
         return list(map(escaped, (*skips, *dates)))
+
+    def log_warnings(self, beyond: "Folder | None" = None) -> None:
+        known = set(beyond.warnings() if beyond else ())
+        for warning in self.warnings():
+            if warning not in known:
+                log.warning("%s", warning)
 
 
 def some_of(names: Sequence[object]) -> str:
@@ -145,7 +154,7 @@ def read_file(path: Path, stamp: Stamp, cache: Path | None) -> Reading:
     except Unreadable as error:
         return Reading(stamp, problem=str(error))
     except OSError as error:
-        # With no stamp, a watcher tries again once whatever held the file lets go.
+        # With no stamp, a reload tries again once whatever held the file lets go.
         return Reading((), problem=f"it cannot be opened ({error.strerror}); check its permissions")
 
 

@@ -44,6 +44,17 @@ def list_all_files(kb: Path) -> list[Path]:
     return sorted(path for path, _ in _walk(kb, above=frozenset(), everything=True))
 
 
+def stamp_of(path: Path) -> Stamp:
+    try:
+        return _stamp(path.stat())
+    except OSError:
+        return ()
+
+
+def _stamp(status: os.stat_result) -> Stamp:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
 def _walk(folder: Path, above: frozenset[Path], everything: bool) -> Iterator[tuple[Path, Stamp]]:
     if (real := folder.resolve()) in above:  # A link back up the tree.
         return
@@ -59,7 +70,7 @@ def _walk(folder: Path, above: frozenset[Path], everything: bool) -> Iterator[tu
             if stat.S_ISDIR(status.st_mode) and path.name not in unread_folders:
                 yield from _walk(path, above | {real}, everything)
             elif is_wanted and (stat.S_ISREG(status.st_mode) or path.name == PACKAGES_FOLDER):
-                yield path, (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+                yield path, _stamp(status)
         except OSError:
             if is_wanted or os.path.isdir(path):  # noqa: PTH112 - Path.is_dir may raise.
                 yield path, ()

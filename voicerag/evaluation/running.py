@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import Literal
 
@@ -96,7 +96,8 @@ def run_cases(
     models: Models | None = None,
     today: Callable[[], date] | None = None,
 ) -> Iterator[Result]:
-    with Engine(kb, settings, models=models, today=today, keep_requests=False) as engine:
+    clock = (lambda: datetime.fromisoformat(f"{today()}T12")) if today else None
+    with Engine(kb, settings, models=models, clock=clock, keep_requests=False) as engine:
         for number, case in enumerate(file.cases, 1):
             name = case.id or f"{file.path.name}, case {number}"
             call = (file.path, number) if file.holds_calls else None

@@ -21,8 +21,9 @@ def serving(
         journal = open_journal(journal_path, kb, settings, by_default=True)
         if journal:
             stack.enter_context(closing(journal))
-        engine = stack.enter_context(Engine(kb, settings, journal=journal, deliver=True))
+        engine = Engine(kb, settings, config=config, journal=journal, deliver=True)
+        stack.enter_context(engine)
         stack.callback(engine.stop_delivering)
         engine.warm_up()
-        stack.enter_context(engine.watching(config))
+        stack.enter_context(engine.reloader.watching())
         yield engine

@@ -1,5 +1,6 @@
 """Voice activity: how likely a frame of audio is to hold speech."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -80,8 +81,8 @@ class WebRtcDetector:
         return float(self._model.is_speech(to_pcm(frame).tobytes(), HEARING_RATE))
 
 
-def load_detector(settings: ModelSettings) -> Detector:
-    return WebRtcDetector() if settings.detector == "webrtc" else load_silero(settings).detector()
+def load_detectors(settings: ModelSettings) -> Callable[[], Detector]:
+    return WebRtcDetector if settings.detector == "webrtc" else load_silero(settings).detector
 
 
 # Keyed by the settings too, so that a caller's arrival does not look on disk again.

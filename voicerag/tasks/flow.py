@@ -1,7 +1,7 @@
 """A task from its first question to its confirmation. Every step is pure."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -42,11 +42,11 @@ class Step:
 
 
 class Flow:
-    def __init__(self, analyst: Analyst, today: Callable[[], date], acts: ActModel) -> None:
-        self._analyst, self._confirmation, self._today = analyst, Confirmation(acts), today
+    def __init__(self, analyst: Analyst, acts: ActModel) -> None:
+        self._analyst, self._confirmation = analyst, Confirmation(acts)
 
-    def start(self, task: Task, said: Utterance) -> Step:
-        reading = Reading(task, said.text, self._today())
+    def start(self, task: Task, said: Utterance, today: date) -> Step:
+        reading = Reading(task, said.text, today)
         progress = Progress(task).having(reading.volunteered(task.parameters))
         if (wanted := progress.wanted) and isinstance(wanted.format, Code):
             attempt = reading.find(wanted, asked=False).attempt
@@ -55,12 +55,17 @@ class Flow:
         return _next(progress)
 
     def advance(
-        self, progress: Progress, said: Utterance, budget: Budget, last_reply: str | None = None
+        self,
+        progress: Progress,
+        said: Utterance,
+        today: date,
+        budget: Budget,
+        last_reply: str | None = None,
     ) -> Step | None:
         """None if the turn is no answer to the question asked, and may be something else."""
         if last_reply and not last_reply.endswith(progress.prompt) and is_bare_assent(said):
             return None
-        wanted, reading = progress.wanted, Reading(progress.task, said.text, self._today())
+        wanted, reading = progress.wanted, Reading(progress.task, said.text, today)
         if starts_over(said):
             return _next(replace(progress.reopening(set()), started=""), "All right. ")
         if wanted is None:
@@ -100,9 +105,9 @@ class Flow:
             return Step(progress, f"I'll leave out the {wanted.label}. {progress.prompt}")
         return Step(progress, _explain(wanted, why))
 
-    def correct(self, taken: Progress, said: Utterance) -> Step | None:
+    def correct(self, taken: Progress, said: Utterance, today: date) -> Step | None:
         """A confirmed request opened again, if the turn changes a value or names one as wrong."""
-        reading = Reading(taken.task, said.text, self._today())
+        reading = Reading(taken.task, said.text, today)
         again = Progress(taken.task, taken.values, skipped=taken.skipped, amends=taken.id)
         if gives_up(taken.task, said) or not (
             says_no(said) or CORRECTION.search(f"x, {said.text}")
@@ -113,14 +118,14 @@ class Flow:
         wrong = {p.name for p in reading.named()}.intersection(taken.values)
         return _next(again.reopening(wrong)) if wrong and says_no(said) else None
 
-    def is_incomplete(self, progress: Progress, text: str) -> bool:
+    def is_incomplete(self, progress: Progress, text: str, today: date) -> bool:
         """People pause within a code, and between the sentences of a message."""
         wanted, said = progress.wanted, Utterance(text)
         if wanted is None or kinds_in(said):
             return False
         if progress.is_dictating or said.is_question:
             return progress.is_dictating
-        return _continued(progress, wanted, Reading(progress.task, text, self._today())).is_partial
+        return _continued(progress, wanted, Reading(progress.task, text, today)).is_partial
 
     def _dictated(self, progress: Progress, wanted: Parameter, reading: Reading) -> Step:
         if not (found := reading.find(wanted)).values:

@@ -8,6 +8,7 @@ from itertools import chain
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.audio.files import AudioFile, BadRecording
 from voicerag.audio.resampling import Framer, silence
+from voicerag.dialog.caller import NOT_ON_PHONE, Caller
 from voicerag.engine import Engine
 from voicerag.live.events import ReplyEnded, StageFailed
 from voicerag.live.options import Mode
@@ -33,9 +34,14 @@ class FileTransport(Transport):
     """Each `pump` moves one step of audio, until the last turn has been answered."""
 
     def __init__(
-        self, blocks: Iterable[Samples], recording: Recording | None = None, realtime: bool = False
+        self,
+        blocks: Iterable[Samples],
+        recording: Recording | None = None,
+        realtime: bool = False,
+        caller: Caller = NOT_ON_PHONE,
     ) -> None:
-        self.mode = Mode(realtime=realtime, room=False, voiced=realtime or recording is not None)
+        is_voiced = realtime or recording is not None
+        self.mode = Mode(realtime=realtime, room=False, voiced=is_voiced, caller=caller)
         self._recording = recording
         steps = self._steps_of(blocks)
         self._steps = paced(steps) if realtime else steps
@@ -65,7 +71,11 @@ class FileTransport(Transport):
 
 
 def play(
-    engine: Engine, file: AudioFile, recording: Recording | None = None, realtime: bool = False
+    engine: Engine,
+    file: AudioFile,
+    recording: Recording | None = None,
+    realtime: bool = False,
+    caller: Caller = NOT_ON_PHONE,
 ) -> Generator[Turn | None, None, None]:
     """One conversation: each turn as it ends, and None after each step of audio.
 
@@ -89,7 +99,7 @@ def play(
             elif isinstance(event, StageFailed) and not faults:
                 faults.append(BadRecording(f"{file.name} was not answered in full: {event.error}"))
 
-    transport = FileTransport(blocks(), recording, realtime)
+    transport = FileTransport(blocks(), recording, realtime, caller)
     with transport.connect(engine):
         while transport.pump():
             yield from take_turns()

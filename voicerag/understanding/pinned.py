@@ -1,6 +1,6 @@
 """Whether a question is one that the operator has pinned an answer to, in other words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 import numpy as np
@@ -25,53 +25,49 @@ _WORDINGS_JUDGED = 2
 class Listed:
     """The wordings that were taught, by their gist. An answer that has ended has none."""
 
-    def __init__(self, answers: Sequence[PinnedAnswer], today: Callable[[], date]) -> None:
-        self._today, self._answers = today, dict[str, list[PinnedAnswer]]()
+    def __init__(self, answers: Sequence[PinnedAnswer]) -> None:
+        self._answers = dict[str, list[PinnedAnswer]]()
         for answer in reversed(answers):
             for question in answer.questions:
                 self._answers.setdefault(gist(question), []).append(answer)
 
-    def answer_to(self, *gists: str) -> PinnedAnswer | None:
+    def answer_to(self, today: date, *gists: str) -> PinnedAnswer | None:
         found = (answer for each in gists for answer in self._answers.get(each, ()))
-        return next((answer for answer in found if answer.holds_on(self._today())), None)
+        return next((answer for answer in found if answer.holds_on(today)), None)
 
 
 class PinnedMatcher:
     """Embeddings find the subject, but only the judge tells a question from its neighbours."""
 
-    def __init__(
-        self,
-        answers: Sequence[PinnedAnswer],
-        cache: PhraseCache,
-        models: Models,
-        today: Callable[[], date] = date.today,
-    ) -> None:
+    def __init__(self, answers: Sequence[PinnedAnswer], cache: PhraseCache, models: Models) -> None:
         self._answers, self._embedder, self._judge = answers, cache.embedder, models.judge
-        self._heads, self._today = models.phrase_heads, today
-        self._listed = Listed(answers, today)
+        self._heads = models.phrase_heads
+        self._listed = Listed(answers)
         wordings = [gist(each) for answer in answers for each in answer.questions]
         ends = np.cumsum([len(answer.questions) for answer in answers])
         self._vectors = np.split(cache.vectors(wordings), ends[:-1]) if answers else []
 
-    def listed(self, asked: str) -> PinnedAnswer | None:
-        return self._listed.answer_to(gist(asked))
+    def listed(self, asked: str, today: date) -> PinnedAnswer | None:
+        return self._listed.answer_to(today, gist(asked))
 
     def match(
-        self, asked: str, day: date | None, places: Places, budget: Budget
+        self, asked: str, day: date | None, places: Places, today: date, budget: Budget
     ) -> PinnedAnswer | None:
-        if listed := self.listed(asked):
+        if listed := self.listed(asked, today):
             return listed
-        guesses = self.guesses(asked, day, places)
+        guesses = self.guesses(asked, day, places, today)
         if not guesses or self._is_vague(gist(asked)):
             return None
         return TAUGHT.choose(guesses, self._judge, budget)
 
-    def guesses(self, asked: str, day: date | None, places: Places) -> list[Guess[PinnedAnswer]]:
+    def guesses(
+        self, asked: str, day: date | None, places: Places, today: date
+    ) -> list[Guess[PinnedAnswer]]:
         if not self._answers:
             return []
         (vector,), scope = self._embedder.embed([gist(asked)]), Scope.of_text(asked, places)
         alike = [cosines(vectors, vector) for vectors in self._vectors]
-        holds = [answer.holds_on(self._today()) for answer in self._answers]
+        holds = [answer.holds_on(today) for answer in self._answers]
         nearest = np.where(holds, [each.max() for each in alike], -1)
         floor = max(_MIN_COSINE, nearest.max() - _CLOSE_BEHIND)
         order = (at for at in (-nearest).argsort(kind="stable") if nearest[at] >= floor)

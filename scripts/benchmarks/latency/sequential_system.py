@@ -13,7 +13,7 @@ from voicerag.budget import Budget
 from voicerag.index.passages import Passage
 from voicerag.models.store import model_path
 from voicerag.settings import Settings
-from voicerag.speech.activity import load_detector, load_silero
+from voicerag.speech.activity import load_detectors, load_silero
 from voicerag.speech.piper import Piper
 from voicerag.speech.spoken_form import spoken_form
 from voicerag.speech.whisper import FULL_WINDOW_S, Whisper
@@ -36,7 +36,7 @@ class SequentialSystem:
     def __init__(self, kb: Path, settings: Settings) -> None:
         models = settings.models
         self._speech_settings = settings.speech
-        self._detector = load_detector(models)
+        self._detector = load_detectors(models)()
         self._whisper = FullWindowWhisper(
             model_path("recogniser", models), models.threads, load_silero(models)
         )

@@ -1,27 +1,28 @@
 import pytest
 
-from voicerag.cli.options import ReplyMode, settings_for
-from voicerag.errors import VoiceragError
+from tests.reloading import Reloading
 from voicerag.operations.teach import teach
-from voicerag.settings.watcher import SettingsWatcher
+from voicerag.settings.load import load_settings
+
+UNUSABLE_TASK = """[[tasks]]\nname = "a"\nexamples = ["b"]
+    parameters = [{name = "c", question = "D?", format = "anything nice"}]"""
 
 
-class Watched:
-    def __init__(self, folder, text='name = "Old"\n'):
-        self.file, self.applied = folder / "voicerag.toml", []
+class Watched(Reloading):
+    def __init__(self, folder, text='name = "Old"\n', in_force=None):
+        (kb := folder / "kb").mkdir(exist_ok=True)
+        (kb / "hours.md").write_text("We open at 9 a.m.")
+        self.file = kb / "voicerag.toml"
         self.file.write_text(text)
-        in_force = settings_for(folder, None, ReplyMode.READ)
-        self.watcher = SettingsWatcher(folder, None, in_force, self.apply)
+        super().__init__(kb, in_force)
 
-    def apply(self, settings):
-        if settings.name == "Unusable":
-            raise VoiceragError("A task cannot be used.")
-        self.applied.append(settings)
+    @property
+    def applied(self):
+        return [snapshot.settings for snapshot in self.served]
 
     def save(self, text):
         self.file.unlink() if text is None else self.file.write_text(text)
-        for _ in range(3):
-            self.watcher.look()
+        self.look(3)
 
 
 @pytest.fixture
@@ -31,17 +32,16 @@ def watched(tmp_path):
 
 def test_an_edit_applies_once_settled_and_keeps_command_line_options(watched):
     watched.file.write_text('name = "Ne')
-    watched.watcher.look()
+    watched.look(1)
     watched.save('name = "New"\n[reply]\nmode = "generate"\ndeadline_ms = 900\n')
     [settings] = watched.applied
     assert (settings.name, settings.reply.deadline_ms, settings.reply.mode) == ("New", 900, "read")
 
 
 @pytest.mark.parametrize(("name", "expected"), [("Old", []), ("New", ["New"])])
-def test_an_edit_made_while_the_models_loaded_is_not_lost(watched, name, expected):
-    in_force = settings_for(watched.file.parent, None, ReplyMode.READ)
-    watched.file.write_text(f'name = "{name}"\n')
-    SettingsWatcher(watched.file.parent, None, in_force, watched.apply).look()
+def test_an_edit_made_while_the_models_loaded_is_not_lost(watched, tmp_path, name, expected):
+    watched = Watched(tmp_path, f'name = "{name}"\n', load_settings(watched.file.parent))
+    watched.look(1)
     assert [settings.name for settings in watched.applied] == expected
 
 
@@ -50,7 +50,7 @@ def test_an_edit_made_while_the_models_loaded_is_not_lost(watched, name, expecte
     [
         ("name = New", "not valid TOML"),
         ('nmae = "New"', "Did you mean name?"),
-        ('name = "Unusable"', "A task cannot be used"),
+        (UNUSABLE_TASK, "anything nice"),
         (None, "Cannot read"),
     ],
 )
@@ -118,8 +118,19 @@ def test_a_deliberate_edit_goes_live(tmp_path, edited):
 def test_teaching_does_not_vouch_for_a_cut_off_file(tmp_path, cut):
     watched = Watched(tmp_path, TOP + EXCLUDE)
     watched.save(cut)
-    teach(tmp_path, None, ["Dogs?"], "No.")
+    teach(watched.file.parent, None, ["Dogs?"], "No.")
     watched.save(watched.file.read_text())
     assert not watched.applied
     watched.save(TOP + DOGS + EXCLUDE)
     assert len(watched.applied) == 1
+
+
+def test_a_conversation_follows_the_settings_and_its_documents_outlive_a_broken_edit(watched):
+    dialog = watched.engine.dialog()
+    watched.save(DOGS)
+    assert dialog.ask("Dogs?").reply == "No."
+    watched.file.write_text(UNUSABLE_TASK)
+    watched.file.with_name("sauna.md").write_text("It is hot.")
+    [problem] = watched.reloader.reload(settle_s=0)
+    assert "last good settings" in problem and "sauna" in watched.texts
+    assert dialog.ask("Dogs?").reply == "No."
