@@ -175,10 +175,17 @@ def _part_of_number(mark: str, before: str, after: str) -> str | None:
     is_time = sign == ":" or _AFTER_MINUTES.match(rest or after) or _TIME_RANGE.search(before)
     if is_time and _HOUR.search(before) and digits < "60":
         return f":{ending}"
+    if not sign and re.search(r"(?<![\w.,:])\d{1,3}[.,]$", before):
+        return ending
     # With no currency, only the usual endings of a price tell cents from a note or a power.
     is_counted = re.match(r" (?!each|per|an? |for|or|and)[a-z]", after)
     is_usual = re.fullmatch(r"00|[2-9][059]", digits) and not is_counted
-    is_price = sign or is_usual or re.match(r" ?(?:[$£€]|euro|dollar|pound)", after)
+    is_price = (
+        sign
+        or is_usual
+        or (before.isdigit() and not after)
+        or re.match(r" ?(?:[$£€]|euro|dollar|pound)", after)
+    )
     return f".{ending}" if is_price and _WHOLE_NUMBER.search(before) else None
 
 

@@ -201,6 +201,7 @@ def test_the_margins_of_a_single_page():
 def test_no_word_is_lost_without_a_warning(seed, monkeypatch):
     """Lines of any size and slant, anywhere, among rules and frames."""
     monkeypatch.setattr(pieces, "_MOST_QUOTED", 1000)
+    monkeypatch.setattr(pieces, "_LONGEST_QUOTE", 10_000)
     chance = random.Random(seed)
     names = iter(chance.sample(range(10_000, 99_999), 2000))
     written = []

@@ -39,7 +39,8 @@ def with_cells_at_top(words: Sequence[Word]) -> Iterator[Word]:
                 and cell.left < other.right
                 for other in before
             )
-            if tallest.wraps > 0 and above > slack and is_centred_or_low and not is_taken:
+            is_wrapped = tallest.wraps > 0 or (abs(above - below) < slack and above < 6 * slack)
+            if is_wrapped and above > slack and is_centred_or_low and not is_taken:
                 yield from (replace(word, baseline=word.baseline - above) for word in cell.words)
             else:
                 yield from cell.words

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, starmap
 
 from voicerag.documents.lines import ends_sentence, is_entry
-from voicerag.documents.pdf.lines import Line, Part, RuledTable, lines_in, lines_of
+from voicerag.documents.pdf.lines import Grid, Line, Part, lines_in, lines_of
 from voicerag.documents.pdf.sides import are_independent, is_drawn_in_turn
 
 _NARROWEST_GUTTER_POINTS = 2
@@ -109,14 +109,14 @@ def _gutters(parts: Sequence[Part]) -> list[_Gutter]:
 
 
 def _extents(part: Part) -> list[tuple[float, float]]:
-    if isinstance(part, RuledTable):
+    if isinstance(part, Grid):
         return [(part.left, part.right)]
     return [(span.left, span.right) for span in part.spans]
 
 
 def _sides(parts: Sequence[Part], x: float) -> tuple[list[Part], list[Part]]:
     words = [word for line in lines_in(parts) for word in line.words]
-    tables = [part for part in parts if isinstance(part, RuledTable)]
+    tables = [part for part in parts if isinstance(part, Grid)]
     return (
         [*lines_of(w for w in words if w.left < x), *(t for t in tables if t.left < x)],
         [*lines_of(w for w in words if w.left >= x), *(t for t in tables if t.left >= x)],

@@ -1,19 +1,21 @@
 """From the lines of a PDF back to its paragraphs, lists and tables."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import groupby, pairwise
-from operator import itemgetter
 from statistics import median
 
 from voicerag.documents.lines import as_item, ends_sentence, is_entry, is_labelled, wraps
 from voicerag.documents.passes.tables import table_pieces
+from voicerag.documents.pdf.figures import only_sure
 from voicerag.documents.pdf.hyphens import Hyphens
-from voicerag.documents.pdf.lines import Line, Part, RuledTable, lines_in, with_doubts
+from voicerag.documents.pdf.lines import Grid, Line, Part, lines_in, with_doubts
+from voicerag.documents.pdf.page import Page
 from voicerag.documents.pdf.sides import is_bare_value
-from voicerag.documents.pieces import Item, Piece, Text
-from voicerag.text.words import words
+from voicerag.documents.pdf.tables import with_tables
+from voicerag.documents.pieces import Item, Piece, Text, plain
 
 _USUAL_LEADING = 0.3
 _INDENT_POINTS = 8
@@ -21,104 +23,46 @@ _RAGGED_SHARE = 0.15
 _FEWEST_WRAPPED_WORDS = 4
 
 
-def flow(parts: Sequence[Part], page_width: float) -> Iterator[Piece]:
+def flow(parts: Sequence[Part], pages: Sequence[Page]) -> Iterator[Piece]:
     """`parts` runs through all the pages, so that a page break divides nothing."""
     parts = [with_doubts(part) if isinstance(part, Line) else part for part in parts]
     lines = lines_in(parts)
-    rows = [row for part in parts if isinstance(part, RuledTable) for row in part.rows]
+    rows = [row for part in parts if isinstance(part, Grid) for row in part.rows]
     hyphens = Hyphens([*(line.text for line in lines), *map(" ".join, rows)])
-    prose = _Prose(lines, page_width, hyphens)
-    for is_ruled, group in groupby(parts, key=lambda part: isinstance(part, RuledTable)):
-        if is_ruled:
-            yield from _ruled([part for part in group if isinstance(part, RuledTable)], hyphens)
+    prose = _Prose(lines, pages[0].width, hyphens)
+    sure = only_sure(with_tables(_joined_overleaf(parts)), [page.left_out for page in pages])
+    for is_table, group in groupby(sure, key=lambda part: isinstance(part, Grid)):
+        if is_table:
+            yield from (
+                p for grid in group if isinstance(grid, Grid) for p in _table(grid, hyphens)
+            )
         else:
-            yield from _unruled(lines_in(group), prose, hyphens)
+            yield from prose.pieces(lines_in(group))
 
 
-def _ruled(tables: Sequence[RuledTable], hyphens: Hyphens) -> Iterator[Piece]:
-    def unwrapped(table: RuledTable) -> list[list[str]]:
-        return [[reduce(hyphens.join, cell.split("\n")) for cell in row] for row in table.rows]
-
-    rows = unwrapped(tables[0])
-    for above, table in pairwise(tables):
-        goes_on_overleaf = table.top <= above.top + 1 and len(table.rows[0]) == len(rows[0])
-        if not goes_on_overleaf or table.left >= above.right:
-            yield from table_pieces(rows)
-            rows = []
-        rows += unwrapped(table)
-    yield from table_pieces(rows)
-
-
-def _unruled(lines: Sequence[Line], prose: "_Prose", hyphens: Hyphens) -> Iterator[Piece]:
-    done = start = 0
-    while start < len(lines):
-        rows, end = max(
-            _barred_rows(lines, start), _aligned_rows(lines, start, hyphens), key=itemgetter(1)
-        )
-        if len(rows) > 1:
-            yield from prose.pieces(lines[done:start])
-            has_header = lines[start].bold and not lines[end - 1].bold
-            if _has_side_headings(lines[start], rows):
-                size = lines[start].size
-                yield from (Text(t, size, bold=not at) for row in rows for at, t in enumerate(row))
-            else:
-                yield from table_pieces(rows, has_header=has_header)
-            done = end
-        start = end if len(rows) > 1 else start + 1
-    yield from prose.pieces(lines[done:])
+def _joined_overleaf(parts: Sequence[Part]) -> list[Part]:
+    joined: list[Part] = []
+    for before, part in zip([None, *parts], parts, strict=False):
+        if (
+            isinstance(before, Grid)
+            and isinstance(part, Grid)
+            and isinstance(first := joined[-1], Grid)
+            and (part.top <= before.top + 1 and part.left < before.right)
+            and len(part.columns) == len(before.columns)
+        ):
+            joined[-1] = replace(first, rows=[*first.rows, *part.rows])
+        else:
+            joined.append(part)
+    return joined
 
 
-def _has_side_headings(first: Line, rows: Sequence[Sequence[str]]) -> bool:
-    is_led_in_bold = first.words[0].bold and not first.words[-1].bold
-    return is_led_in_bold and all(
-        len(row) == 2 and ends_sentence(row[1]) and not is_bare_value(row[1]) for row in rows
-    )
-
-
-def _barred_rows(lines: Sequence[Line], start: int) -> tuple[list[list[str]], int]:
-    """A table typed with bars between its cells, and the line after it."""
-    end = start
-    while end < len(lines) and 0 < lines[end].text.count("|") == lines[start].text.count("|"):
-        end += 1
-    return [line.text.split("|") for line in lines[start:end] if words(line.text)], end
-
-
-def _aligned_rows(
-    lines: Sequence[Line], start: int, hyphens: Hyphens
-) -> tuple[list[list[str]], int]:
-    """The table that the gaps in these lines draw, and the line after it."""
-    columns = [(span.left, span.right) for span in lines[start].spans]
-    rows = [[span.text for span in lines[start].spans]]
-    end = start + 1
-    while len(columns) > 1 and end < len(lines):
-        line = lines[end]
-        if line.opens_column and line.bold:
-            break
-        shift = line.column_offset - lines[start].column_offset
-        places = [
-            [
-                at
-                for at, (left, right) in enumerate(columns)
-                if span.left - shift < right and left < span.right - shift
-            ]
-            for span in line.spans
-        ]
-        if len(line.spans) == len(columns) and not any(len(place) > 1 for place in places):
-            places = [place or [at] for at, place in enumerate(places)]
-        if any(len(place) != 1 for place in places) or len({p[0] for p in places}) < len(places):
-            break
-        is_tight = 0 <= line.top - lines[end - 1].bottom < 0.5 * line.size
-        goes_on = is_tight and (places[0] != [0] or line.text[0].islower())
-        if len(places) == 1 and not goes_on:
-            break
-        if not goes_on:
-            rows.append([""] * len(columns))
-        for (at,), span in zip(places, line.spans, strict=True):
-            rows[-1][at] = hyphens.join(rows[-1][at], span.text)
-            left, right = columns[at]
-            columns[at] = min(left, span.left - shift), max(right, span.right - shift)
-        end += 1
-    return rows, end
+def _table(grid: Grid, hyphens: Hyphens) -> Iterator[Piece]:
+    rows = [[reduce(hyphens.join, cell.split("\n")) for cell in row] for row in grid.rows]
+    size = grid.side_heading_size
+    if size and all(len(r) == 2 and ends_sentence(r[1]) and not is_bare_value(r[1]) for r in rows):
+        yield from (Text(text, size, bold=not at) for row in rows for at, text in enumerate(row))
+    else:
+        yield from table_pieces(rows, has_header=grid.has_header)
 
 
 def _depth(line: Line) -> int:
@@ -151,6 +95,8 @@ class _Prose:
             wrapped_at = 0
             if item and not (item.ordered and line.bold):
                 pieces.append(item)
+            elif len(line.words) > 1 and re.fullmatch(r"\d+\.\d\d", plain(line.words[-1].text)):
+                pieces.append(Item(line.text))  # A dish and its price are no heading, however bold.
             elif (
                 above
                 and self._is_close(above, line)

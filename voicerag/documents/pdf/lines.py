@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
@@ -17,6 +17,9 @@ WITHDRAWN = "\ufdd9"
 # A gutter may be as narrow as a wide space, but other lines were drawn before it was crossed.
 _LETTERS_BETWEEN_COLUMNS = 20
 _MARKER = re.compile(r"\W|\w{1,2}[.)]")
+
+Extent = tuple[float, float]
+"""From left to right."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ class Line:
     column_offset: float = 0
     """How far its column stands from the first one."""
     opens_column: bool = False
+    page: int = 0
 
     @cached_property
     def text(self) -> str:
@@ -81,17 +85,30 @@ class Line:
     def right(self) -> float:
         return self.spans[-1].right
 
+    def is_level_with(self, other: "Line") -> bool:
+        return abs(self.bottom - other.bottom) < 0.3 * self.size
+
 
 @dataclass(frozen=True, eq=False)
-class RuledTable:
-    rows: tuple[tuple[str, ...], ...]
+class Grid:
+    """A table on the page. Its cells keep their line breaks."""
+
+    rows: Sequence[Sequence[str]]
+    columns: Sequence[Extent]
     left: float
     top: float
     right: float
     bottom: float
+    page: int = 0
+    has_header: bool = False
+    is_sure: bool = True
+    first_lines: list[Line] = field(default_factory=list)
+    """Its first line, if that may be a header."""
+    side_heading_size: float = 0
+    """The size of its first cell, if only that is bold."""
 
 
-Part = Line | RuledTable
+Part = Line | Grid
 
 
 def lines_in(parts: Iterable[Part]) -> list[Line]:
@@ -127,7 +144,7 @@ def _marked(text: str) -> str:
 
 
 def _is_level(first: Word, word: Word) -> bool:
-    if abs(word.baseline - first.baseline) < 1:
+    if abs(word.baseline - first.baseline) < max(1, 0.15 * max(first.size, word.size)):
         return True
     return word.centre.imag - first.centre.imag < 0.45 * min(first.size, word.size)
 

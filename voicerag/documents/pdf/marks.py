@@ -1,5 +1,6 @@
 """What the look of a level page adds to its letters: strikes, raised text, boxes and bullets."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
@@ -97,7 +98,14 @@ def with_scripts_marked(runs: Sequence[Run]) -> list[Run]:
     result: list[Run] = []
     for run in runs:
         first, text = run[0], "".join(glyph.text for glyph in run)
-        host = _host(run, rows) if len(run) <= _LONGEST_SCRIPT and not first.invisible else None
+        host = _host(run, rows) if len(run) <= _LONGEST_SCRIPT else None
+        if host and _is_cents(run, host):
+            while host[-1].text.isspace():
+                host.pop()
+            end, width = host[-1].end, _right(run) - _right(host)
+            host.append(replace(host[-1], text=raised(text.strip()), origin=end, width=width))
+            host[-1].doubtful |= first.doubtful
+            continue
         if host:
             wrap = raised if _baseline(run) < _baseline(host) else lowered
             place = complex(_left(run), _baseline(host))
@@ -115,6 +123,10 @@ def _host(run: Run, rows: ByHeight[Run]) -> Run | None:
     for other in rows.between(baseline - size, baseline + 1.6 * size):
         large = other[0].size
         rise = (_baseline(other) - baseline) / large
+        if _is_cents(run, other):
+            return other
+        if run[0].invisible:  # Sizes and baselines on a scan are too rough for the rest.
+            continue
         if 0.3 * large < size < 0.9 * large:
             is_script = 0.12 < rise < 0.65 or -0.6 < rise < -0.08
         else:  # Some writers raise a mark without making it smaller.
@@ -126,6 +138,15 @@ def _host(run: Run, rows: ByHeight[Run]) -> Run | None:
         if is_inside or any(-0.3 * large < gap < 0.4 * large for gap in gaps):
             return other
     return None
+
+
+def _is_cents(run: Run, price: Run) -> bool:
+    """Two small digits just after a large number, whether they are raised or not."""
+    large = price[0].size
+    if run[0].size > 0.8 * large or not -0.3 < (_left(run) - _right(price)) / large < 0.4:
+        return False
+    is_beside = -0.05 < (_baseline(price) - _baseline(run)) / large < 0.65
+    return is_beside and bool(re.search(r"\d[.,]? \d\d$", f"{text_of(price)} {text_of(run)}"))
 
 
 def drawn_marks(runs: Sequence[Run], shapes: Sequence[Shape]) -> Iterator[Run]:

@@ -22,6 +22,7 @@ from voicerag.documents.pdf.ocr_engine import (
 )
 from voicerag.documents.pdf.ocr_pixels import StripShape, tick_boxes, unread_ink
 from voicerag.documents.pdf.runs import runs_of, text_of
+from voicerag.documents.pieces import plain
 
 LONG_SIDE_PIXELS = 1800
 _GLANCE_PIXELS = 640
@@ -63,7 +64,7 @@ def recognise(picture: Image.Image, points_per_pixel: float, *, may_be_photo: bo
 def is_notice(ink: Ink) -> bool:
     """A logo, a map or a shop front names things. A notice states something, or has many words."""
     lines = [text_of(run).replace(_SMUDGE, "") for run in runs_of(ink.glyphs)]
-    text = " ".join(lines)
+    text = " ".join(map(plain, lines))
     word_count = sum(any(map(str.isalnum, word)) for word in text.split())
     # A map has addresses too, among its many names.
     facts = [line for line in lines if len(lines) <= _MOST_CARD_LINES or not is_address(line)]
@@ -147,14 +148,15 @@ def _line(pixels: Pixels, corners: Corners, read: list[Box]) -> Iterator[Glyph]:
         else:
             start, end = end, end + below - start
     direction = (end - start) / abs(end - start)
-    shape = StripShape(strip)
+    found = read_strip(strip)
+    shape = StripShape(strip, is_number=all(x.text in "0123456789." for x in found))
     stretches = shape.stretches()
 
     def stretch_of(letter: Letter) -> tuple[float, float]:
         return min(stretches, key=lambda s: max(s[0] - letter.x, letter.x - s[1]))
 
     is_struck = shape.is_struck()
-    for (left, right), group in groupby(read_strip(strip), key=stretch_of):
+    for (left, right), group in groupby(found, key=stretch_of):
         letters = list(group)
         reach = complex(0.7 * shape.size, strip.shape[0] / 2)
         middles = (start + direction * complex(letter.x, reach.imag) for letter in letters)
@@ -170,10 +172,14 @@ def _line(pixels: Pixels, corners: Corners, read: list[Box]) -> Iterator[Glyph]:
 
 
 def _texts(letters: Sequence[Letter], shape: StripShape) -> Iterator[str]:
+    is_raised = False
     for at, letter in enumerate(letters):
         if at and letter.follows_space:
             yield " "
-        is_raised = at and letter.text in "0123456789" and shape.is_raised(letter.x)
+        # The second digit of raised cents stands level with the first.
+        goes_on = is_raised and not letter.follows_space
+        may_rise = at > 0 and len(letters) > 2 and letter.text in "0123456789"
+        is_raised = may_rise and (goes_on or shape.is_raised(letter.x))
         yield raised(letter.text) if is_raised else letter.text
 
 

@@ -22,7 +22,7 @@ def _blots(mask: Pixels) -> list[Box]:
 class StripShape:
     """The ink of one line, in the pixels of its strip."""
 
-    def __init__(self, strip: Pixels) -> None:
+    def __init__(self, strip: Pixels, *, is_number: bool) -> None:
         grey = cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY)
         mask = np.asarray(cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[1], np.uint8)
         is_light_paper = np.concatenate([mask[0], mask[-1], mask[:, 0], mask[:, -1]]).mean() > 0.5
@@ -37,7 +37,9 @@ class StripShape:
         self.blots = sorted(own) or [Box(0, 0.2 * height, width, 0.8 * height)]
         tallest = max(blot.height for blot in self.blots)
         letters = [blot for blot in self.blots if blot.height > 0.45 * tallest]
-        self.baseline = float(np.percentile([blot.bottom for blot in letters], 40))
+        # Some letters hang below the line, while a price's cents may stand above it.
+        bottoms = [blot.bottom for blot in letters]
+        self.baseline = float(np.percentile(bottoms, 100 if is_number else 40))
         rises = [self.baseline - blot.top for blot in letters]
         self.size = max(float(np.percentile(rises, 95)), 0.3 * height) / _CAPITAL_SHARE
 

@@ -55,8 +55,11 @@ def page_of(ink: Ink) -> Page:
     pins, outside = set(map(id, pinned)), set(map(id, free))
     in_cells = {id(run) for run, pin in zip(across, pinned, strict=True) if id(pin) not in outside}
     unruled = with_cells_at_top([word for word in free if id(word) not in pins])
-    parts: list[Part] = [*lines_of(unruled), *tables]
+    parts: list[Part] = [*lines_of(unruled), *(table for table in tables if table.is_sure)]
     page = Page(turn.width, turn.height, parts, left_out=left_out)
+    left_out += [
+        ("unsure", text) for table in tables if not table.is_sure for (text,) in table.rows
+    ]
     for direction, runs in groups[1:]:
         runs = [run for run in runs if id(run) not in in_cells]
         if _is_watermark(direction, runs):

@@ -9,7 +9,7 @@ from voicerag.documents.lines import could_be_heading, is_value
 from voicerag.documents.passes.headings import body_size
 from voicerag.documents.pdf.columns import in_reading_order
 from voicerag.documents.pdf.flow import flow
-from voicerag.documents.pdf.lines import DOUBT, WITHDRAWN, Line
+from voicerag.documents.pdf.lines import DOUBT, WITHDRAWN, Line, Part
 from voicerag.documents.pdf.margins import take_margins
 from voicerag.documents.pdf.page import Page
 from voicerag.documents.pieces import Edge, Item, Omission, Piece, Text, plain
@@ -23,6 +23,8 @@ _REASONS = {
     "scan it more sharply, or type it into a document",
     "doubtful": "was hard to make out, and was left out with its sentence or row; "
     "scan it more sharply, or type it into a document",
+    "unsure": "was left out, because the layout does not show surely what its prices are for; "
+    "put them in a plain table, with a name for each row and column",
 }
 _MOST_QUOTED = 5
 _LONGEST_QUOTE = 80
@@ -32,9 +34,13 @@ def pieces_of(pages: Sequence[Page], *, has_margins: bool = True) -> Iterator[Pi
     lines = [part for page in pages for part in page.parts if isinstance(part, Line)]
     size = body_size([Text(line.text, line.size, line.bold) for line in lines])
     facts = [Text(fact, size) for fact in take_margins(pages, size)] if has_margins else []
-    width = pages[0].width
-    body = list(flow([part for page in pages for part in in_reading_order(page.parts)], width))
-    asides = {tuple(flow(in_reading_order(a), width)): None for page in pages for a in page.asides}
+
+    def ordered(parts: Sequence[Part], page: int) -> list[Part]:
+        return [replace(part, page=page) for part in in_reading_order(parts)]
+
+    body = list(flow([p for at, page in enumerate(pages) for p in ordered(page.parts, at)], pages))
+    beside = (ordered(aside, at) for at, page in enumerate(pages) for aside in page.asides)
+    asides = dict.fromkeys(tuple(flow(aside, pages)) for aside in beside)
     if facts or asides:  # These are not under the last heading of the body.
         body = [Edge.START, *body, Edge.END, *facts]
         body += [piece for aside in asides for piece in (Edge.START, *aside, Edge.END)]
@@ -115,8 +121,8 @@ def _omissions(pages: Sequence[Page]) -> Iterator[Omission]:
         if texts := list(dict.fromkeys(text for _, text in found)):
             quoted = ", ".join(map(_quoted, texts[:_MOST_QUOTED]))
             more = f" and {len(texts) - _MOST_QUOTED} more" * (len(texts) > _MOST_QUOTED)
-            where = f"{page_list(number for number, _ in found)}: " * (len(pages) > 1)
-            yield Omission(f"{where}the text {quoted}{more} {reason}")
+            where = page_list(number for number, _ in found)
+            yield Omission(f"{where}: the text {quoted}{more} {reason}")
 
 
 def _quoted(text: str) -> str:

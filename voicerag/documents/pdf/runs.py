@@ -65,6 +65,8 @@ def _follows(before: Glyph, glyph: Glyph) -> bool:
         return False
     if glyph.invisible:  # Text recognition places and sizes each word on its own.
         return abs(step.imag) < 0.4 * size
+    if before.text.isdigit() and glyph.text.isdigit() and glyph.size < 0.8 * before.size:
+        return False  # Small cents.
     is_resized = min(before.size, glyph.size) < 0.88 * size
     return abs(step.imag) < (0.08 if is_resized else 0.22) * size
 

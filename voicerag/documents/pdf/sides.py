@@ -15,6 +15,7 @@ from voicerag.documents.lines import (
     states_something,
 )
 from voicerag.documents.passes.columns import value_kind
+from voicerag.documents.pdf.figures import PRICE, is_price
 from voicerag.documents.pdf.lines import Line, Part, Word, lines_in, lines_of
 from voicerag.documents.pieces import plain
 
@@ -66,6 +67,9 @@ def are_independent(left_parts: Sequence[Part], right_parts: Sequence[Part]) -> 
     level = [line for line in right if any(abs(line.bottom - a.bottom) < 2 for a in left)]
     if _most(level, lambda line: len(line.spans) == 1 and is_bare_value(line.text)):
         return False
+    priced = [line for line in level if PRICE.search(line.text)]
+    if len(priced) > 1 and _most(priced, lambda line: is_price(line.spans[0].text)):
+        return False  # They are named from across the strip.
     left_columns, right_columns = _columns(left), _columns(right)
     labels, beside = _cells(left_columns[0]), _cells(right_columns[0])
     labels = [cell for cell in labels if cell.bottom > top - cell.lines[0].size]
