@@ -1,9 +1,10 @@
 """The rows, rules and headings that differ by a band, such as an age or a season."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
@@ -20,7 +21,7 @@ _LONGEST_LABEL_WORDS = 8
 _OF_A_BAND = re.compile(
     rf"{AUDIENCE.pattern}|\b{MONTH}|\d\w*|\b(?:under|over|up|less|more|than|between|through|older"
     r"|younger|age[sd]?|old|(?:year|month|week|day|hour|night|lb|pound|kg|guest|person)s?|people"
-    r"|feet|ft)\b",
+    r"|feet|ft|spring|summer|autumn|fall|winter)\b",
     re.IGNORECASE,
 )
 # These speak of those outside the band too.
@@ -30,6 +31,10 @@ _LIMITS = re.compile(
     re.IGNORECASE,
 )
 _SOUNDS_LIKE_AN_AGE = re.compile(r"\b(?:under|over|older|younger)\b|\d ?\+", re.IGNORECASE)
+_REST_OF_YEAR = re.compile(r"\b(?:rest of the year|at (?:all )?other times)\b", re.IGNORECASE)
+_IS_ADULTS = re.compile(r"adults?$", re.IGNORECASE)
+_ADULTS = (Band("age", 16, math.inf),)
+PRICED = "$"
 _FREE = re.compile(r"\bfree\b", re.IGNORECASE)
 
 
@@ -101,11 +106,25 @@ def _in_block(section: Sequence[Sentence], block: list[int], heading: str) -> It
             stop += 1
         positions = tuple(range(position, stop))
         hint = dimension_named(sentence.label_column) if sentence.label_column else usual
-        if bands := find_bands(sentence.label, hint, is_label=True):
-            subject = _stems(sentence.label) - _stems(sentence.label_column)
-            yield Option(bands, sentence.block, positions, subject, _stems(sentence.text))
+        # A bare "1-25" was given its column's name to be said with.
+        label = sentence.label.removeprefix(f"{sentence.label_column} ")
+        if bands := find_bands(label, hint, is_label=True) or _ADULTS * bool(
+            _IS_ADULTS.match(label)
+        ):
+            subject = _stems(label) - _stems(sentence.label_column)
+            yield Option(bands, sentence.block, positions, subject, _priced_stems(sentence))
+        elif _REST_OF_YEAR.search(sentence.text) and position:
+            yield from _rest_of_year(section[position - 1], positions)
         elif option := _stated(sentence, positions):
             yield option
+
+
+def _rest_of_year(before: Sentence, positions: tuple[int, ...]) -> Iterator[Option]:
+    """It has the dates that the sentence before it has not."""
+    stated = _stated(before, ())
+    if stated and [band.dimension for band in stated.bands] == ["date"]:
+        other = Band("date", stated.bands[0].high + 1, stated.bands[0].low - 1)
+        yield replace(stated, bands=(other,), positions=positions, is_limit=False)
 
 
 def _stated(sentence: Sentence, positions: tuple[int, ...]) -> Option | None:
@@ -114,8 +133,7 @@ def _stated(sentence: Sentence, positions: tuple[int, ...]) -> Option | None:
     if not (bands := find_bands(text)):
         return None
     prices = sum(each.kind == "money" for each in find_quantities(text)) + len(_FREE.findall(text))
-    # Two prices are alike even if they share no word.
-    stems = _stems(text) | ({"$"} if prices else set())
+    stems = _priced_stems(sentence)
     subject = _stems(sentence.label or text[: bands[0].start]) or stems
     # A further price is for somebody outside the bands.
     is_limit = bool(_LIMITS.search(text)) or prices > len(bands)
@@ -126,12 +144,20 @@ def _stated(sentence: Sentence, positions: tuple[int, ...]) -> Option | None:
 def _goes_on(sentence: Sentence) -> bool:
     text = sentence.text
     leans = sentence.role == "prose" and leans_back(text) and not _LIMITS.search(text)
-    return (leans or sentence.role == "detail") and not find_bands(text)
+    return (leans or sentence.role == "detail") and not (
+        find_bands(text) or _REST_OF_YEAR.search(text)
+    )
 
 
 def _age_if_likely(labels: Sequence[str]) -> Dimension | None:
     """With nothing to say what they count, "Under 5" and "65+" are ages."""
     return "age" if any(map(_SOUNDS_LIKE_AN_AGE.search, labels)) else None
+
+
+def _priced_stems(sentence: Sentence) -> frozenset[str]:
+    """Two prices are alike even if they share no word."""
+    is_price = "money" in sentence.kinds or _FREE.search(sentence.text)
+    return _stems(sentence.text) | ({PRICED} if is_price else set())
 
 
 def _stems(text: str) -> frozenset[str]:

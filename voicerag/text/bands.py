@@ -7,14 +7,19 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
+from voicerag.settings.country import DEFAULT_COUNTRY
 from voicerag.text.audiences import AUDIENCE
-from voicerag.text.numerals import NUMBER, number_value
-from voicerag.text.patterns import FLAGS, THROUGH
+from voicerag.text.dates import find_periods
+from voicerag.text.holidays import Holiday
+from voicerag.text.numerals import NUMBER, NUMBER_WORDS, number_value
+from voicerag.text.patterns import FLAGS, THROUGH, any_of
 from voicerag.text.quantities import find_quantities
-from voicerag.text.written_dates import MONTH, month_number
+from voicerag.text.units import UNITS
+from voicerag.text.written_dates import MONTH
 
-# In years, pounds, feet, people, days and nights. A date is 100 times its month, plus its day.
-Dimension = Literal["age", "weight", "length", "party", "notice", "stay", "date"]
+# In years, pounds, feet, people, days and nights. A date is 100 times its month, plus its day,
+# and a season is the dates that it has north of the equator.
+Dimension = Literal["age", "weight", "length", "party", "notice", "stay", "date", "season"]
 
 
 @dataclass(frozen=True)
@@ -38,22 +43,19 @@ class Band:
 
 _HAIR = 1e-6
 _OLDEST = 110
-_UNITS: dict[str, tuple[Dimension, float]] = {
-    "years?|yrs?": ("age", 1),
-    "months?|mos?": ("age", 1 / 12),
-    "pounds?|lbs?": ("weight", 1),
-    "kilo(?:gram)?s?|kgs?": ("weight", 2.20462),
-    "feet|foot|ft": ("length", 1),
-    "inch(?:es)?": ("length", 1 / 12),
-    "met(?:er|re)s?": ("length", 3.28084),
-    "cm": ("length", 0.0328084),
-    "people|persons?|guests?|attendees|participants|players|of us": ("party", 1),
-    "hours?|hrs?": ("notice", 1 / 24),
-    "days?": ("notice", 1),
-    "weeks?": ("notice", 7),
-    "nights?": ("stay", 1),
+_YEAR_DAYS = 365
+_SIZES: dict[str, tuple[Dimension, float]] = {
+    **{"year": ("age", 1), "month": ("age", 1 / 12), "night": ("stay", 1)},
+    **{"pound": ("weight", 1), "kilogram": ("weight", 2.20462)},
+    **{"foot": ("length", 1), "inch": ("length", 1 / 12)},
+    **{"meter": ("length", 3.28084), "centimeter": ("length", 0.0328084)},
+    **{"hour": ("notice", 1 / 24), "day": ("notice", 1), "week": ("notice", 7)},
 }
-_UNIT = rf"(?:{'|'.join(_UNITS)})\b"
+_PEOPLE = "people person persons guest guests attendees participants players"
+_UNITS = {written: _SIZES[unit.name] for written, unit in UNITS.items() if unit.name in _SIZES}
+_UNITS |= dict.fromkeys(("mo", "mos"), _SIZES["month"])
+_UNITS |= dict.fromkeys((*_PEOPLE.split(), "of us"), ("party", 1))
+_UNIT = rf"{any_of(_UNITS)}\b"
 _OLD = r"(?:[- ]olds?\b| of age\b)"
 _MEASURE = re.compile(
     r"(?<![\w$£€#/.])(?:(?:(?P<under>under|below|(?:less|fewer|younger) than)"
@@ -103,14 +105,29 @@ _NO_NOUN = re.compile(
 _NOT_THE_CALLERS = re.compile(
     r"(?:\b(?:not|another|extra|pay|paid|costs?|charged?|lose|lost)|n['’]t) (?:\w+ )?$", FLAGS
 )
-_DAY = r"\d\d?(?!\d|[:.]\d| ?[ap]\.?m)(?:st|nd|rd|th)?\b"
-_DATE = re.compile(
-    rf"\b(?:(?P<part>early|mid|late|end of)[- ])?(?:(?P<before>{_DAY}) (?:of )?)?"
-    rf"(?P<month>{MONTH})(?(before)|(?:\.? (?P<after>{_DAY}))?)(?:,? 20\d\d\b)?",
+_ONE = re.compile(r"\b(?:an?|the(?= day before))(?= (?:day|week|month)\b)", FLAGS)
+_HAS_NUMBER = re.compile(rf"\d|\b{NUMBER_WORDS}", FLAGS)
+_MAY_HAVE_DATES = re.compile(rf"\b(?:{MONTH}|day\b|easter|christmas)|\d/\d", FLAGS)
+# A holiday moves within these years as far as it mostly does.
+_YEARS = range(2024, 2031)
+# A caller's season is its three months. A page's may be longer, and so overlaps the next.
+_SEASONS = {
+    "spring": ((301, 531), (301, 620)),
+    "summer": ((601, 831), (501, 930)),
+    "autumn": ((901, 1130), (901, 1220)),
+    "winter": ((1201, 229), (1101, 331)),
+}
+_SEASONS["fall"] = _SEASONS["autumn"]
+_SEASON = re.compile(any_of(_SEASONS), FLAGS)
+_SEASON_RUN = rf"{_SEASON.pattern}(?:(?:, | and | or | ?[/&] ?){_SEASON.pattern})*\b"
+_OF_SEASON = r" (?:season|months|hours|opening|rates?|prices?|fees?)\b"
+# Not "Summer camp", nor "if you fall".
+_IN_SEASON = re.compile(
+    rf"\b(?:in|during|for|over|this|next|about) (?:the )?{_SEASON_RUN}(?! (?:camp|term|break))"
+    rf"|\b{_SEASON_RUN}{_OF_SEASON}|^{_SEASON_RUN}(?=:|\W*$)",
     FLAGS,
 )
-_UNTIL = re.compile(rf"\.?{THROUGH}(?:the )?", FLAGS)
-_IN = re.compile(r"\b(?:in|for|of|during|this|next|about) $", FLAGS)
+_IN = re.compile(r"\b(?:in|for|of|during|this|next|about|early|mid|late)[- ]$", FLAGS)
 _NOT_WHEN = re.compile(
     r"\b(?:last|since|before|after|until|till|by|from|not(?: in)?"
     r"|(?:(?!closed|need)\w+ed|paid|bought|came|went|made|born|back) (?:\w+ ){0,2}(?:in|on))"
@@ -129,7 +146,11 @@ def find_bands(
     text: str, hint: Dimension | None = None, *, is_label: bool = False
 ) -> tuple[Band, ...]:
     """`hint` is the dimension of bare figures. A label may be one value: "2 people", "July"."""
-    bands = [band for band, is_range in _dates(text) if is_range or (is_label and _is_date(text))]
+    bands = [
+        band
+        for band, written, is_range in _dates(text)
+        if is_range or (is_label and written == text.strip(" .:"))
+    ] or _seasons(text, is_caller=False)
     for match in _measures(text):
         is_whole = is_label and match[0].strip() == text.strip(" .:")
         if (is_whole or not _is_single(match)) and (dimension := _dimension(match, hint)):
@@ -140,9 +161,13 @@ def find_bands(
 @lru_cache(maxsize=256)
 def find_values(text: str) -> tuple[Band, ...]:
     """What a caller gives. A value has a width: "January" is all of it, and so is an age's year."""
-    values = [band for band, is_range in _dates(text) if is_range or _is_when(text, band.start)]
+    values = [
+        band
+        for band, written, is_range in _dates(text)
+        if is_range or _is_when(written, text[: band.start])
+    ] or _seasons(text, is_caller=True)
     age_end = None
-    for match in _measures(text) if any(map(str.isdigit, text)) else ():
+    for match in _measures(text):
         before = text[: match.start()]
         said = _IS_AGED.search(before)
         is_aged = said or (age_end and _MORE_AGES.fullmatch(before[age_end:]))
@@ -162,7 +187,8 @@ def find_values(text: str) -> tuple[Band, ...]:
 
 def _measures(text: str) -> Iterator[re.Match[str]]:
     """Figures that are no part of a price, a clock time, a date or the like."""
-    matches = list(_MEASURE.finditer(text))
+    text = _ONE.sub(lambda word: "1".rjust(len(word[0])), text)
+    matches = list(_MEASURE.finditer(text)) if _HAS_NUMBER.search(text) else []
     taken = [
         each
         for each in (find_quantities(text) if matches else ())
@@ -181,8 +207,7 @@ def _is_single(match: re.Match[str]) -> bool:
 
 
 def _unit(written: str | None) -> tuple[Dimension | None, float]:
-    units = (unit for name, unit in _UNITS.items() if re.fullmatch(name, written or "", FLAGS))
-    return next(units, (None, 1))
+    return _UNITS.get((written or "").lower(), (None, 1))
 
 
 def _dimension(
@@ -191,12 +216,12 @@ def _dimension(
     before, after = match.string[: match.start()], match.string[match.end() :]
     dimension, _ = _unit(match["unit"] or match["late"] or match["first_unit"])
     is_aged = match["old"] or match["aged"] or (not is_caller and _AGED.search(before))
-    if dimension == "age":
+    is_ahead = hint == "notice" or _AHEAD.match(after) or _CANCELLED.search(before)
+    if dimension == "age" and not is_ahead:
         is_open = not is_caller and _OR_OLDER.search(match[0])
         is_meant = is_aged or is_open or (hint == "age" and _NO_NOUN.match(after))
         return "age" if is_meant else None
-    if dimension == "notice":
-        is_ahead = hint == "notice" or _AHEAD.match(after) or _CANCELLED.search(before)
+    if dimension in ("notice", "age"):
         # "Cancel up to 7 days before" may mean 7 days or more.
         is_unclear = (match["most"] or "").lower() == "up to"
         return "notice" if is_ahead and not (match["old"] or is_unclear) else None
@@ -212,8 +237,11 @@ def _dimension(
 
 def _band(match: re.Match[str], dimension: Dimension) -> Band:
     unit = match["unit"] or match["late"] or match["first_unit"]
-    size = _unit(unit)[1]
-    low = float(number_value(match["first"])) * _unit(match["first_unit"] or unit)[1]
+    first_size, size = (
+        each * (_YEAR_DAYS if (own, dimension) == ("age", "notice") else 1)
+        for own, each in map(_unit, (match["first_unit"] or unit, unit))
+    )
+    low = float(number_value(match["first"])) * first_size
     high = float(number_value(match["second"])) * size if match["second"] else low
     low, high = sorted((low, high))
     if match["short_of"] or (match["under"] and not match["second"]):
@@ -232,34 +260,28 @@ def _band(match: re.Match[str], dimension: Dimension) -> Band:
     return Band(dimension, min(low, high), high, match.start())
 
 
-def _dates(text: str) -> Iterator[tuple[Band, bool]]:
-    """Each date or month, or range of them, and whether it is a range."""
-    found = list(_DATE.finditer(text))
-    while found:
-        first = last = found.pop(0)
-        gap = text[first.end() : found[0].start()] if found else ""
-        is_between = gap == " and " and text[: first.start()].lower().endswith("between ")
-        if is_between or _UNTIL.fullmatch(gap):
-            last = found.pop(0)
-        # "3-7 August" and "August 3-7" name more days than the one beside the month.
-        low = _day(first, 1, is_sure=not re.search(rf"\d\w*{THROUGH}$", text[: first.start()]))
-        high = _day(last, 31, is_sure=not re.match(rf"{THROUGH}\d", text[last.end() :]))
-        yield Band("date", low, high, first.start()), last is not first
+def _dates(text: str) -> Iterator[tuple[Band, str, bool]]:
+    """Each date or month, or range of them, with its words and whether it is a range."""
+    for first, last in find_periods(text, DEFAULT_COUNTRY) if _MAY_HAVE_DATES.search(text) else ():
+        if first is last and isinstance(first, Holiday):
+            continue
+        opens, closes = (
+            [100 * span[at].month + span[at].day for span in map(end.span_in, _YEARS) if span]
+            for at, end in enumerate((first, last))
+        )
+        band = Band("date", min(opens), max(closes), first.start)
+        yield band, text[first.start : last.end], first is not last
 
 
-def _day(date: re.Match[str], otherwise: int, *, is_sure: bool) -> int:
-    written = re.sub(r"\D", "", date["before"] or date["after"] or "")
-    day = int(written) if written and is_sure and 1 <= int(written) <= 31 else otherwise
-    return 100 * month_number(date["month"]) + day
+def _seasons(text: str, *, is_caller: bool) -> list[Band]:
+    return [
+        Band("season", *_SEASONS[name.lower()][not is_caller], run.start())
+        for run in _IN_SEASON.finditer(text)
+        for name in _SEASON.findall(run[0])
+    ]
 
 
-def _is_date(text: str) -> bool:
-    return bool(_DATE.fullmatch(text.strip(" .:")))
-
-
-def _is_when(text: str, start: int) -> bool:
+def _is_when(written: str, before: str) -> bool:
     """Not "may I", somebody called April, or the month in which the caller paid."""
-    date, before = _DATE.match(text, start), text[:start]
-    is_dated = date and (date["part"] or date["before"] or date["after"])
-    is_plain = date and re.fullmatch(r"\w+(?:uary|ber)|july", date["month"], FLAGS)
-    return bool(is_dated or is_plain or _IN.search(before)) and not _NOT_WHEN.search(before)
+    is_plain = re.search(r"\d|uary|ber|july", written, FLAGS)
+    return bool(is_plain or _IN.search(before)) and not _NOT_WHEN.search(before)

@@ -13,7 +13,7 @@ from voicerag.text.holidays import Holiday, find_holidays, holiday_lists
 from voicerag.text.numerals import NUMBER_WORDS, ORDINAL, number_value, ordinal_value
 from voicerag.text.opening import CLOSED
 from voicerag.text.patterns import FLAGS, THROUGH, splice
-from voicerag.text.public_holidays import is_public_holiday
+from voicerag.text.public_holidays import REFERENCE_YEAR, is_public_holiday
 from voicerag.text.written_dates import (
     MONTH,
     WrittenDate,
@@ -23,10 +23,11 @@ from voicerag.text.written_dates import (
 )
 
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day|s|rs?)?\.?,? )?(?:the )?"
-_RANGE = re.compile(rf"\.?,?(?:{THROUGH}|(?P<both> and )){_WEEKDAY}", FLAGS)
+_PART_OF_MONTH = r"(?:(?:early|mid|late|end of)[- ])?"
+_RANGE = re.compile(rf"\.?,?(?:{THROUGH}|(?P<both> and )){_WEEKDAY}{_PART_OF_MONTH}", FLAGS)
 _LIST = re.compile(rf"(?:,? (?:and|or|&) |, ){_WEEKDAY}", FLAGS)
-_BETWEEN = re.compile(rf"\bbetween {_WEEKDAY}$", FLAGS)
-_MONTHS = re.compile(rf"\b({MONTH}){THROUGH}({MONTH})(?!\.? \d)", FLAGS)
+_BETWEEN = re.compile(rf"\bbetween {_WEEKDAY}{_PART_OF_MONTH}$", FLAGS)
+_MONTH = re.compile(rf"\b{MONTH}", FLAGS)
 _YEARS_TO_A_LEAP_DAY = 9
 _LEAD_IN = re.compile(rf"\b(?:(?:this|next) )?{_WEEKDAY}$", FLAGS)
 _DAY_NAME = rf"(?:{'|'.join(DAY_NAMES)})"
@@ -62,7 +63,7 @@ _REOPENING = re.compile(rf"\b(?:until|till|through|re-?open(?:s|ing)?(?: on)?) {
 # "Closed until March 9" means the nearest March 9. Once that has passed, the notice is stale.
 _HALF_A_YEAR = timedelta(days=183)
 # For when only the place of a date in its text matters.
-ANY_DAY = date(2000, 1, 1)
+ANY_DAY = date(REFERENCE_YEAR, 1, 1)
 
 _Named = WrittenDate | Holiday
 
@@ -216,13 +217,23 @@ def _occurrences(opening: _Named, closing: _Named, years: range) -> Iterator[tup
             yield first[0], last
 
 
-@lru_cache(maxsize=4096)
 def _periods(text: str, country: str) -> tuple[tuple[_Named, _Named], ...]:
+    """Without any month that stands alone, as the verb "may" does."""
+    return tuple(
+        (first, last)
+        for first, last in find_periods(text, country)
+        if first is not last or not _MONTH.fullmatch(text, first.start, first.end)
+    )
+
+
+@lru_cache(maxsize=4096)
+def find_periods(text: str, country: str) -> tuple[tuple[_Named, _Named], ...]:
+    """The two ends of each range. A date, a holiday or a month alone is both."""
     written = find_written_dates(text, day_first=puts_day_first(country))
     named: list[_Named] = [*written, *find_holidays(text, country)]
-    for run in _MONTHS.finditer(text):
-        if not any(other.start < run.end() and run.start() < other.end for other in named):
-            named += [WrittenDate(None, month_number(run[n]), None, *run.span(n)) for n in (1, 2)]
+    for month in _MONTH.finditer(text):
+        if not any(other.start <= month.start() < other.end for other in named):
+            named.append(WrittenDate(None, month_number(month[0]), None, *month.span()))
     named.sort(key=lambda one: one.start)
     periods: list[tuple[_Named, _Named]] = []
     for one in reversed(named):

@@ -1,10 +1,10 @@
 """A country's public holidays, and the days on which they are observed."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from holidays import PUBLIC, country_holidays
 
@@ -29,24 +29,16 @@ def public_holidays(country: str, year: int) -> tuple[PublicHoliday, ...]:
     The national list alone is short of much: Britain's has no Easter Monday.
     """
     kept = {*listed_holidays(country, year)}
-    for name, region in _kept_by_most(country).items():
-        kept.update(one for one in listed_holidays(region, year) if one.name == name)
-    return tuple(sorted(kept))
-
-
-@cache
-def _kept_by_most(country: str) -> dict[str, str]:
-    """Each holiday that most regions keep, with the plainest of them, which stands for all."""
-    codes = () if "-" in country else country_holidays(country).subdivisions
-    regions = defaultdict(list)
-    for region in (f"{country}-{code}" for code in codes):
-        for one in listed_holidays(region, REFERENCE_YEAR):
-            regions[one].append(region)
-    return {
-        one.name: min(alike, key=lambda region: len(listed_holidays(region, REFERENCE_YEAR)))
-        for one, alike in regions.items()
-        if 2 * len(alike) > len(codes)
+    # To list fifty states takes 100 ms, which is spared where they add nothing in one year.
+    usual = REFERENCE_YEAR
+    regions_add = year == usual or {*public_holidays(country, usual)} != {
+        *listed_holidays(country, usual)
     }
+    if "-" not in country and regions_add:
+        regions = country_holidays(country).subdivisions
+        counts = Counter(one for r in regions for one in listed_holidays(f"{country}-{r}", year))
+        kept |= {holiday for holiday, count in counts.items() if 2 * count > len(regions)}
+    return tuple(sorted(kept))
 
 
 @lru_cache(maxsize=256)

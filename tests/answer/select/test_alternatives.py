@@ -5,9 +5,11 @@ import pytest
 from tests.fakes import PLAIN_HEADS, FakeEmbedder, FakeJudge
 from tests.indexes import index_of, question_of
 from voicerag.answer.select.alternatives import out_of_band
+from voicerag.answer.select.question import Question
 from voicerag.answer.select.rows import narrowed
 from voicerag.answer.select.selection import Selector
 from voicerag.budget import Budget
+from voicerag.index.places import Places
 from voicerag.settings import Settings
 
 FARES = """# Ferry
@@ -49,7 +51,7 @@ def select(page, *turns):
         (("My kids are 3 and 9.",), "14"),
         (("She's 9.", "And for adults?"), "149"),
         (("She's 9.", "And for adults?", "Is that each way?"), "149"),
-        (("What is it for 2 adults and a 9-year-old?",), "149"),
+        (("What is it for 2 adults and a 9-year-old?",), "49"),
         (("I'm 70 and I'm bringing my grandson.",), "149"),
         (("What is the fare with a 9-pound bag?",), "149"),
     ],
@@ -107,3 +109,43 @@ def test_a_site_named_earlier_is_not_asked_about():
 
 def test_two_sites_named_earlier_are_asked_about():
     assert select(BRANCHES, "Is Mill Road near Northgate?", "Are you open on Sunday?").options
+
+
+SEASONS = "In winter a pitch is $18. In summer a pitch is $30."
+HALL = "| Guests | Price |\n|-|-|\n| 1-30 | $18 |\n| 31-80 | $30 |"
+NOTICE = "With over a month's notice we keep $30. With under a week's notice we keep $18."
+
+
+@pytest.mark.parametrize(
+    ("page", "turn", "prices"),
+    [
+        (SEASONS, "We'd come in February.", "18"),
+        (SEASONS, "We'd come in April.", "18 30"),
+        ("May to October: $30.\n\nNovember to April: $18.", "We'd come this winter.", "18"),
+        (
+            "It is $30 from Easter to mid-September. It is $18 from October to February.",
+            "In June?",
+            "30",
+        ),
+        ("It is $30 from May to August. The rest of the year it is $18.", "In March?", "18"),
+        ("It is $30 from May to August. The rest of the year it is $18.", "In June?", "30"),
+        (HALL, "There'd be 12 of us.", "18"),
+        (NOTICE, "What if I cancel the day before?", "18"),
+        (NOTICE, "What if I cancel 3 months ahead?", "30"),
+        ("- Adults: $30\n- Children (5-15): $18", "She's 7.", "18"),
+        ("- Adults: $30\n- Children (5-15): $18", "She's 3.", "18 30"),
+    ],
+)
+def test_the_callers_value_chooses_the_price(page, turn, prices):
+    assert [each for each in ("18", "30") if f"${each}" in left(page, turn)] == prices.split()
+
+
+def test_january_is_summer_in_australia():
+    question = Question.of("Is there a pitch in January?", Places((), "AU"))
+    kept = [fact for fact in index_of(a=SEASONS).facts if not out_of_band(question, fact)]
+    assert [fact.sentence for fact in kept] == ["In summer a pitch is $30."]
+
+
+def test_a_party_hears_the_price_for_each_of_them():
+    said = select(FARES, "What is the ferry fare for 2 adults and a 9-year-old?").evidence.text
+    assert "$9" in said and "$4" in said and "$1" not in said

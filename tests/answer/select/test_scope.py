@@ -27,7 +27,7 @@ def scope(text):
 
 def fault(query, text):
     fact = facts_of(index_of(a=text).passages, PLACES)[-1]
-    return disagreement(Question.of(query, PLACES), fact, "US")
+    return disagreement(Question.of(query, PLACES), fact)
 
 
 @pytest.mark.parametrize(

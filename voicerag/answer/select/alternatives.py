@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from voicerag.answer.select.question import Question
-from voicerag.index.bands import Option
+from voicerag.index.bands import PRICED, Option
 from voicerag.index.facts import Fact
 from voicerag.index.speakable import Sentence, row_of
 from voicerag.text.bands import Dimension
@@ -19,6 +19,12 @@ def out_of_band(question: Question, fact: Fact) -> str | None:
     """Why the fact is ruled out, if it is for another age, date or the like."""
     found = (_ruled_out(own, rivals, question) for own, rivals in fact.rivalries)
     return next((f"another {dimension}" for dimension in found if dimension), None)
+
+
+def is_in_band(question: Question, fact: Fact) -> bool:
+    """Whether the fact has a band of its own, which holds a value that the caller gave."""
+    verdicts = (_verdicts(own, question) for own, _ in fact.rivalries if own.positions)
+    return any(each and all(each.values()) for each in verdicts)
 
 
 def without_other_bands(fact: Fact, question: Question) -> Sentence:
@@ -56,9 +62,13 @@ def _verdicts(option: Option, question: Question) -> dict[Dimension, bool]:
 
 def _is_alternative(own: Option, other: Option, question: Question) -> bool:
     """The rink's season is no alternative to the pool's, for a caller who asks about the pool."""
-    if own.family != other.family or (own.family == "prose" and not own.stems & other.stems):
+    families, shared = {own.family, other.family}, own.stems & other.stems
+    # "Under 4s go free" may stand in prose beside a list of prices.
+    if len(families) > 1 and not ("prose" in families and PRICED in shared):
         return False
-    if other.subject and other.subject <= own.stems and own.family == "prose":
+    if families == {"prose"} and not shared:
+        return False
+    if other.subject and other.subject <= own.stems and families == {"prose"}:
         return True
     asked = question.stems.union(content_stems(" ".join(question.earlier)))
     return not asked & own.subject - other.stems

@@ -59,8 +59,7 @@ def screen(
     for hit in hits:
         if (key := id(hit.passage.section)) not in faults_by_section:
             faults_by_section[key] = [
-                disagreement(question, fact, index.places.country) or out_of_band(question, fact)
-                for fact in hit.facts
+                disagreement(question, fact) or out_of_band(question, fact) for fact in hit.facts
             ]
         faults = faults_by_section[key]
         nearest = max(hit.passage.span, key=lambda position: hit.closeness[position])

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from voicerag.answer.select.alternatives import is_in_band
 from voicerag.answer.select.listing import entries_asked, list_at, parts_of_list
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.rows import narrowed
@@ -15,6 +16,7 @@ from voicerag.text.sentences import split_sentences
 # A further sentence is said if it is this likely to be wanted and the reply stays this short.
 _WORTH_SAYING = ((0.4, 55), (0.12, 42), (0.04, 30))
 _LONGEST_JOINED_WORDS = 60
+_MOST_PRICES = 4
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ def cut(
     if week := week_of(question, passage, best, admitted):
         said = with_like_days_joined([section[position] for position in week])
         return Excerpt(as_reply(passage, week, said), week[-1], is_timetable=True)
+    if party := _for_each_of_party(question, hit, best, admitted):
+        return _excerpt(question, hit, {*passage.lead_in(best), *party}, best, admitted)
     if (listed := list_at(passage, best)) is None:
         positions = _with_marked(passage, {*needed_with(passage, best)}, chances, admitted)
         return _excerpt(question, hit, positions, best, admitted)
@@ -59,6 +63,18 @@ def joined(first: Excerpt, second: Excerpt) -> Excerpt:
         return first
     rest = tuple(part for part in first.rest if part not in text)
     return Excerpt(text, first.position, rest)
+
+
+def _for_each_of_party(
+    question: Question, hit: Hit, best: int, admitted: Sequence[int]
+) -> list[int]:
+    """For people of several ages, the price of each: the parts of their total."""
+    if not hit.facts[best].rivalries or len(question.circumstances.get("age", ())) < 2:
+        return []
+    block = hit.passage.block_at(best)
+    near = [at for at in admitted if at in block or not hit.passage.section[at].is_entry]
+    theirs = [at for at in near if is_in_band(question, hit.facts[at])]
+    return theirs if best in theirs and 1 < len(theirs) <= _MOST_PRICES else []
 
 
 def _with_marked(

@@ -6,10 +6,10 @@ from datetime import date
 from functools import cached_property
 
 from voicerag.answer.records import Evidence
-from voicerag.answer.select.circumstances import circumstances
+from voicerag.answer.select.circumstances import Circumstances, circumstances, with_seasons
 from voicerag.index.facts import Scope
 from voicerag.index.places import Places
-from voicerag.text.bands import Band, Dimension, find_values
+from voicerag.text.bands import Band, find_values
 from voicerag.text.opening import OPENING
 from voicerag.text.public_holidays import is_public_holiday
 from voicerag.text.words import content_stems
@@ -28,6 +28,7 @@ class Question:
     day: date | None
     scope: Scope
     stems: frozenset[str]
+    country: str
     possible_days: tuple[date, ...] = ()
     earlier: tuple[str, ...] = ()
     last_answer: Evidence | None = None
@@ -38,7 +39,7 @@ class Question:
         return bool(OPENING.search(self.text))
 
     @cached_property
-    def circumstances(self) -> Mapping[Dimension, tuple[Band, ...]]:
+    def circumstances(self) -> Circumstances:
         """The age, date and so on that the caller has given, in this turn or before."""
         held = circumstances((*self.earlier, self.text))
         if self.day:
@@ -50,7 +51,7 @@ class Question:
             elif self.is_about_hours:
                 day = 100 * self.day.month + self.day.day
                 held["date"] = (Band("date", day, day),)
-        return held
+        return with_seasons(held, self.country)
 
     @classmethod
     def of(
@@ -67,4 +68,4 @@ class Question:
             w: weight for w, weight in (others or {}).items() if w and w != text
         }
         stems = frozenset(content_stems(text))
-        return cls(text, wordings, day, scope, stems)
+        return cls(text, wordings, day, scope, stems, places.country)

@@ -20,7 +20,7 @@ _EXCEPTED = re.compile(r"\b(?:except|excluding|but|other than|apart from)\b(.*)"
 _IN_MONTH = re.compile(rf"\b(?:in|during|from) ({'|'.join(MONTH_NAMES)})\b", re.IGNORECASE)
 
 
-def disagreement(question: Question, fact: Fact, country: str) -> str | None:
+def disagreement(question: Question, fact: Fact) -> str | None:
     """Why this fact cannot answer, if its scope rules it out."""
     asked, stated = question.scope, fact.scope
     if asked.days and stated.days and not asked.days & stated.days:
@@ -31,12 +31,12 @@ def disagreement(question: Question, fact: Fact, country: str) -> str | None:
         return "a holiday"
     if asked.holidays and not asked.holidays & stated.holidays:
         about_hours = stated.days or stated.holidays or question.is_about_hours
-        if about_hours and not _speaks_for(asked.holidays, fact.text, country):
+        if about_hours and not _speaks_for(asked.holidays, fact.text, question.country):
             return "not that holiday"
     is_elsewhere = asked.places and stated.places and not asked.places & stated.places
     if is_elsewhere and not _SPEAKS_FOR_OTHERS.search(fact.sentence):
         return "another place"
-    return "another month" if _is_out_of_season(question, fact.sentence, country) else None
+    return "another month" if _is_out_of_season(question, fact.sentence) else None
 
 
 def _speaks_for(holidays: frozenset[date], text: str, country: str) -> bool:
@@ -48,12 +48,12 @@ def _speaks_for(holidays: frozenset[date], text: str, country: str) -> bool:
     )
 
 
-def _is_out_of_season(question: Question, sentence: str, country: str) -> bool:
+def _is_out_of_season(question: Question, sentence: str) -> bool:
     """Hours for June to August are no answer about January."""
     month = _IN_MONTH.search(question.text) if question.is_about_hours else None
     if not (month and _IN_MONTH.search(sentence)) or month[1].lower() in sentence.lower():
         return False
-    return not Dates.of(sentence, country).covers(
+    return not Dates.of(sentence, question.country).covers(
         date(question.today.year, month_number(month[1]), 15)
     )
 
