@@ -110,7 +110,9 @@ class Engine(AbstractContextManager["Engine"]):
 
     def _swap(self, settings: Settings, folder: Folder) -> None:
         """All is built before anything is swapped, so a failure leaves what was there."""
-        self.snapshot = build_snapshot(settings, folder, self.models, self.snapshot)
+        snapshot = build_snapshot(settings, folder, self.models, self.snapshot)
+        snapshot.expectations.prompt_after("Ready?")  # Or the next caller would wait for its lists.
+        self.snapshot = snapshot
 
     def _store(self, request: Request) -> None:
         self.requests.add(request, deliver=self._deliverer is not None)

@@ -1,94 +1,87 @@
-"""Time and memory to index 1,000 to 10,000 paragraphs, and what one edit embeds again.
+"""What a large website costs: its first index, a later start, and one page's edit going live.
 
-python -m scripts.benchmarks.indexing
+python -m scripts.benchmarks.indexing [PASSAGES]
 """
 
-import random
 import resource
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
-from voicerag.bundled import SAMPLE_KB
-from voicerag.documents.folder import read_folder
-from voicerag.index.index import build_index
+from scripts.benchmarks.large_site import write_site
+from voicerag.engine import Engine
 from voicerag.inference.embedder import load_embedder
 from voicerag.inference.interfaces import Vectors
 from voicerag.settings import Settings
-from voicerag.text.words import words
+from voicerag.settings.models import ModelSettings
+from voicerag.shared_models import Models
 
-_PARAGRAPHS_A_DOCUMENT = 20
-_SIZES = (1_000, 2_500, 5_000, 10_000)
+_NEW = "Our new sauna costs $7 an hour."
+_PATIENCE_S = 120
 
 
 class _CountingEmbedder:
     def __init__(self) -> None:
-        self._embedder = load_embedder(Settings().models)
-        self.identity = self._embedder.identity
-        self.count = 0
-
-    def knows(self, word: str) -> bool:
-        return False
+        self._embedder = load_embedder(ModelSettings())
+        self.identity, self.knows = self._embedder.identity, self._embedder.knows
+        self.count, self.cpu_s = 0, 0.0
 
     def embed(self, texts: Sequence[str]) -> Vectors:
+        started_s = time.process_time()
+        vectors = self._embedder.embed(texts)
         self.count += len(texts)
-        return self._embedder.embed(texts)
+        self.cpu_s += time.process_time() - started_s
+        return vectors
 
 
-def _write_documents(kb: Path, paragraphs: int) -> None:
-    """Two sentences a paragraph, of the sample's words at random, so that none repeats."""
-    vocabulary = words(" ".join(path.read_text("utf-8") for path in sorted(SAMPLE_KB.glob("*.md"))))
-    chance = random.Random(0)
-
-    def sentence() -> str:
-        return " ".join(chance.choices(vocabulary, k=chance.randint(8, 18))).capitalize() + "."
-
-    kb.mkdir()
-    for number in range(paragraphs // _PARAGRAPHS_A_DOCUMENT):
-        body = "\n\n".join(f"{sentence()} {sentence()}" for _ in range(_PARAGRAPHS_A_DOCUMENT))
-        (kb / f"{number}.md").write_text(f"# Topic {number}\n\n{body}\n", "utf-8")
-
-
-def _peak_mb() -> float:
+@contextmanager
+def _row(name: str, embedder: _CountingEmbedder) -> Iterator[None]:
+    embedder.count, embedder.cpu_s = 0, 0
+    wall_s, cpu_s = time.perf_counter(), time.process_time()
+    yield
+    wall_s, cpu_s = time.perf_counter() - wall_s, time.process_time() - cpu_s
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (1e6 if sys.platform == "darwin" else 1e3)
+    peak_mb = peak / (1e6 if sys.platform == "darwin" else 1e3)
+    embedding = f"{embedder.cpu_s:.1f} s | {embedder.count:,}"
+    print(
+        f"| {name} | {wall_s:.1f} s | {cpu_s:.1f} s | {embedding} | {peak_mb:.0f} MB |", flush=True
+    )
 
 
-def _measure(paragraphs: int) -> str:
-    embedder = _CountingEmbedder()
-    with TemporaryDirectory() as scratch:
-        kb, cache = Path(scratch, "kb"), Path(scratch, "cache")
-        _write_documents(kb, paragraphs)
-
-        def index() -> tuple[float, int]:
-            embedder.count, started_s = 0, time.perf_counter()
-            build_index(read_folder(kb, cache).documents, embedder, cache)
-            return time.perf_counter() - started_s, embedder.count
-
-        before_mb = _peak_mb()
-        cold_s, texts = index()
-        grown_mb = _peak_mb() - before_mb
-        warm_s, _ = index()
-        with (kb / "0.md").open("a", encoding="utf-8") as document:
-            document.write("\nThis paragraph is new. So is its second sentence.\n")
-        edit_s, again = index()
-    cells = f"{texts:,} | {cold_s:.1f} s | {grown_mb:.0f} MB | {warm_s:.1f} s | {edit_s:.1f} s"
-    return f"| {paragraphs:,} | {cells} | {again} |"
+def _start(scratch: Path, is_first: bool) -> int:
+    """The models come from the user's cache, and all that is derived goes to an empty one."""
+    kb, embedder = scratch / "kb", _CountingEmbedder()
+    models = Models(Settings(), embedder=embedder)
+    settings = Settings(models=ModelSettings(cache=scratch / "cache")).forcing("read")
+    with _row("first start" if is_first else "later start", embedder):
+        engine = Engine(kb, settings, models=models, keep_requests=False)
+    if not is_first:
+        with engine.reloader.watching(), _row("an edit, from saved to live", embedder):
+            page, before = kb / "page-7.html", engine.snapshot
+            page.write_text(page.read_text("utf-8").replace("</main>", f"<p>{_NEW}</p></main>"))
+            give_up_s = time.monotonic() + _PATIENCE_S
+            while engine.snapshot is before and time.monotonic() < give_up_s:
+                time.sleep(0.02)
+        if not any(_NEW in passage.text for passage in engine.index.passages):
+            raise SystemExit("The edit did not go live.")
+    return len(engine.index.passages)
 
 
-def main(paragraphs: Annotated[list[int] | None, typer.Argument()] = None) -> None:
-    print("| paragraphs | texts | cold | added memory | warm | after an edit | re-embedded |")
-    print("| --- " * 7 + "|")
-    # A process a size, so that each has its own peak.
-    with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as processes:
-        for row in processes.map(_measure, paragraphs or _SIZES):
-            print(row, flush=True)
+def main(passages: Annotated[int, typer.Argument()] = 5000) -> None:
+    print("| | time | CPU | of which embedding | texts embedded | peak memory |")
+    print("| --- " * 6 + "|", flush=True)
+    # A process a start, so that nothing is remembered but what is on disk.
+    with TemporaryDirectory() as scratch, ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        write_site(Path(scratch, "kb"), passages)
+        found, _ = pool.map(_start, [Path(scratch)] * 2, (True, False))
+    print(f"\n{found:,} passages")
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ def test_the_cache_spares_parsing_but_never_outlives_the_file(tmp_path, monkeypa
     with monkeypatch.context() as patch:
         patch.delattr(parse_cache, "read_contents")
         assert read_folder(kb, cache).documents == cold
-    next(cache.rglob("*.json")).write_text("{")
+    next((cache / "documents").iterdir()).write_text("{")
     assert read_folder(kb, cache).documents == cold
     fill(kb, "a.md", text="New.")
     assert read_folder(kb, cache).documents[0].blocks == (Paragraph("New."),)

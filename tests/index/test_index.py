@@ -2,7 +2,8 @@ import pytest
 
 from tests.fakes import FakeEmbedder
 from tests.indexes import documents_of, index_of
-from voicerag.index.index import build_index, described
+from voicerag.index.index import build_index
+from voicerag.index.pages import described
 
 POOL = "# Pool\nThe pool is heated. It opens at noon.\n\nWe accept Visa at the pool."
 

@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 import numpy as np
 import pytest
 
@@ -56,38 +53,31 @@ def test_interrupted_indexing_resumes_with_its_bar_off_standard_output(tmp_path,
     assert capsys.readouterr().out == ""
 
 
-def embedded_on(day, texts, cache, monkeypatch):
-    monkeypatch.setattr(vectors, "_today", lambda: day)
+def embedded(texts, cache):
     cached_vectors(texts, embedder := FakeEmbedder(), cache)
     return embedder.embedded
 
 
-def test_the_longest_unused_vectors_make_room(tmp_path, monkeypatch):
+def test_the_oldest_vectors_make_room_unless_they_are_asked_for(tmp_path, monkeypatch):
     monkeypatch.setattr(vectors, "MOST_VECTORS", 3)
-    for day, text in enumerate(["used again", "stale", "recent", "used again", "new"]):
-        embedded_on(10 * day, [text], tmp_path, monkeypatch)
+    embedded(["used again", "stale", "recent"], tmp_path)
+    embedded(["used again", "new"], tmp_path)
     texts = ["used again", "stale", "recent", "new"]
-    assert embedded_on(40, texts, tmp_path, monkeypatch) == ["stale"]
-    # All four are in use now, so none evicts another.
-    assert embedded_on(41, texts, tmp_path, monkeypatch) == []
+    assert embedded(texts, tmp_path) == ["stale"]
+    assert embedded(texts, tmp_path) == []
+
+
+def test_a_phrase_does_not_evict_a_site_that_is_over_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(vectors, "MOST_VECTORS", 3)
+    embedded(site := list("abcdefgh"), tmp_path)
+    embedded(["phrase"], tmp_path)
+    assert embedded(site, tmp_path) == ["a"]
 
 
 def test_the_file_stops_growing(tmp_path, monkeypatch):
     monkeypatch.setattr(vectors, "MOST_VECTORS", 50)
     sizes = []
-    for day in range(0, 60, 2):
-        embedded_on(day, [f"text {day} {number}" for number in range(50)], tmp_path, monkeypatch)
+    for day in range(15):
+        embedded([f"text {day} {number}" for number in range(50)], tmp_path)
         sizes.append((tmp_path / "vectors-v1.sqlite").stat().st_size)
     assert sizes[-1] < 1.1 * sizes[2]
-
-
-def test_vectors_that_an_earlier_voicerag_adds_are_pruned_first(tmp_path, monkeypatch):
-    monkeypatch.setattr(vectors, "MOST_VECTORS", 2)
-    embedded_on(10, ["kept"], tmp_path, monkeypatch)
-    with closing(sqlite3.connect(tmp_path / "vectors-v1.sqlite")) as store, store:
-        store.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?)", (b"key", b"vector"))
-    embedded_on(20, ["new"], tmp_path, monkeypatch)
-    with closing(sqlite3.connect(tmp_path / "vectors-v1.sqlite")) as store:
-        keys = [key for (key,) in store.execute("SELECT key FROM vectors")]
-    assert len(keys) == 2
-    assert b"key" not in keys

@@ -50,13 +50,10 @@ def build_snapshot(
 ) -> Snapshot:
     """`earlier` only saves work: the result is the same without it."""
     cache, embedder = cache_folder(settings.models), models.embedder
-    if earlier and (earlier.folder.documents, earlier.settings.country) == (
-        folder.documents,
-        settings.country,
-    ):
-        index = earlier.index
-    else:
-        index = build_index(folder.documents, embedder, cache, settings.country)
+    index = earlier.index if earlier else None
+    has_same_documents = earlier is not None and earlier.folder.documents == folder.documents
+    if not (index and has_same_documents and index.places.country == settings.country):
+        index = build_index(folder.documents, embedder, cache, settings.country, index)
     phrases = PhraseCache(embedder, cache)
     router = Router(settings, models, phrases)
     return Snapshot(

@@ -148,7 +148,7 @@ def read_file(path: Path, stamp: Stamp, cache: Path | None) -> Reading:
             data = with_linked_styles(data, path.parent)
         if cache is None:
             return Reading(stamp, read_contents(data, suffix))
-        return Reading(stamp, cached_contents(path, data, cache / _PARSED))
+        return Reading(stamp, cached_contents(data, suffix, cache / _PARSED))
     except NotADocument:
         return Reading(stamp)
     except Unreadable as error:

@@ -45,9 +45,16 @@ class Places:
         return frozenset(name for name in self.names if name.lower() in found)
 
 
-def find_places(passages: Iterable[Passage], country: str = DEFAULT_COUNTRY) -> Places:
-    """A site is a name that goes with a word like "branch", or heads opening hours, and that
-    the text uses as a place. One site alone needs no telling apart."""
+@dataclass(frozen=True)
+class PlaceClues:
+    """How often one document uses each word or name in these ways."""
+
+    called_site: Counter[str]
+    used_as_place: Counter[str]
+    lower_case: Counter[str]
+
+
+def place_clues(passages: Iterable[Passage]) -> PlaceClues:
     called_site: Counter[str] = Counter()
     used_as_place: Counter[str] = Counter()
     lower_case: Counter[str] = Counter()
@@ -65,6 +72,17 @@ def find_places(passages: Iterable[Passage], country: str = DEFAULT_COUNTRY) -> 
             headed = _NAMED_SITE.fullmatch(heading)
             called_site[headed[1] if headed else heading] += 1
             used_as_place[headed[1] if headed else ""] += 1
+    return PlaceClues(called_site, used_as_place, lower_case)
+
+
+def find_places(documents: Iterable[PlaceClues], country: str = DEFAULT_COUNTRY) -> Places:
+    """A site is a name that goes with a word like "branch", or heads opening hours, and that
+    the text uses as a place. One site alone needs no telling apart."""
+    called_site, used_as_place, lower_case = Counter[str](), Counter[str](), Counter[str]()
+    for clues in documents:
+        called_site.update(clues.called_site)
+        used_as_place.update(clues.used_as_place)
+        lower_case.update(clues.lower_case)
     names = tuple(
         name
         for name in called_site

@@ -3,15 +3,13 @@
 import hashlib
 import logging
 import sqlite3
-import time
 from collections.abc import Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
 from voicerag.inference.interfaces import Embedder, Vectors
-from voicerag.models.cache_entry import DAY_S
 
 # About 200 MB.
 MOST_VECTORS = 100_000
@@ -38,67 +36,38 @@ def cached_vectors(
 
 
 def _through(database: str, texts: Sequence[str], embedder: Embedder, title: str) -> Vectors:
-    keys = [hashlib.sha256(f"{embedder.identity}\0{text}".encode()).digest()[:16] for text in texts]
+    keys = {t: hashlib.sha256(f"{embedder.identity}\0{t}".encode()).digest()[:16] for t in texts}
+    found: dict[str, Vectors] = {}
     with closing(sqlite3.connect(database, timeout=30)) as store:
         store.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
-        # First, so that another process that is pruning spares them.
-        _mark_used(store, keys)
-
-        def stored(key: bytes) -> bytes:
-            row = store.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchone()
-            return row[0] if row else b""
-
-        missing = [
-            pair for pair in dict(zip(keys, texts, strict=True)).items() if not stored(pair[0])
-        ]
+        with store:
+            store.execute("BEGIN")  # Or each look-up takes the file's lock anew.
+            for text, key in keys.items():
+                for (vector,) in store.execute("SELECT vector FROM vectors WHERE key = ?", (key,)):
+                    found[text] = np.frombuffer(vector, np.float32)
+        missing = [text for text in keys if text not in found]
         for batch in _batches(missing, title):
-            made = embedder.embed([text for _, text in batch])
-            rows = [(key, row.tobytes()) for (key, _), row in zip(batch, made, strict=True)]
+            found.update(zip(batch, embedder.embed(batch), strict=True))
+            rows = [(keys[text], found[text].tobytes()) for text in batch]
             with store:
                 store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
-        vectors = np.empty((len(keys), len(stored(keys[0])) // 4), dtype=np.float32)
-        for row, key in zip(vectors, keys, strict=True):
-            row[:] = np.frombuffer(stored(key), dtype=np.float32)
         if missing:
-            _prune(store)
-        return vectors
+            _make_room(store, len(missing), set(keys.values()))
+    return np.array([found[text] for text in texts], np.float32)
 
 
-def _today() -> int:
-    return int(time.time() // DAY_S)
+def _make_room(store: sqlite3.Connection, added: int, in_use: set[bytes]) -> None:
+    """The oldest go, but no more than were added, so a few phrases cannot evict a whole site."""
+    excess = min(added, store.execute("SELECT count(*) FROM vectors").fetchone()[0] - MOST_VECTORS)
+    if excess > 0:
+        oldest_first = store.execute("SELECT key FROM vectors ORDER BY rowid").fetchall()
+        unused = [row for row in oldest_first if row[0] not in in_use]
+        with store:
+            store.executemany("DELETE FROM vectors WHERE key = ?", unused[:excess])
 
 
-def _mark_used(store: sqlite3.Connection, keys: list[bytes]) -> None:
-    """In a table of its own, so that an earlier voicerag can still share the file."""
-    today = _today()
-    with suppress(sqlite3.OperationalError), store:  # A read-only cache still serves.
-        store.execute("CREATE TABLE IF NOT EXISTS uses (key BLOB PRIMARY KEY, day) WITHOUT ROWID")
-        store.executemany(
-            "INSERT INTO uses VALUES (?, ?) "
-            "ON CONFLICT (key) DO UPDATE SET day = excluded.day WHERE day != excluded.day",
-            ((key, today) for key in keys),
-        )
-
-
-def _prune(store: sqlite3.Connection) -> None:
-    """The longest unused go first, but none used since yesterday. SQLite reuses their space."""
-    excess = store.execute("SELECT count(*) FROM vectors").fetchone()[0] - MOST_VECTORS
-    if excess <= 0:
-        return
-    with store:
-        store.execute(
-            "DELETE FROM vectors WHERE key IN (SELECT key FROM vectors LEFT JOIN uses USING (key) "
-            "WHERE ifnull(day, 0) < ? ORDER BY day LIMIT ?)",
-            (_today() - 1, excess),
-        )
-        store.execute(
-            "DELETE FROM uses WHERE day < ? AND key NOT IN (SELECT key FROM vectors)",
-            (_today() - 1,),
-        )
-
-
-def _batches(items: list[tuple[bytes, str]], title: str) -> Iterable[list[tuple[bytes, str]]]:
-    batches = [items[start : start + _BATCH_TEXTS] for start in range(0, len(items), _BATCH_TEXTS)]
+def _batches(texts: list[str], title: str) -> Iterable[list[str]]:
+    batches = [texts[start : start + _BATCH_TEXTS] for start in range(0, len(texts), _BATCH_TEXTS)]
     if len(batches) < _BATCHES_WORTH_A_BAR:
         return batches
     from rich.console import Console

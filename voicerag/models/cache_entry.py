@@ -3,7 +3,6 @@
 import hashlib
 import os
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
@@ -11,11 +10,6 @@ from uuid import uuid4
 _DIGEST_BYTES = 32
 DAY_S = 86_400
 FOLDER_BYTES = 200_000_000
-
-
-def code_digest(sources: Iterable[Path]) -> str:
-    """For an entry's key: what was made holds only as long as the code that made it."""
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 
 def keep(entry: Path, data: bytes) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from llama_cpp import Llama
 
 from scripts.benchmarks.latency.paragraphs import paragraphs_in
-from voicerag.index.index import described
+from voicerag.index.pages import described
 from voicerag.index.passages import Passage
 from voicerag.index.vectors import cached_vectors
 from voicerag.inference.embedder import load_embedder
