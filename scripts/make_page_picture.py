@@ -36,7 +36,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         laptop = _photograph(browser, url, 800, "light", LAPTOP_QUESTIONS)
         phone = _photograph(browser, url, 390, "dark", PHONE_QUESTIONS)
-    _save_small(_side_by_side(laptop, phone))
+    save_small(side_by_side(laptop, phone), PICTURE)
 
 
 def _photograph(
@@ -63,7 +63,7 @@ def _photograph(
     return Image.open(io.BytesIO(page.screenshot()))
 
 
-def _side_by_side(*screens: Image.Image) -> Image.Image:
+def side_by_side(*screens: Image.Image) -> Image.Image:
     gap, left = round(_GAP * _SCALE), 0
     sheet = Image.new("RGBA", (sum(s.width + gap for s in screens) - gap, screens[0].height))
     for screen in screens:
@@ -75,12 +75,12 @@ def _side_by_side(*screens: Image.Image) -> Image.Image:
     return sheet
 
 
-def _save_small(picture: Image.Image) -> None:
+def save_small(picture: Image.Image, path: Path) -> None:
     # Quantising with the alpha channel would merge the page's near whites.
     small = picture.convert("RGB").quantize(_COLOURS)
     small.putpalette([*(small.getpalette() or ()), 255, 255, 255])
     small.paste(_COLOURS, mask=ImageOps.invert(picture.getchannel("A")))
-    small.save(PICTURE, optimize=True, transparency=_COLOURS)
+    small.save(path, optimize=True, transparency=_COLOURS)
 
 
 if __name__ == "__main__":

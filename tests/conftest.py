@@ -11,3 +11,11 @@ settings.load_profile("seeded")
 def private_data_folder(tmp_path_factory, monkeypatch):
     """Keep tests away from the developer's own journal and requests."""
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture
+def mailbox():
+    from tests.mail import mail_server
+
+    with mail_server() as mailbox:
+        yield mailbox

@@ -5,6 +5,7 @@ from voicerag.cli import build_app
 from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
 from voicerag.settings.load import load_settings
+from voicerag.settings.requests import notification_service
 
 PAGE = """<title>{} | Elm Pool</title><main><h1>{}</h1><p>{}</p></main>
 <footer><p>4 Mill Lane, Oakham LE15 6AB</p><p>01572 722577</p>
@@ -77,9 +78,21 @@ def test_without_a_terminal_the_proposals_are_comments(site):
 
 def test_on_a_terminal_each_is_confirmed_corrected_or_left_out(site, monkeypatch):
     monkeypatch.setattr("voicerag.cli.init.has_terminal", lambda: True)
-    shown = init(site, 'The "Elm" Pool\nUK\nGB\n-' + "\n" * 8).stdout
+    shown = init(site, 'The "Elm" Pool\nUK\nGB\n-' + "\n" * 9).stdout
     settings = load_settings(site)
     assert (settings.name, settings.country, settings.about.address) == ('The "Elm" Pool', "GB", "")
     assert settings.contact == "You can call us at 01572 722577."
     assert str(settings.timezone) == "Europe/London" and settings.messages is not None
     assert 'Write "GB"' in shown
+
+
+def test_it_asks_where_messages_go_and_never_shows_the_password(tmp_path, monkeypatch):
+    monkeypatch.setattr("voicerag.cli.init.has_terminal", lambda: True)
+    password = "p@ss w+%41/#&"
+    where = f"the desk\ndesk@elm.example\n\n\n{password}\n"
+    shown = init(tmp_path, "\n" * 10 + where).stdout
+    (url,) = load_settings(tmp_path).requests.notify
+    mail = notification_service(url.get_secret_value())
+    assert (mail.smtp_host, mail.port, mail.secure_mode) == ("smtp.elm.example", 587, "starttls")
+    assert (mail.user, mail.password) == ("desk@elm.example", password)
+    assert "That will not work" in shown and "p@ss" not in shown

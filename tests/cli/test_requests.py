@@ -93,3 +93,12 @@ def test_a_trial_is_sent_only_when_named(store, tmp_path):
     assert store.records()[1]["delivery"] == "delivered"
     with pytest.raises(VoiceragError, match="no request r3"):
         run(kb=tmp_path, send="r3")
+
+
+def test_done_is_kept_and_can_be_undone(store, tmp_path, capsys):
+    for option, is_done in (("done", True), ("undo", False)):
+        run(kb=tmp_path, as_json=True, **{option: "r1"})
+        assert json.loads(capsys.readouterr().out)["done"] is is_done
+    (other := tmp_path / "other").mkdir()
+    with pytest.raises(VoiceragError, match="no request r1"):
+        run(kb=other, done="r1")

@@ -26,9 +26,16 @@ def models():
 
 
 @pytest.fixture
-def serve(tmp_path, monkeypatch, models):
+def settings():
+    return {}
+
+
+@pytest.fixture
+def serve(tmp_path, monkeypatch, models, settings):
     with ExitStack() as stack:
-        engine = stack.enter_context(garage(tmp_path, monkeypatch, **models))
+        engine = stack.enter_context(
+            garage(tmp_path, monkeypatch, settings, deliver=True, **models)
+        )
         routes = operator_routes(engine, tmp_path / "kb", None)
         yield lambda **options: stack.enter_context(Server(engine, routes, **options))
 

@@ -54,7 +54,7 @@ class Voice:
 
 
 @contextmanager
-def garage(folder, monkeypatch, settings=(), take_request=None, **models):
+def garage(folder, monkeypatch, settings=(), take_request=None, deliver=False, **models):
     """An engine with a journal, whose documents are in folder/kb."""
     (kb := folder / "kb").mkdir(exist_ok=True)
     (kb / "hours.md").write_text(f"# Hours\n\n{OPENS}\n")
@@ -81,6 +81,7 @@ def garage(folder, monkeypatch, settings=(), take_request=None, **models):
             models=fake_models(settings, **scripted | models),
             journal=journal,
             take_request=take_request,
+            deliver=deliver,
         ) as engine,
     ):
         yield engine

@@ -116,12 +116,12 @@ def test_an_erased_conversation_leaves_no_bytes_while_the_journal_is_in_use(path
             journal.store(replace(private, interrupted=True))
         journal.store_audio(private, TONE)
         assert b"rash" in bytes_on_disk(path)
-        assert erase_conversation(path, "conversation-a") == 40
+        assert erase_conversation(path, "conversation-a") == ("conversation-a", 40)
         for trace in (b"rash", b"fLaC", b"conversation-a"):
             assert trace not in bytes_on_disk(path)
         journal.store(turn(conversation="c"))
     assert len(read_records(path)) == 41
-    assert erase_conversation(path, "%") == 0
+    assert erase_conversation(path, "%") == ("%", 0)
 
 
 def test_only_listen_and_kiosk_keep_one_by_default_and_it_can_be_switched_off(path):

@@ -1,10 +1,12 @@
 """`voicerag init`."""
 
+import re
 import shlex
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote, urlencode
 
 import typer
 
@@ -22,7 +24,8 @@ _QUESTIONS = {
     "contact": "What is a caller told who wants a person?",
 }
 _NONE = "-"
-_MESSAGES = "May a caller leave a message? You would read them with `voicerag requests`."
+_MESSAGES = "May a caller leave a message? It goes to the inbox of the operator's page."
+_WHERE = "Where should you be told? An email address, an Apprise URL for chat or push, or Enter"
 _NO_ZONE = 'The time zone is not known. Set `timezone` there, or "open now" may be hours out.'
 
 
@@ -41,7 +44,9 @@ def run(
     proposed = propose(folder, scan_folder(folder, cache_folder(ModelSettings())))
     if has_terminal():
         given = _confirmed(proposed)
-        path = write_settings(folder, given, {}, messages=typer.confirm(_MESSAGES, default=True))
+        if messages := typer.confirm(_MESSAGES, default=True):
+            given["notify"] = _destination()
+        path = write_settings(folder, given, {}, messages=messages)
         print(printable(f"Wrote {path}. Next:"))
     else:
         # Left as a comment, it would be lost when the folder moves to a server.
@@ -74,6 +79,24 @@ def _confirmed(proposed: Mapping[str, str]) -> dict[str, str]:
             default = f"You can call us at {given['phone']}."
         given[name] = _asked(name, question, printable(default))
     return given
+
+
+def _destination() -> str:
+    from voicerag.settings.requests import notification_service
+
+    while url := str(typer.prompt(_WHERE, "", show_default=False)).strip():
+        if re.fullmatch(r"[^@\s/]+@[^@\s/]+", url):
+            server = typer.prompt("Its outgoing mail server", f"smtp.{url.partition('@')[2]}:587")
+            user = quote(typer.prompt("User name", url), safe="")
+            password = quote(typer.prompt("Password, kept in voicerag.toml", hide_input=True), "")
+            query = {"from": url, "to": url, "mode": "ssl" if ":465" in server else "starttls"}
+            url = f"mailtos://{user}:{password}@{server.strip()}?{urlencode(query, safe='@')}"
+        try:
+            notification_service(url)
+            break
+        except ValueError as error:
+            print(f"That will not work: {error}")
+    return url
 
 
 def _asked(name: str, question: str, default: str) -> str:

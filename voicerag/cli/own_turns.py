@@ -7,6 +7,7 @@ from pathlib import Path
 import typer
 
 from voicerag.cli.printing import printable
+from voicerag.errors import VoiceragError
 from voicerag.operations.review.records import Record
 from voicerag.settings import Settings
 from voicerag.storage.journal import default_journal_path, read_records, waiting_turns
@@ -14,17 +15,20 @@ from voicerag.storage.journal_folders import View
 from voicerag.storage.ownership import Owner
 
 
-def view_of(kb: Path, settings: Settings, journal: Path | None) -> View:
+def view_of(kb: Path | None, settings: Settings, journal: Path | None) -> View | None:
     """Every folder shared the usual journal, so its unowned turns may be anyone's."""
-    return View(Owner.of(kb, settings), has_unowned=journal is not None)
+    if journal and not journal.exists():
+        raise VoiceragError(f"There is no journal at {journal}. Check the path.")
+    return View(Owner.of(kb, settings), has_unowned=journal is not None) if kb else None
 
 
 def own_turns(
-    kb: Path, settings: Settings, journal: Path | None, since: date | None = None
+    kb: Path | None, settings: Settings, journal: Path | None, since: date | None = None
 ) -> list[Record]:
+    """Without `kb` they are every folder's."""
     path, view = journal or default_journal_path(), view_of(kb, settings, journal)
-    if not (journal or path.exists()):
-        return []
+    if view is None:
+        return read_records(path, since)
     command = ["voicerag", "review", "--kb", kb, *(["--journal", journal] if journal else [])]
     for old_path, count in waiting_turns(path, view.owner).items():
         whose = f"of a folder last seen at {old_path}" if old_path else "that name no folder"

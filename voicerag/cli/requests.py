@@ -1,4 +1,4 @@
-"""`voicerag requests`: list, deliver, adopt or erase the requests that callers left."""
+"""`voicerag requests`: list, mark, deliver, adopt or erase the requests that callers left."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,13 +11,19 @@ from voicerag.cli.printing import print_json, printable
 from voicerag.errors import VoiceragError
 
 Retry = Annotated[
-    bool, typer.Option("--deliver", help="First send pending requests to the command or URL.")
+    bool, typer.Option("--deliver", help="First send pending requests to their destination.")
 ]
 Erase = Annotated[
     str | None, typer.Option("--erase", metavar="ID", help="Erase this request for good.")
 ]
 Send = Annotated[
     str | None, typer.Option("--send", metavar="ID", help="Deliver this stored request too.")
+]
+Done = Annotated[
+    str | None, typer.Option("--done", metavar="ID", help="Mark this request as dealt with.")
+]
+Undo = Annotated[
+    str | None, typer.Option("--undo", metavar="ID", help="Mark this request as still to do.")
 ]
 Adopt = Annotated[
     Path | None,
@@ -35,6 +41,8 @@ def run(
     erase: Erase = None,
     adopt: Adopt = None,
     send: Send = None,
+    done: Done = None,
+    undo: Undo = None,
 ) -> None:
     """List the requests that callers left, oldest first."""
     from voicerag.storage.delivery import deliver_due, warn_of_stranded
@@ -48,6 +56,11 @@ def run(
     all_settings = settings_for(folder, config)
     settings, store = all_settings.requests, open_requests(folder, all_settings)
     of_every_folder = kb is None or settings.file is not None
+    for named, is_done in ((done, True), (undo, False)):
+        if named is not None:
+            if not store.mark_done([named], is_done=is_done, of_every_folder=of_every_folder):
+                raise _no_request(named)
+            typer.echo(f"Request {named} is {'done' if is_done else 'to do'}.", err=True)
     if erase is not None:
         if not store.erase(erase, of_every_folder=of_every_folder):
             raise _no_request(erase)
@@ -58,7 +71,7 @@ def run(
         return
     deliver = deliver or send is not None
     if deliver and not settings.has_destination:
-        raise VoiceragError("There is nowhere to deliver to. Set command or url under [requests].")
+        raise VoiceragError("Nowhere to deliver to: set notify, url or command under [requests].")
     if adopt:
         if not (adopted := store.adopt(adopt)):
             raise VoiceragError(
@@ -95,6 +108,7 @@ def _describe(record: dict[str, Any]) -> str:
     values = [f"    {name}: {value}" for name, value in record["values"].items()]
     heading = f"{when}  {record['task']}  {record['id']}  ({delivery})"
     notes = [
+        *(["DONE."] if record["done"] else []),
         *([f"NOT DELIVERED after {record['attempts']} tries."] if record["failing"] else []),
         *([] if record["confirmed"] else ["UNCONFIRMED: the caller left before confirming this."]),
         *([f"AMENDS request {record['amends']}."] if record["amends"] else []),

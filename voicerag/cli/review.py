@@ -60,7 +60,7 @@ def run(
     from voicerag.operations.review.findings import review
     from voicerag.operations.review.page import write_review_page
     from voicerag.operations.review.records import HOW_TURNS_ARRIVE
-    from voicerag.storage.journal import default_journal_path, read_records
+    from voicerag.storage.journal import default_journal_path
 
     named, journal = journal, journal or default_journal_path()
     if erase is not None and (since or html or csv or cases or adopt or adopt_unowned):
@@ -69,18 +69,14 @@ def run(
         raise VoiceragError(f"There is no folder {kb}. Check the path after --kb.")
     settings = options.settings_for(kb or SAMPLE_KB, config)
     if erase is not None:
-        _erase(journal, erase, view_of(kb, settings, named) if kb else None, as_json=as_json)
+        _erase(journal, erase, view_of(kb, settings, named), as_json=as_json)
         return
     _check_outputs(journal, html, csv, cases)
     if adopt:
         _adopt(journal, kb, settings, adopt)
     if adopt_unowned:
         _adopt(journal, kb, settings, None)
-    day = since.date() if since else None
-    if kb:
-        records = own_turns(kb, settings, named, day)
-    else:
-        records = read_records(journal, day) if named or journal.exists() else []
+    records = own_turns(kb, settings, named, since.date() if since else None)
     if not records:
         rest = f" since {since:%Y-%m-%d}." if since else f" yet. {HOW_TURNS_ARRIVE}"
         typer.echo(f"No turns{f' of {kb}' if kb else ''} in {journal}{rest}", err=True)
@@ -130,9 +126,14 @@ def _adopt(journal: Path, kb: Path | None, settings: "Settings", old_path: Path 
 
 
 def _erase(journal: Path, named: str, view: "View | None", *, as_json: bool) -> None:
-    from voicerag.operations.review.erasing import erase
+    from voicerag.storage.journal import SHORT_ID_CHARACTERS, erase_conversation
 
-    conversation, turns = erase(journal, named, view)
+    conversation, turns = erase_conversation(journal, named.strip().lower(), view)
+    if not turns:
+        raise VoiceragError(
+            f"There is no conversation {named!r} in {journal}. Give at least the first "
+            f"{SHORT_ID_CHARACTERS} characters of its id, as `voicerag review` shows them."
+        )
     if as_json:
         print_json({"type": "erased", "conversation": conversation, "turns": turns})
     else:

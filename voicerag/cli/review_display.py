@@ -7,9 +7,9 @@ from rich.text import Text
 
 from voicerag.cli.printing import printable
 from voicerag.evaluation.pages import whole
-from voicerag.operations.review.erasing import SHORT_ID_CHARACTERS
 from voicerag.operations.review.findings import FailedCheck, Findings, Rates
 from voicerag.operations.review.grouping import Unanswered
+from voicerag.storage.journal import SHORT_ID_CHARACTERS
 
 _MOST_GROUPS = 15
 _MOST_WORDINGS = 2

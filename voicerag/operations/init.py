@@ -29,8 +29,12 @@ version = 1
 # Decides "today" and "open now". Without it, the computer's zone is used: UTC in a container.
 {timezone}
 
-# With this table, a caller who cannot be helped may leave a message; `voicerag requests` has them.
+# With this table, a caller who cannot be helped may leave a message, for the operator's page.
 {messages}
+
+# Who is told of each message or request: e-mail, chat or push, as an Apprise URL.
+[requests]
+{notify}
 
 # These are answered ahead of the documents.
 [about]
@@ -68,6 +72,7 @@ def write_settings(
     lines |= {"country": '# country = "GB"', "voice": _line("voice", ModelSettings().voice)}
     lines["timezone"] = '# timezone = "America/New_York"'
     lines["messages"] = "[messages]" if messages else "# [messages]"
+    lines["notify"] = '# notify = "mailtos://desk:PASSWORD@example.org"'
     for name, value in proposed.items():
         lines[name] = (
             f"# {_line(name, value)}  # Found in the documents. If right, remove the first #."

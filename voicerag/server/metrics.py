@@ -30,6 +30,9 @@ class Metrics:
             "Silence inside replies while the voice caught up.",
             registry=registry,
         )
+        self.store_failing = Gauge(
+            "voicerag_store_failing", "1 while it cannot be written.", ["store"], registry=registry
+        )
         self._turns = Counter(
             "voicerag_turns", "Callers' turns.", ["channel", "outcome"], registry=registry
         )

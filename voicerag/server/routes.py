@@ -31,7 +31,11 @@ def public_routes(service: Service) -> APIRouter:
     async def health() -> PlainTextResponse:
         if service.lines.is_closing:
             return PlainTextResponse("stopping", 503)
-        return PlainTextResponse("hung", 503) if service.is_hung else PlainTextResponse("ok")
+        if service.is_hung:
+            return PlainTextResponse("hung", 503)
+        # Still 200, or a proxy would turn away the callers who can be answered.
+        failing = ", ".join(service.failing_stores)
+        return PlainTextResponse(f"degraded: cannot write to store: {failing}" if failing else "ok")
 
     @router.api_route("/readyz", methods=["GET", "HEAD"])
     async def readiness() -> PlainTextResponse:

@@ -137,8 +137,7 @@ def _load_speech_models(service: Service) -> None:
 async def _do_chores(service: Service) -> None:
     while True:
         service.conversations.expire()
-        if journal := service.engine.journal:
-            await asyncio.to_thread(journal.expire)
+        await asyncio.to_thread(service.check_stores)
         await asyncio.sleep(60)
 
 

@@ -36,6 +36,9 @@ class Service:
     ) -> None:
         self.engine, self.options, self.limits, self.clock = engine, options, options.limits, clock
         self.metrics = Metrics(options.max_callers)
+        failing = self.metrics.store_failing
+        failing.labels("journal").set_function(lambda: "journal" in self.failing_stores)
+        failing.labels("requests").set_function(lambda: "requests" in self.failing_stores)
         self.lines = Lines(options.max_callers, self.metrics)
         self.request_rate = RateByAddress(self.limits.requests, clock)
         self.conversations = Conversations(self.limits, clock)
@@ -58,6 +61,18 @@ class Service:
     @property
     def is_hung(self) -> bool:
         return any(pipeline.stalled_s > _HUNG_S for pipeline in self.pipelines)
+
+    @property
+    def failing_stores(self) -> list[str]:
+        stores = {"journal": self.engine.journal, "requests": self.engine.requests}
+        return [name for name, store in stores.items() if store and store.is_failing]
+
+    def check_stores(self) -> None:
+        if journal := self.engine.journal:
+            journal.expire()
+            journal.check()
+        if self.engine.settings.takes_requests:
+            self.engine.requests.check()
 
     def report(self, channel: Channel, turn: Turn) -> None:
         """Once for each finished turn, from any thread."""

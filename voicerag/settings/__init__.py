@@ -55,6 +55,10 @@ class Settings(Section):
         forced._forced_mode = mode
         return forced
 
+    @property
+    def takes_requests(self) -> bool:
+        return bool(self.tasks) or self.messages is not None
+
     def replaced_by(self, saved: Self) -> Self:
         """What can be taken from `saved` while voicerag runs. The command line still wins."""
         held = {name: getattr(self, name) for name in NEED_A_RESTART}

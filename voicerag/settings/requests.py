@@ -1,6 +1,7 @@
 """Where confirmed requests are kept, and where they are sent."""
 
-from typing import Annotated, Self
+import logging
+from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import (
     AnyHttpUrl,
@@ -13,17 +14,40 @@ from pydantic import (
 
 from voicerag.settings.section import Section
 
+if TYPE_CHECKING:
+    from apprise import NotifyBase
+
+
+def notification_service(url: str) -> "NotifyBase":
+    from apprise import Apprise
+
+    # What these log may quote the URL, and so its password.
+    for library in ("apprise", "urllib3"):
+        logging.getLogger(library).setLevel(logging.CRITICAL + 1)
+    if (service := Apprise.instantiate(url)) is None:
+        raise ValueError('give an Apprise URL, such as "mailtos://desk:password@example.org".')
+    return service
+
 
 class RequestSettings(Section):
     file: str | None = None
     command: tuple[Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")], ...] = ()
     url: SecretStr | None = None
+    notify: tuple[SecretStr, ...] = ()
     timeout_s: float = Field(default=30, gt=0, le=600)
     retry_s: float = Field(default=60, gt=0, le=3600)
 
     @property
     def has_destination(self) -> bool:
-        return bool(self.command or self.url)
+        return bool(self.command or self.url or self.notify)
+
+    @field_validator("notify", mode="before")
+    @classmethod
+    def _are_known_services(cls, given: object) -> list[str]:
+        """One URL will do for a list. Every mistake is raised here, where it is not quoted."""
+        listed = given if isinstance(given, list | tuple) else [given]
+        urls = [u.get_secret_value() if isinstance(u, SecretStr) else str(u) for u in listed]
+        return [url.strip() for url in urls if notification_service(url.strip()) is not None]
 
     @field_validator("url", mode="before")
     @classmethod

@@ -3,8 +3,10 @@
 import errno
 import sqlite3
 import time
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path, PurePath
 
 import platformdirs
@@ -65,6 +67,33 @@ def open_database(path: Path, schema: Schema, *, create: bool = True) -> sqlite3
         return _connect(path, schema, create=create)
     except (OSError, sqlite3.Error) as error:
         raise _explained(error, path, schema) from error
+
+
+@contextmanager
+def using(path: Path, schema: Schema, *, create: bool = False) -> Iterator[sqlite3.Connection]:
+    """A connection for one job. A file that is not there, and is not to be made, reads as empty."""
+    try:
+        is_real = create or (path.exists() and path.stat().st_size > 0)
+    except OSError as error:
+        raise _explained(error, path, schema) from error
+    if is_real:
+        connection = open_database(path, schema)
+    else:
+        connection = sqlite3.connect(":memory:")
+        connection.executescript(";".join(chain(schema.statements, *schema.migrations)))
+    with closing(connection):
+        try:
+            yield connection
+        except sqlite3.Error as error:
+            raise VoiceragError(
+                f"Cannot use the {schema.name} {path}: {error}. Check the disk's free space and "
+                "try again; if the file is damaged, move it aside and a new one will be made."
+            ) from error
+
+
+def try_writing(connection: sqlite3.Connection) -> None:
+    """A write that changes nothing."""
+    connection.execute(f"PRAGMA user_version = {_version(connection)}")
 
 
 def purge(connection: sqlite3.Connection) -> bool:

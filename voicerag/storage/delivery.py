@@ -1,5 +1,6 @@
-"""Handing stored requests to the operator's command or URL, at least once each."""
+"""Handing stored requests to the operator's command, URL or services, at least once each."""
 
+import hashlib
 import json
 import logging
 import os
@@ -11,13 +12,19 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from voicerag.errors import VoiceragError
 from voicerag.settings.requests import RequestSettings
+from voicerag.storage.notification import notify
 from voicerag.storage.requests import LASTING_FAILURE_TRIES, Request, RequestStore
 from voicerag.storage.webhook import post
 
+NOWHERE_TO_GO = (
+    "Nobody is told of callers' messages and requests. Set notify under [requests], or watch the "
+    "inbox of the operator's page or `voicerag requests`."
+)
 _CLAIM_MARGIN_S = 5
 # On stopping: how long tries may still begin, and how long the last of them may then go on.
 _STOP_BEGINNING_S = 2
@@ -40,10 +47,10 @@ def deliver_due(
     """
     started_s, failures = time.time(), 0
     while not should_stop(failures):
-        until_s = time.time() + settings.timeout_s + _CLAIM_MARGIN_S
+        until_s = time.time() + settings.timeout_s * (1 + len(settings.notify)) + _CLAIM_MARGIN_S
         if not (request := store.claim(started_s, until_s, backs_off=backs_off)):
             break
-        error = _send(settings, folder, request)
+        error = _send(store, settings, folder, request)
         tries = store.settle(request, error, max(time.time(), started_s + 0.001), settings.retry_s)
         if error:
             failures += 1
@@ -64,12 +71,28 @@ def warn_of_stranded(store: RequestStore, folder: Path) -> None:
         )
 
 
-def _send(settings: RequestSettings, folder: Path, request: Request) -> str | None:
-    """What went wrong, if anything."""
+def _send(
+    store: RequestStore, settings: RequestSettings, folder: Path, request: Request
+) -> str | None:
+    """What went wrong, if anything. One destination that fails makes no other get it again."""
     line = f"{json.dumps(asdict(request))}\n".encode()
+    urls = [url.get_secret_value() for url in settings.notify]
+    senders = {url: partial(notify, url, request, store.settings) for url in urls}
     if settings.url:
-        return post(settings.url.get_secret_value(), line, request.id, settings.timeout_s)
-    return _run(settings, folder, line)
+        url = settings.url.get_secret_value()
+        senders["url"] = partial(post, url, line, request.id, settings.timeout_s)
+    if settings.command:
+        senders["command"] = partial(_run, settings, folder, line)
+    reached, errors = store.reached(request), []
+    for destination, send in senders.items():
+        mark = hashlib.sha256(f"{request.id} {destination}".encode()).hexdigest()[:8]
+        if mark in reached:
+            continue
+        if error := send():
+            errors.append(error)
+        else:
+            store.reached(request, f"{mark} ")
+    return "; ".join(errors) or None
 
 
 def _run(settings: RequestSettings, folder: Path, line: bytes) -> str | None:
@@ -129,7 +152,7 @@ class RequestDeliverer:
         with suppress(VoiceragError):  # The first delivery reports it.
             warn_of_stranded(self._store, self._folder)
         # A restart is how a corrected destination arrives, so at first everything is tried.
-        backs_off = False
+        backs_off, waiting = False, 0
         while True:
             is_last, failed = self._closing.is_set(), 0
             try:
@@ -141,6 +164,10 @@ class RequestDeliverer:
                         backs_off=backs_off,
                         should_stop=self._should_stop,
                     )
+                else:
+                    before, waiting = waiting, self._store.counts()["unsent"]
+                    if waiting > before:
+                        log.warning("Waiting with nowhere to go: %d. %s", waiting, NOWHERE_TO_GO)
             except VoiceragError as error:
                 failed = 1
                 log.warning("%s", error)

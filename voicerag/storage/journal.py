@@ -7,7 +7,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -17,27 +17,23 @@ from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
 from voicerag.settings.journal import JournalSettings
 from voicerag.storage import journal_folders as folders
-from voicerag.storage.database import DiskFull, Schema, data_folder, open_database, purge, scrub
+from voicerag.storage.database import (
+    DiskFull,
+    data_folder,
+    open_database,
+    purge,
+    scrub,
+    try_writing,
+    using,
+)
+from voicerag.storage.journal_schema import SCHEMA
 from voicerag.storage.ownership import Owner
-from voicerag.storage.replays import expire_replays
+from voicerag.storage.replays import erase_replayed, expire_replays
 from voicerag.turn import Turn
 
 log = logging.getLogger(__name__)
 
-SCHEMA = Schema(
-    name="journal",
-    tag=b"vrgJ",
-    statements=(
-        """CREATE TABLE turns (
-            conversation TEXT NOT NULL, number INTEGER NOT NULL, unix_s REAL NOT NULL,
-            day TEXT NOT NULL, record TEXT NOT NULL, PRIMARY KEY (conversation, number))""",
-        "CREATE INDEX turns_by_time ON turns (unix_s)",
-        """CREATE TABLE audio (
-            conversation TEXT NOT NULL, number INTEGER NOT NULL, unix_s REAL NOT NULL,
-            flac BLOB NOT NULL, PRIMARY KEY (conversation, number))""",
-    ),
-    migrations=(folders.MIGRATION,),
-)
+SHORT_ID_CHARACTERS = 8
 _EXPIRE_EVERY_S = 3600
 _NO_FOLDER = Owner(Path(), "none", None)
 
@@ -65,7 +61,7 @@ class Journal:
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
         self._closed = False
-        self._failing = False
+        self.is_failing = False
         self._expired_at_s = -float("inf")
         try:
             if is_on:
@@ -115,6 +111,18 @@ class Journal:
             if sum(_delete(connection, *each) for each in expired):
                 purge(connection)
 
+    def check(self) -> None:
+        """Bring `is_failing` up to date, without waiting for a turn."""
+        self._write(try_writing)
+
+    @contextmanager
+    def reading(self) -> Iterator[tuple[sqlite3.Connection, str]]:
+        """A connection that keeps no writer waiting, and the SQL condition for our own turns."""
+        with using(self.path, SCHEMA) as connection:
+            connection.execute("PRAGMA temp_store = MEMORY")
+            connection.execute("BEGIN")
+            yield connection, folders.seen_in(connection, folders.View(self.owner))
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -153,17 +161,22 @@ class Journal:
         return datetime.fromisoformat(turn.at) if turn.at else datetime.fromtimestamp(self._clock())
 
     def _insert(self, turn: Turn, statement: str, row: tuple[object, ...]) -> None:
+        def insert(connection: sqlite3.Connection) -> None:
+            owned = (turn.conversation, self._folder)
+            connection.execute("REPLACE INTO conversations VALUES (?, ?)", owned)
+            connection.execute(statement, row)
+
+        self._write(insert)
+
+    def _write(self, write: Callable[[sqlite3.Connection], None]) -> None:
         with self._lock, self._forgiving():
             if self._closed or not self.is_on:
                 return
             with self._connected() as connection:
-                connection.execute(
-                    "REPLACE INTO conversations VALUES (?, ?)", (turn.conversation, self._folder)
-                )
-                connection.execute(statement, row)
-            if self._failing:
+                write(connection)
+            if self.is_failing:
                 log.warning("The journal %s is being written again.", self.path)
-            self._failing = False
+            self.is_failing = False
 
     @contextmanager
     def _forgiving(self) -> Iterator[None]:
@@ -173,10 +186,10 @@ class Journal:
             self._note_failure(error)
 
     def _note_failure(self, error: Exception) -> None:
-        if not self._failing:
+        if not self.is_failing:
             effect = "Turns are answered but not recorded" if self.is_on else "Old turns remain"
             log.warning("%s in %s: %s", effect, self.path, error)
-        self._failing = True
+        self.is_failing = True
 
 
 def default_journal_path() -> Path:
@@ -201,7 +214,7 @@ def read_records(
 
     Without a `view` they are every folder's.
     """
-    with _existing(path) as connection:
+    with using(path, SCHEMA) as connection:
         rows = connection.execute(
             f"SELECT record FROM turns WHERE day >= ? AND {folders.seen_in(connection, view)}"
             " ORDER BY unix_s, rowid",
@@ -212,10 +225,9 @@ def read_records(
 
 def latest_records(journal: Journal | None, count: int) -> list[dict[str, Any]]:
     """The newest records of the journal's own folder, oldest first. Empty if it is off."""
-    if not (journal and journal.is_on and journal.path.exists()):
+    if not (journal and journal.is_on):
         return []
-    with _existing(journal.path) as connection:
-        own = folders.seen_in(connection, folders.View(journal.owner))
+    with journal.reading() as (connection, own):
         rows = connection.execute(
             f"SELECT record FROM turns INDEXED BY turns_by_time WHERE {own}"
             " ORDER BY unix_s DESC, rowid DESC LIMIT ?",
@@ -229,35 +241,34 @@ def waiting_turns(path: Path, owner: Owner) -> dict[Path | None, int]:
 
     None stands for those of version 1, which name no folder.
     """
-    with _existing(path) as connection:
+    with using(path, SCHEMA) as connection:
         return folders.waiting(connection, owner)
 
 
 def adopt_turns(path: Path, owner: Owner, retention_days: int, old_path: Path | None) -> int:
     """Take over the turns that `waiting_turns` lists under `old_path`; how many there were."""
-    with _existing(path) as connection:
+    with using(path, SCHEMA) as connection:
         return folders.take_over(connection, owner, retention_days, old_path)
 
 
-def erase_conversation(path: Path, conversation: str, view: folders.View | None = None) -> int:
-    """Overwrite a conversation's turns and audio in the file; how many turns there were."""
-    with _existing(path) as connection:
-        condition = f"conversation = ? AND {folders.seen_in(connection, view)}"
-        erased = _delete(connection, condition, conversation)
+def erase_conversation(path: Path, named: str, view: folders.View | None = None) -> tuple[str, int]:
+    """Overwrite a conversation that is named by its id or the start of it; the id and its turns."""
+    with using(path, SCHEMA) as connection:
+        seen = folders.seen_in(connection, view)
+        rows = connection.execute(
+            f"SELECT DISTINCT conversation FROM turns WHERE instr(conversation, ?) = 1 AND {seen}",
+            (named,),
+        )
+        matches = sorted(each for (each,) in rows if len(named) >= SHORT_ID_CHARACTERS)
+        if len(matches) > 1 and named not in matches:
+            raise VoiceragError(f"{named} could be {' or '.join(matches)}. Give the whole id.")
+        conversation = matches[0] if matches else named
+        erased = _delete(connection, f"conversation = ? AND {seen}", conversation)
+        # Also when nothing matches: that finishes an erasure which another reader held up.
         scrub(connection, path)
-        return erased
-
-
-@contextmanager
-def _existing(path: Path) -> Iterator[sqlite3.Connection]:
-    with closing(open_database(path, SCHEMA, create=False)) as connection:
-        try:
-            yield connection
-        except sqlite3.Error as error:
-            raise VoiceragError(
-                f"Cannot use the journal {path}: {error}. Check the disk's free space and try "
-                "again; if the file is damaged, move it aside and a new one will be made."
-            ) from error
+    if erased:
+        erase_replayed(conversation)
+    return conversation, erased
 
 
 def _delete(connection: sqlite3.Connection, condition: str, value: object) -> int:

@@ -9,14 +9,6 @@ from typing import NamedTuple
 from voicerag.settings.journal import JournalSettings
 from voicerag.storage.ownership import OWNED_BY, OWNER_COLUMNS, Owner, adopt, follow_folders
 
-MIGRATION = (
-    """CREATE TABLE folders (
-        id INTEGER PRIMARY KEY, folder TEXT NOT NULL, folder_id TEXT, recipient TEXT, link TEXT,
-        retention_days INTEGER NOT NULL)""",
-    "CREATE TABLE conversations (conversation TEXT PRIMARY KEY, folder INTEGER NOT NULL)",
-    "CREATE TABLE upgrade (unix_s REAL NOT NULL)",
-    "INSERT INTO upgrade VALUES (strftime('%s', 'now'))",
-)
 # Version 1 did not say whose a turn was.
 _UNOWNED = "conversation NOT IN (SELECT conversation FROM conversations)"
 _DAY_S = 86_400

@@ -145,4 +145,5 @@ def _hand_over(database: sqlite3.Connection, table: str, old: Owner, new: Owner)
 def _recipient(name: str, requests: RequestSettings) -> str:
     """A digest of the organisation's name and destination; the URL itself may hold a secret."""
     named = [name, requests.command, requests.url and requests.url.get_secret_value()]
+    named += [url.get_secret_value() for url in requests.notify]
     return hashlib.sha256(json.dumps(named).encode()).hexdigest()

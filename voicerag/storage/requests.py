@@ -4,8 +4,10 @@ import ast
 import json
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,7 @@ from typing import Any
 from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
 from voicerag.settings.requests import RequestSettings
-from voicerag.storage.database import Schema, data_folder, open_database, scrub
+from voicerag.storage.database import Schema, data_folder, scrub, try_writing, using
 from voicerag.storage.ownership import (
     OWNED_BY,
     OWNER_COLUMNS,
@@ -42,6 +44,15 @@ _SCHEMA = Schema(
             " json_insert(record, '$.confirmed', json('true'), '$.amends', NULL)",
             "ALTER TABLE requests ADD COLUMN link TEXT",
             "ALTER TABLE requests ADD COLUMN retry_at_s REAL NOT NULL DEFAULT 0",
+            "ALTER TABLE requests ADD COLUMN reached TEXT NOT NULL DEFAULT ''",
+            "ALTER TABLE requests ADD COLUMN done_s REAL",
+            "ALTER TABLE requests ADD COLUMN thread TEXT",
+            "UPDATE requests SET thread = id",
+            "ALTER TABLE requests ADD COLUMN phone AS (json_extract(record, '$.values.phone'))",
+            "ALTER TABLE requests ADD COLUMN details AS (json_extract(record, '$.task') ||"
+            " nullif(lower(json_remove(json_extract(record, '$.values'), '$.earlier')), '{}'))",
+            *(f"CREATE INDEX by_{key} ON requests ({key})" for key in ("phone", "details")),
+            "CREATE INDEX by_thread ON requests (folder, folder_id, recipient, thread, done_s)",
         ),
     ),
     durable=True,
@@ -76,12 +87,39 @@ def open_requests(kb: Path, settings: Settings) -> "RequestStore":
     return RequestStore(requests_path(settings.requests, kb), kb, settings)
 
 
+def select_records(
+    database: sqlite3.Connection, condition: str, *values: object
+) -> list[dict[str, Any]]:
+    """Each request with how it stands, oldest first."""
+    rows = database.execute(
+        f"SELECT record, CASE WHEN delivered THEN 'delivered' WHEN {_PENDING} THEN 'pending' ELSE"
+        f" 'stored' END, attempts, error, folder, done_s NOT NULL, NOT deliver FROM requests"
+        f" WHERE {condition} ORDER BY rowid",
+        values,
+    )
+    records: list[dict[str, Any]] = [
+        {**json.loads(record), "delivery": delivery, "attempts": attempts, "error": error}
+        | {"failing": bool(error) and attempts >= LASTING_FAILURE_TRIES}
+        | {"folder": ast.literal_eval(folder), "amended_by": []}
+        | {"done": bool(is_done), "trial": bool(is_trial)}
+        for record, delivery, attempts, error, folder, is_done, is_trial in rows
+    ]
+    by_id = {record["id"]: record for record in records}
+    for record in records:
+        if amended := by_id.get(record["amends"]):
+            amended["amended_by"].append(record["id"])
+    return records
+
+
 class RequestStore:
-    """One knowledge folder's requests. The file is made when the first one is stored."""
+    """One knowledge folder's requests. Until one is stored or it is checked, there is no file."""
 
     def __init__(self, path: Path, kb: Path, settings: Settings | None = None) -> None:
-        self.path, self._owner = path, Owner.of(kb, settings or Settings())
-        self._settings = settings.requests if settings else None
+        self.path, self.settings = path, settings or Settings()
+        self.owner = Owner.of(kb, self.settings)
+        self.is_failing = False
+        """Whether the last try at writing failed."""
+        self._has_destination = settings.requests.has_destination if settings else None
         self._lock = threading.Lock()
 
     def add(self, request: Request, *, deliver: bool) -> None:
@@ -89,71 +127,68 @@ class RequestStore:
 
         Without `deliver` it is a trial. An id that is already there is not stored twice.
         """
-        is_held = deliver and self._settings and not self._settings.has_destination
-        record = json.dumps(asdict(request))
-        with self._transaction() as database:
+        state = _HELD if deliver and self._has_destination is False else deliver
+        with self._writing() as database:
             database.execute(
-                f"INSERT INTO requests (id, record, deliver, {OWNER_COLUMNS})"
-                " VALUES (?, ?, ?, ?, ?, ?, ?)"
+                f"INSERT INTO requests (id, record, deliver, {OWNER_COLUMNS}, thread) VALUES"
+                " (?, ?, ?, ?, ?, ?, ?, coalesce((SELECT thread FROM requests WHERE id = ?), ?1))"
                 " ON CONFLICT (id) DO UPDATE SET deliver = excluded.deliver WHERE NOT deliver",
-                (request.id, record, _HELD if is_held else deliver, *self._owner.row),
+                (request.id, json.dumps(asdict(request)), state, *self.owner.row, request.amends),
             )
 
-    def records(self, *, of_every_folder: bool = False) -> list[dict[str, Any]]:
-        """Each request with how its delivery stands, oldest first."""
-        if not self.path.exists():
-            return []
-        with self._transaction() as database:
-            rows = database.execute(
-                f"SELECT record, CASE WHEN delivered THEN 'delivered' WHEN {_PENDING} THEN"
-                " 'pending' ELSE 'stored' END, attempts, error, folder FROM requests"
-                f" WHERE ? OR {OWNED_BY} ORDER BY rowid",
-                (of_every_folder, *self._owner.key),
-            ).fetchall()
-        records: list[dict[str, Any]] = [
-            {**json.loads(record), "delivery": delivery, "attempts": attempts, "error": error}
-            | {"failing": bool(error) and attempts >= LASTING_FAILURE_TRIES}
-            | {"folder": ast.literal_eval(folder), "amended_by": []}
-            for record, delivery, attempts, error, folder in rows
-        ]
-        by_id = {record["id"]: record for record in records}
-        for record in records:
-            if amended := by_id.get(record["amends"]):
-                amended["amended_by"].append(record["id"])
-        return records
+    def check(self) -> None:
+        """Bring `is_failing` up to date, without waiting for a caller to find out."""
+        with suppress(VoiceragError), self._writing() as database:
+            try_writing(database)
 
-    def stranded(self) -> dict[Path, int]:
+    def records(self, *, of_every_folder: bool = False) -> list[dict[str, Any]]:
+        with self.transaction() as database:
+            return select_records(database, f"? OR {OWNED_BY}", of_every_folder, *self.owner.key)
+
+    def counts(self) -> dict[str, int]:
+        """Of what is not done: the threads, callers' unsent requests, and those that failed."""
+        with self.transaction() as database:
+            to_do, unsent, failing = database.execute(
+                "SELECT count(DISTINCT thread), count(*) FILTER (WHERE deliver AND NOT delivered),"
+                f" count(error) FROM requests WHERE {OWNED_BY} AND done_s IS NULL",
+                self.owner.key,
+            ).fetchone()
+        return {"to_do": to_do, "unsent": unsent, "failing": failing}
+
+    def mark_done(self, ids: Sequence[str], *, is_done: bool, of_every_folder: bool = False) -> int:
+        """How many of them there were."""
+        done_s = time.time() if is_done else None
+        with self.transaction() as database:
+            return database.executemany(
+                f"UPDATE requests SET done_s = ? WHERE id = ? AND (? OR {OWNED_BY})",
+                [(done_s, each, of_every_folder, *self.owner.key) for each in ids],
+            ).rowcount
+
+    def stranded(self) -> Counter[Path]:
         """How many undelivered requests wait for each folder that this one may have replaced."""
-        counts: dict[Path, int] = {}
-        if self.path.exists():
-            with self._transaction() as database:
-                for other, count in owners(database, "requests", "NOT delivered").items():
-                    if self._owner.may_adopt(other):
-                        counts[other.path] = counts.get(other.path, 0) + count
+        counts: Counter[Path] = Counter()
+        with self.transaction() as database:
+            waiting = owners(database, "requests", "NOT delivered AND done_s IS NULL")
+        for other in filter(self.owner.may_adopt, waiting):
+            counts[other.path] += waiting[other]
         return counts
 
     def adopt(self, old_path: Path) -> int:
         """Take over the requests of the folder that was at `old_path`; how many there were."""
-        if not self.path.exists():
-            return 0
-        with self._transaction() as database:
-            return adopt(database, "requests", self._owner, old_path)
+        with self.transaction() as database:
+            return adopt(database, "requests", self.owner, old_path)
 
     def queue(self, request_id: str) -> bool:
         """Have a request sent that was only stored. False if this folder has no such request."""
-        if not self.path.exists():
-            return False
-        with self._transaction() as database:
+        with self.transaction() as database:
             statement = f"UPDATE requests SET deliver = 1 WHERE id = ? AND {OWNED_BY}"
-            return bool(database.execute(statement, (request_id, *self._owner.key)).rowcount)
+            return bool(database.execute(statement, (request_id, *self.owner.key)).rowcount)
 
     def erase(self, request_id: str, *, of_every_folder: bool = False) -> bool:
-        if not self.path.exists():
-            return False
-        with self._transaction() as database:
+        with self.transaction() as database:
             erased = database.execute(
                 f"DELETE FROM requests WHERE id = ? AND (? OR {OWNED_BY})",
-                (request_id, of_every_folder, *self._owner.key),
+                (request_id, of_every_folder, *self.owner.key),
             ).rowcount
             database.commit()
             # Also when nothing matches: that finishes an erasure which a reader held up.
@@ -162,9 +197,7 @@ class RequestStore:
 
     def claim(self, now_s: float, until_s: float, *, backs_off: bool = False) -> Request | None:
         """A request that is due. No other process gets it before `until_s`."""
-        if not self.path.exists():
-            return None
-        with self._transaction() as database:
+        with self.transaction() as database:
             rows = database.execute(
                 "UPDATE requests SET due_s = ?, attempts = attempts + 1 WHERE id = ("
                 f" SELECT id FROM requests WHERE {OWNED_BY} AND {_PENDING}"
@@ -173,13 +206,19 @@ class RequestStore:
                 f" (SELECT id FROM requests WHERE {_PENDING})"
                 " AND max(due_s, retry_at_s * ?) <= ? ORDER BY due_s, rowid LIMIT 1)"
                 " RETURNING record",
-                (until_s, *self._owner.key, backs_off, now_s),
+                (until_s, *self.owner.key, backs_off, now_s),
             ).fetchall()
         return Request(**json.loads(rows[0][0])) if rows else None
 
+    def reached(self, request: Request, newly: str = "") -> str:
+        """Marks for the destinations that have it, so that a retry goes only to the others."""
+        with self.transaction() as database:
+            statement = "UPDATE requests SET reached = reached || ? WHERE id = ? RETURNING reached"
+            return "".join(marks for (marks,) in database.execute(statement, (newly, request.id)))
+
     def settle(self, request: Request, error: str | None, now_s: float, retry_s: float) -> int:
         """Note how a try went, and return how many there have been. Each doubles the wait."""
-        with self._transaction() as database:
+        with self.transaction() as database:
             rows = database.execute(
                 "UPDATE requests SET delivered = ?, error = ?, due_s = ?,"
                 " retry_at_s = ? + min(? * (1 << min(attempts - 1, 32)), ?)"
@@ -189,23 +228,25 @@ class RequestStore:
         return int(rows[0][0]) if rows else 0
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self, *, create: bool = False) -> Iterator[sqlite3.Connection]:
         # Requests are rare, and a connection kept open would go on writing to a deleted file.
-        with self._lock:
-            database = open_database(self.path, _SCHEMA)
-            try:
-                with database:
-                    database.execute("BEGIN IMMEDIATE")
-                    follow_folders(database, "requests", self._owner)
-                    if self._settings and self._settings.has_destination:
-                        database.execute(
-                            f"UPDATE requests SET deliver = 1 WHERE deliver = ? AND {OWNED_BY}",
-                            (_HELD, *self._owner.key),
-                        )
-                    yield database
-            except sqlite3.Error as error:
-                raise VoiceragError(
-                    f"Cannot use the request store {self.path}: {error}. Check the disk."
-                ) from error
-            finally:
-                database.close()
+        with self._lock, using(self.path, _SCHEMA, create=create) as database, database:
+            database.execute("BEGIN IMMEDIATE")
+            follow_folders(database, "requests", self.owner)
+            if self._has_destination:
+                database.execute(
+                    "UPDATE requests SET deliver = 1"
+                    f" WHERE deliver = ? AND {OWNED_BY} AND done_s IS NULL",
+                    (_HELD, *self.owner.key),
+                )
+            yield database
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self.transaction(create=True) as database:
+                yield database
+        except VoiceragError:
+            self.is_failing = True
+            raise
+        self.is_failing = False

@@ -8,10 +8,12 @@ from pathlib import Path
 from fastapi import APIRouter
 
 from voicerag.engine import Engine
+from voicerag.operations.operator_routes.calls import call_routes
 from voicerag.operations.operator_routes.inbox import inbox_routes
 
 
 def operator_routes(engine: Engine, kb: Path, config: Path | None) -> APIRouter:
     router = APIRouter()
     router.include_router(inbox_routes(engine))
+    router.include_router(call_routes(engine))
     return router

@@ -6,8 +6,8 @@ from datetime import date
 from pathlib import Path
 
 from voicerag.evaluation.pages import write_page
-from voicerag.operations.review.erasing import SHORT_ID_CHARACTERS
 from voicerag.operations.review.findings import Findings, Rates
+from voicerag.storage.journal import SHORT_ID_CHARACTERS
 
 MOST_ROWS = 50
 _MOST_DATE_LABELS = 6

@@ -2,11 +2,13 @@
 
 import { fetchAbout } from "../about.js";
 import { byId } from "../dom.js";
-import { dropToken, get, hasToken, keepToken } from "./api.js";
+import { dropToken, hasToken, keepToken } from "./api.js";
+import { showStatus } from "./status.js";
 import { attempt, el, fill, icon, showProblem } from "./ui.js";
 
 // Each is a module of that name, which exports `show(root, signal)`.
 const VIEWS = { inbox: "Inbox", calls: "Calls", answers: "Answers", rehearsal: "Rehearsal" };
+const STATUS_MS = 5000;
 let shown = new AbortController();
 
 function showSignedIn(isSignedIn) {
@@ -36,7 +38,7 @@ const start = attempt(async () => {
   }
   if (!hasToken()) return showSignedIn(false);
   if (byId("view").hidden) {
-    await get("status");
+    await showStatus();
     showSignedIn(true);
   }
   await showView();
@@ -46,6 +48,7 @@ fill(
   byId("tabs"),
   Object.entries(VIEWS).map(([name, title]) => el("a", { href: `#${name}` }, icon(name), title)),
 );
+byId("tabs").firstChild.append(el("span", { id: "to-do" }));
 byId("sign-in").onsubmit = (event) => {
   event.preventDefault();
   keepToken(byId("token").value);
@@ -60,8 +63,12 @@ window.addEventListener("wrongtoken", () => {
   dropToken();
   shown.abort();
   fill(byId("view"));
+  fill(byId("warnings"));
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   showSignedIn(false);
 });
 window.addEventListener("hashchange", start);
 start();
+// A failure shows when the view next asks for something.
+setInterval(() => byId("view").hidden || showStatus().catch(() => {}), STATUS_MS);
 byId("name").textContent = (await fetchAbout()).name || "Assistant";

@@ -1,0 +1,48 @@
+"""Every call as a transcript."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Path, Query, Response
+
+from voicerag.engine import Engine
+from voicerag.storage.calls import CallFilter, find_calls, kept_audio, transcript
+from voicerag.storage.journal import waiting_turns
+
+_SHOWN = (
+    *("number", "at", "heard", "query", "has_audio"),
+    *("reply", "outcome", "method", "source", "interrupted"),
+)
+
+
+def call_routes(engine: Engine) -> APIRouter:
+    router = APIRouter(prefix="/calls")
+    journal = engine.journal if engine.journal and engine.journal.is_on else None
+
+    @router.get("")
+    def calls(wanted: Annotated[CallFilter, Query()]) -> dict[str, Any]:
+        if journal is None:
+            return {"is_off": True}
+        waiting = waiting_turns(journal.path, journal.owner)
+        return find_calls(journal, wanted) | {"waiting": sum(waiting.values())}
+
+    @router.get("/{conversation}")
+    def call(conversation: str) -> list[dict[str, Any]]:
+        titles = {each.source: each.headings[0] for each in reversed(engine.index.passages)}
+        turns = []
+        for record in transcript(journal, conversation) if journal else ():
+            # The first journals have no list of citations.
+            cited = record.get("citations") or [record] * bool(record["evidence"])
+            sources = [
+                {"title": titles.get(each["source"], each["source"]), "evidence": each["evidence"]}
+                for each in cited
+            ]
+            turns.append({name: record.get(name) for name in _SHOWN} | {"sources": sources})
+        return turns
+
+    @router.get("/{conversation}/audio/{number}")
+    def audio(conversation: str, number: Annotated[int, Path(ge=0, lt=2**31)]) -> Response:
+        if not (flac := journal and kept_audio(journal, conversation, number)):
+            raise HTTPException(404, "That recording is no longer kept.")
+        return Response(flac, media_type="audio/flac")
+
+    return router
