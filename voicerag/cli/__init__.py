@@ -12,7 +12,7 @@ from voicerag.errors import VoiceragError
 
 COMMANDS = (
     "ask", "replay", "listen", "kiosk", "serve", "import", "init", "check", "doctor", "models",
-    "eval", "calibrate", "verify", "review", "teach", "requests",
+    "eval", "calibrate", "verify", "review", "teach", "rehearse", "requests",
 )  # fmt: skip
 _MODULES = {"import": "import_site"}
 

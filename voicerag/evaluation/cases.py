@@ -12,6 +12,7 @@ from pydantic_core import PydanticCustomError
 from voicerag.dialog.conversation import check_question
 from voicerag.errors import VoiceragError
 from voicerag.evaluation.jsonl import read_records
+from voicerag.settings.load import APPROVED_ENDING
 
 CASES_FILE = "cases.jsonl"
 CALLS_FILE = "calls.jsonl"
@@ -67,7 +68,7 @@ class Case(BaseModel, coerce_numbers_to_str=True):
 
 @dataclass(frozen=True)
 class CaseFile:
-    """`kb` is the folder named kb beside the file, if there is one."""
+    """`kb` is the folder named kb beside the file, or the one whose approved cases it holds."""
 
     path: Path
     kb: Path | None
@@ -99,7 +100,8 @@ def _read(path: Path) -> CaseFile:
         )
     is_labelled_as_calls = other is not None or any(turn.goal for turn in turns)
     holds_calls = path.name == CALLS_FILE or (path.name != CASES_FILE and is_labelled_as_calls)
-    return CaseFile(path, kb if (kb := path.parent / "kb").is_dir() else None, cases, holds_calls)
+    kb = path.parent if path.name == f"voicerag{APPROVED_ENDING}" else path.parent / "kb"
+    return CaseFile(path, kb if kb.is_dir() else None, cases, holds_calls)
 
 
 def _holds(reply: str, wanted: str) -> bool:

@@ -12,10 +12,12 @@ from voicerag.documents.folder import Folder
 from voicerag.documents.listing import ASSET_BY_SUFFIX, PACKAGES_FOLDER, list_all_files
 from voicerag.operations.check_locations import Locator
 from voicerag.operations.check_problem import Location, Problem
-from voicerag.settings.load import FILE_NAME
+from voicerag.settings.load import APPROVED_ENDING, FILE_NAME
 
-# What Windows leaves in a folder, and the settings.
-_NOT_THE_OPERATORS = re.compile(rf"thumbs\.db|desktop\.ini|{re.escape(FILE_NAME)}", re.IGNORECASE)
+# What Windows leaves in a folder, the settings, and what a rehearsal approved.
+_NOT_THE_OPERATORS = re.compile(
+    rf"thumbs\.db|desktop\.ini|{re.escape(FILE_NAME)}|.*{re.escape(APPROVED_ENDING)}", re.IGNORECASE
+)
 _OPENING_PLACE = re.compile(r"(line|page)s? (\d+)")
 _QUOTED = re.compile(r'"([^"]+?)(?:\.\.\.)?"')
 

@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from voicerag.settings.load import FILE_NAME, parse_settings, read_settings_text
 from voicerag.settings.writing import write_whole
 
 _DROPPED = "voicerag: dropped entry"
+_END = "# end, as edited on"
 
 
 def settings_path(kb: Path, config: Path | None) -> Path:
@@ -41,23 +43,38 @@ def drop(entries: list[Any], entry: Any) -> None:
 @contextmanager
 def editing(path: Path) -> Iterator[tomlkit.TOMLDocument]:
     """The file, or a new one, is replaced whole or not at all, and only by valid settings."""
+    with locked(path) as target:
+        exists = target.exists()
+        text = read_settings_text(path) if exists else f"version = {Settings().version}\n"
+        parse_settings(text, path)
+        document = tomlkit.parse(text if text.endswith("\n") else f"{text}\n")
+        yield document
+        edited = re.sub(rf"(?m)^ *\[\[.*# {_DROPPED}\n", "", tomlkit.dumps(document))
+        if _words(text).startswith(_words(edited)) and _words(text) != _words(edited):
+            # Without a new last line, a running assistant would take the file for cut off.
+            edited = re.sub(rf"(?m)^{_END} .*\n", "", edited).rstrip()
+            edited += f"\n\n{_END} {datetime.now().isoformat(' ', 'milliseconds')}\n"
+        parse_settings(edited, path)
+        has_crlf = exists and b"\r\n" in target.read_bytes()
+        write_whole(target, (edited.replace("\n", "\r\n") if has_crlf else edited).encode())
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[Path]:
+    """One writer at a time, in any process. It gives the file to write."""
     target = path.resolve()  # A link keeps pointing at the file.
     try:
         with _lock_on(target):
-            exists = target.exists()
-            text = read_settings_text(path) if exists else f"version = {Settings().version}\n"
-            parse_settings(text, path)
-            document = tomlkit.parse(text if text.endswith("\n") else f"{text}\n")
-            yield document
-            edited = re.sub(rf"(?m)^ *\[\[.*# {_DROPPED}\n", "", tomlkit.dumps(document))
-            parse_settings(edited, path)
-            has_crlf = exists and b"\r\n" in target.read_bytes()
-            write_whole(target, (edited.replace("\n", "\r\n") if has_crlf else edited).encode())
+            yield target
     except OSError as error:
         raise VoiceragError(
             f"{path} cannot be written: {error.strerror}. Nothing was changed. "
             "Check the path and its permissions, or keep the settings elsewhere with --config."
         ) from error
+
+
+def _words(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _lock_on(target: Path) -> FileLock:

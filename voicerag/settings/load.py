@@ -14,6 +14,8 @@ from voicerag.settings import Settings
 from voicerag.settings.mistakes import describe_mistakes, describe_syntax_error
 
 FILE_NAME = "voicerag.toml"
+# What a rehearsal approved under voicerag.toml is in voicerag-cases.jsonl.
+APPROVED_ENDING = "-cases.jsonl"
 _LARGEST_FILE_BYTES = 1_000_000
 _MODEL_NAMES_OR_PATHS = ("llm", "recogniser", "second_recogniser", "voice")
 

@@ -35,9 +35,11 @@ class Site:
         self._sentences = []
         for passage in passages:
             self._texts[passage.source] += f" {passage.text}"
-            for text in (sentence.text for sentence in passage.sentences):
-                stems = set(content_stems(f"{passage.headings[-1]} {text}"))
-                self._sentences.append((Disagreement(passage.source, text), stems))
+            heading = content_stems(passage.headings[-1])
+            for each in passage.sentences:
+                self._sentences.append(
+                    (Disagreement(passage.source, each.text), each.stems.union(heading))
+                )
 
     def against(self, answer: PinnedAnswer) -> Disagreement | None:
         if not answer.reply:

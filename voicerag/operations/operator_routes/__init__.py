@@ -3,17 +3,24 @@
 The routes are plain functions, so they run off the event loop that carries the calls.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 
 from fastapi import APIRouter
 
 from voicerag.engine import Engine
+from voicerag.operations.operator_routes.answers import answer_routes
 from voicerag.operations.operator_routes.calls import call_routes
 from voicerag.operations.operator_routes.inbox import inbox_routes
+from voicerag.operations.operator_routes.rehearsal import rehearsal_routes
 
 
-def operator_routes(engine: Engine, kb: Path, config: Path | None) -> APIRouter:
+def operator_routes(
+    engine: Engine, kb: Path, config: Path | None, has_callers: Callable[[], bool] = lambda: False
+) -> APIRouter:
     router = APIRouter()
     router.include_router(inbox_routes(engine))
     router.include_router(call_routes(engine))
+    router.include_router(answer_routes(engine))
+    router.include_router(rehearsal_routes(engine, has_callers))
     return router
