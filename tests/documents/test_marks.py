@@ -4,14 +4,19 @@ import unicodedata
 
 import pytest
 
-from voicerag.documents.marks import lowered, raised
-from voicerag.documents.pieces import plain
+from voicerag.documents.passes.order import interpret
 from voicerag.documents.readers import read_contents
+from voicerag.documents.tree import Line, Span
 
 
-def marked(text):
+def said(text):
     """^{…} is raised and _{…} is lowered."""
-    return re.sub(r"([_^])\{(.*?)\}", lambda m: (raised if m[1] == "^" else lowered)(m[2]), text)
+    spans = [
+        Span(part[2:-1] if at % 2 else part, raised=part[:2] == "^{", lowered=part[:2] == "_{")
+        for at, part in enumerate(re.split(r"([_^]\{.*?\})", text))
+    ]
+    (block,), _ = interpret([Line(spans)])
+    return block.text
 
 
 @pytest.mark.parametrize(
@@ -28,8 +33,8 @@ def marked(text):
         ("It is $15.^{2} Ask us.", "It is $15. Ask us."),
         ("Open since 1998^{25}.", "Open since 1998."),
         ("Open at 9 a.m^{2} for 12^{3} people", "Open at 9 a.m for 12 people"),
-        ("^{1} Tax is included.", "Tax is included."),
-        ("^{2}15 seats are kept.", "15 seats are kept."),
+        ("^{1} Tax is included.", "[1] Tax is included."),
+        ("^{2}15 seats are kept.", "[2] 15 seats are kept."),
         ("A towel is $4^{50}.", "A towel is $4.50."),
         ("^{$}29^{99} a month", "$29.99 a month"),
         ("$29.^{99} or $1,299^{.95} or $3⁷⁵ or $2_{25}", "$29.99 or $1,299.95 or $3.75 or $2.25"),
@@ -53,22 +58,22 @@ def marked(text):
     ],
 )
 def test_raised_and_lowered_text_is_read_as_a_person_reads_it(written, read):
-    assert plain(marked(written)) == read
-    assert plain(read) == read
+    assert said(written) == read
+    assert said(read) == read
 
 
 def test_no_mark_makes_a_new_whole_number_or_is_left_in_the_text():
     chance = random.Random(1)
     for _ in range(2000):
         numbers = [str(chance.randrange(1, 10 ** chance.randint(1, 3))) for _ in range(3)]
-        mark = chance.choice([raised(numbers[1]), lowered(numbers[1]), "²", "¼", "₄"])
+        mark = chance.choice([f"^{{{numbers[1]}}}", f"_{{{numbers[1]}}}", "²", "¼", "₄"])
         text = (
             chance.choice(["", "$", "m ", "x"])
             + numbers[0]
             + mark
             + chance.choice(["", numbers[2]])
         )
-        read = unicodedata.normalize("NFKC", plain(text))
+        read = unicodedata.normalize("NFKC", said(text))
         assert set(re.findall(r"\d+", read)) <= {*numbers, "1", "2", "4"}, text
         assert read.isprintable()
 
@@ -84,7 +89,7 @@ def test_no_mark_makes_a_new_whole_number_or_is_left_in_the_text():
 def test_two_raised_digits_are_not_cents_in_a_file_where_they_open_a_note(suffix, text):
     read = str(read_contents(text.encode(), suffix).blocks)
     assert re.findall(r"\$\d+(?:\.\d+)?", read) == ["$15", "$4.50"]
-    assert plain("$15¹²") == "$15.12"
+    assert said("$15¹²") == "$15.12"
 
 
 def test_a_second_footnote_does_not_turn_square_metres_into_metres():

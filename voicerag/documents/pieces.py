@@ -1,4 +1,4 @@
-"""What a reader sees in a file, before `outline` decides what it means."""
+"""A file as a flat list of strings: what the passes make of its tree, on the way to blocks."""
 
 import re
 import unicodedata
@@ -7,18 +7,15 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from voicerag.documents.document import Heading, Table
-from voicerag.documents.marks import (
-    CROSSED_BOXES,
-    CROSSES,
-    TICKS,
-    UNTICKED,
-    with_marks_read,
-)
+from voicerag.documents.marks import CROSSED_BOXES, CROSSES, TICKS, UNTICKED
 
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff"
     r"\ud800-\udfff]"
 )
+# Where there are no styles, people strike text out with a combining stroke after each character.
+_STROKED = re.compile(".[\u0335\u0336]+")
+_BESIDE_FRACTION = re.compile(r"(?<=\d)(?=[¼½¾⅐-⅞])|(?<=[¼½¾⅐-⅞])(?=\d)")
 _BOX_SIGNS = frozenset(TICKS + CROSSES + CROSSED_BOXES + UNTICKED)
 _LIGATURES_AND_WIDE_FORMS = [*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F)]
 _LOOK_ALIKES = {0x2010: "-", 0x2011: "-"} | {
@@ -68,22 +65,15 @@ class Edge(Enum):
     END = auto()
 
 
-@dataclass(frozen=True)
-class SitePart:
-    """The header and footer around a web page, and the parts of its `<title>`."""
-
-    pieces: tuple["Piece", ...]
-    titles: tuple[str, ...]
-
-
-Piece = Text | Item | Heading | Table | Omission | Edge | SitePart
+Piece = Text | Item | Heading | Table | Omission | Edge
 
 
 def plain(text: str) -> str:
-    """One line, single spaces, nothing invisible, and raised or lowered text as it is read."""
+    """One line, single spaces, and nothing invisible."""
     visible = _INVISIBLE.sub("", text)
     if not visible.isascii():
-        visible = with_marks_read(unicodedata.normalize("NFC", visible.translate(_LOOK_ALIKES)))
+        visible = unicodedata.normalize("NFC", _STROKED.sub("", visible).translate(_LOOK_ALIKES))
+        visible = _BESIDE_FRACTION.sub(" ", visible)
     return " ".join(visible.split())
 
 

@@ -1,18 +1,14 @@
 """Picks the reader for a file's format, and turns what it sees into blocks."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import import_module
 
 from voicerag.decoding import decode
 from voicerag.documents.document import Block
-from voicerag.documents.marks import minding_notes
-from voicerag.documents.passes.boxes import with_boxes_read
-from voicerag.documents.passes.lone_boxes import with_labels_joined
-from voicerag.documents.passes.outline import outline
-from voicerag.documents.passes.oversize import without_oversize
+from voicerag.documents.passes.order import interpret
 from voicerag.documents.passes.site_facts import site_facts
-from voicerag.documents.pieces import Omission, Piece, SitePart, Unreadable
+from voicerag.documents.pieces import Unreadable
+from voicerag.documents.tree import SitePart
 
 # Modules are imported on first use, so that a folder of Markdown never loads a PDF library.
 READERS = {
@@ -64,13 +60,10 @@ def read_contents(data: bytes, suffix: str) -> Contents:
     """Raises `Unreadable` unless the file gives some text."""
     if not data:
         raise Unreadable("it is empty; write something in it, or remove it")
-    return minding_notes(lambda: _contents(data, suffix))
-
-
-def _contents(data: bytes, suffix: str) -> Contents:
     reader = import_module(f"{__package__}.{READERS[suffix]}")
     try:
-        pieces = _settled(reader.read(data))
+        nodes = list(reader.read(data))
+        blocks, omissions = interpret(node for node in nodes if not isinstance(node, SitePart))
     except Unreadable:
         raise
     except RecursionError:
@@ -82,14 +75,10 @@ def _contents(data: bytes, suffix: str) -> Contents:
             f"it is damaged, or is not a {suffix} file; open it and save it again"
         ) from error
     if READERS[suffix] in _TEXT_READERS and (warning := decode(data).warning):
-        pieces.append(Omission(warning))
-    omissions = tuple(dict.fromkeys(p.what for p in pieces if isinstance(p, Omission)))
-    around = next((piece for piece in pieces if isinstance(piece, SitePart)), None)
-    site = site_facts(outline(_settled(around.pieces))) if around else None
-    if not (blocks := outline(pieces) or site):
-        raise Unreadable("; ".join(omissions) or "it holds no text; write in it, or remove it")
-    return Contents(blocks, omissions, site, around.titles if around else ())
-
-
-def _settled(pieces: Iterable[Piece]) -> list[Piece]:
-    return with_boxes_read(with_labels_joined(without_oversize(pieces)))
+        omissions.append(warning)
+    around = next((node for node in nodes if isinstance(node, SitePart)), None)
+    site = site_facts(interpret(around.nodes)[0]) if around else None
+    omitted = tuple(dict.fromkeys(omissions))
+    if not (blocks := blocks or site or ()):
+        raise Unreadable("; ".join(omitted) or "it holds no text; write in it, or remove it")
+    return Contents(blocks, omitted, site, around.titles if around else ())

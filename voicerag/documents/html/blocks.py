@@ -1,5 +1,6 @@
-"""The pieces of an HTML element."""
+"""The tree of an HTML element."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -7,42 +8,28 @@ from itertools import groupby
 from bs4 import Tag
 from bs4.element import PageElement
 
-from voicerag.documents.document import Heading
-from voicerag.documents.html.tables import html_table_pieces, is_layout
-from voicerag.documents.html.text import (
-    BLOCKS,
-    HEADINGS,
-    NEVER_READ,
-    is_bold,
-    runs_of,
-    text_of,
+from voicerag.documents.html.tables import is_layout, table_nodes
+from voicerag.documents.html.text import BLOCKS, HEADINGS, NEVER_READ, is_bold, look_of, spans_of
+from voicerag.documents.pieces import Edge
+from voicerag.documents.tree import Bullet, Group, Line, Node, Span
+
+_CARD_TAGS = frozenset({"details", "aside", "blockquote", "figure", "fieldset", "table"})
+_CARD_CLASS = re.compile(
+    r"(?:.*[-_])?(?:card|callout|alert|admonition|notice|panel|sidebar|tab-pane|toggle|blurb"
+    r"|(?:accordion|faq)[-_]+(?:item|section))",
+    re.IGNORECASE,
 )
-from voicerag.documents.lines import join_lines
-from voicerag.documents.passes.cards import (
-    card,
-    is_card,
-    row_of_cards,
-    title_level,
-    with_title_first,
-)
-from voicerag.documents.passes.labels import as_entry
-from voicerag.documents.pieces import Edge, Item, Piece, Text, join_runs, plain
 
 
-def html_pieces(parent: Tag, depth: int = 0) -> list[Piece]:
-    children: list[tuple[tuple[str, ...], list[Piece]]] = []
-    for is_block, nodes in groupby(parent.children, key=_is_block):
-        if not is_block:
-            children.append(((), list(_paragraphs(runs_of(nodes, False, parent.name == "pre")))))
-            continue
-        for node in nodes:
-            if isinstance(node, Tag):
-                kind = (node.name, *node.get_attribute_list("class")[:1])
-                children.append((kind, _block(node, depth)))
-    pieces: list[Piece] = []
-    for _, alike in groupby((child for child in children if child[1]), key=lambda child: child[0]):
-        pieces += row_of_cards([found for _, found in alike])
-    return pieces
+def html_nodes(parent: Tag, depth: int = 0) -> list[Node]:
+    """`depth` counts the lists that it is in."""
+    nodes: list[Node] = []
+    for is_block, children in groupby(parent.children, key=_is_block):
+        if is_block:
+            nodes += [_block(child, depth) for child in children if isinstance(child, Tag)]
+        else:
+            nodes += _paragraphs(spans_of(children, look_of(parent), parent.name == "pre"))
+    return nodes
 
 
 def _is_block(node: PageElement) -> bool:
@@ -51,74 +38,57 @@ def _is_block(node: PageElement) -> bool:
     return node.name in BLOCKS or any(map(_is_block, node.children))
 
 
-def _paragraphs(runs: Iterable[Text]) -> Iterator[Piece]:
+def _paragraphs(spans: Iterable[Span]) -> Iterator[Line]:
     """Two line breaks in a row end a paragraph."""
-    paragraph: list[Text] = []
+    paragraphs: list[list[Span]] = [[]]
     after_break = False
-    for run in runs:
-        if run.text == "\n" and after_break:
-            yield from join_runs(paragraph)
-            paragraph = []
+    for span in spans:
+        if span.text == "\n" and after_break:
+            paragraphs.append([])
         else:
-            paragraph.append(run)
-        after_break = run.text == "\n" or (after_break and not run.text.strip())
-    yield from join_runs(paragraph)
+            paragraphs[-1].append(span)
+        after_break = span.text == "\n" or (after_break and not span.text.strip())
+    return (Line(spans) for spans in paragraphs if any(span.text.strip() for span in spans))
 
 
-def _block(tag: Tag, depth: int) -> list[Piece]:
+def _block(tag: Tag, depth: int) -> Node:
+    classes = tag.get_attribute_list("class")
+    style = " ".join([tag.name, *classes[:1]])
     if tag.name in HEADINGS:
-        text = text_of(tag).strip().rstrip("¶#")
-        return [Heading(int(tag.name[1]), text)] if text else []
+        spans = list(spans_of(tag.children, look_of(tag)))
+        return Line(_without_ending(spans, "¶#"), int(tag.name[1]))
     if tag.name == "dl":
-        return list(_definitions(tag))
+        return Group([Edge.START, *_definitions(tag), Edge.END])
     if tag.name == "table" and not is_layout(tag):
-        return [Edge.START, *html_table_pieces(tag), Edge.END]
-    pieces = html_pieces(tag, depth + (tag.name in ("ul", "ol")))
-    pieces = with_title_first(pieces)
+        return Group([Edge.START, *table_nodes(tag), Edge.END])
+    nodes = html_nodes(tag, depth + (tag.name in ("ul", "ol")))
     if tag.name == "li" or tag.get("role") == "listitem":
-        return _item(pieces, tag.parent is not None and tag.parent.name == "ol", depth)
-    if len(pieces) == 1 and isinstance(pieces[0], Text) and is_bold(tag):
-        return [replace(pieces[0], bold=True)]
-    if tag.name == "address" and (texts := _texts(pieces)) and len(texts) == len(pieces):
-        return [Text("\n".join(texts))]
-    if is_card(tag):
-        return card(pieces)
-    entry = None if title_level(pieces) else as_entry(pieces)
-    return [entry] if entry else pieces
+        is_ordered = tag.parent is not None and tag.parent.name == "ol"
+        return Group(nodes, "item", style, bullet=Bullet(is_ordered, depth))
+    if tag.name == "address":
+        return Group(nodes, "address", style, is_bold(tag))
+    is_card = tag.name in _CARD_TAGS or tag.get("role") in ("tabpanel", "alert", "complementary")
+    is_card = is_card or any(map(_CARD_CLASS.fullmatch, classes))
+    return Group(nodes, "card" if is_card else "block", style, is_bold(tag))
 
 
-def _texts(pieces: Iterable[Piece]) -> list[str]:
-    return [piece.text for piece in pieces if isinstance(piece, Text)]
+def _without_ending(spans: list[Span], signs: str) -> list[Span]:
+    while spans and not (text := spans[-1].text.rstrip().rstrip(signs)):
+        spans = spans[:-1]
+    return [*spans[:-1], replace(spans[-1], text=text)] if spans else []
 
 
-def _item(pieces: list[Piece], ordered: bool, depth: int) -> list[Piece]:
-    """One item and those nested in it, unless it is a section of its own."""
-    texts = _texts(pieces)
-    is_titled = title_level(pieces) is not None and len(texts) > 1
-    is_section = is_titled and (texts[0].rstrip().endswith("?") or not ordered)
-    if is_section or any(isinstance(piece, Heading) for piece in pieces):
-        return card(pieces)
-    if entry := as_entry(pieces):
-        return [Item(entry.text, ordered, depth)]
-    if is_titled:
-        texts[0] = f"{plain(texts[0]).rstrip(':')}:"
-    lines = [line for text in texts for line in map(plain, text.split("\n")) if line]
-    own = [Item(join_lines(lines), ordered, depth)] if lines else []
-    return [*own, *(piece for piece in pieces if not isinstance(piece, Text))]
-
-
-def _definitions(tag: Tag) -> Iterator[Piece]:
-    term = ""
-    yield Edge.START
+def _definitions(tag: Tag) -> Iterator[Node]:
+    term = Line([])
     for entry in tag.find_all(["dt", "dd"]):
         if entry.find_parent(["dl", "template"]) is not tag:
             continue
+        spans = list(spans_of(entry.children, look_of(entry)))
         if entry.name == "dt":
-            term = plain(text_of(entry)).rstrip(":")
-            if term.endswith("?"):
-                yield Text(term, bold=True)
-        elif term.endswith("?") or not term:
-            yield from html_pieces(entry)
-        elif lines := [line for line in map(plain, text_of(entry).split("\n")) if line]:
-            yield Item(f"{term}: {join_lines(lines)}")
-    yield Edge.END
+            term = Line(_without_ending(spans, ":"))
+            if term.text.endswith("?"):
+                yield Group([term], bold=True)
+        elif term.text.endswith("?") or not term.spans:
+            yield from html_nodes(entry)
+        elif term.text.strip() and Line(spans).text.strip():  # A struck term takes its entry along.
+            yield Line([*term.spans, Span(": "), *spans], bullet=Bullet())

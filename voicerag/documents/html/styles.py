@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup, Tag
 
 from voicerag.documents.html.folds import OPENS
 from voicerag.documents.html.marks import follows_digit
-from voicerag.documents.html.struck import strike
+from voicerag.documents.html.text import STRUCK, UNSEEN
 from voicerag.documents.html.unseen import blank_unseen
 from voicerag.documents.marks import CROSSES, TICKS
 from voicerag.documents.symbol_fonts import as_drawn, is_symbol_font
@@ -68,7 +68,7 @@ _LONGEST_PARENT = 1000
 
 
 def apply_styles(page: BeautifulSoup, *, with_colours: bool = False) -> None:
-    """Struck-out text goes. Styles that hide, raise or lower become the HTML that does so."""
+    """Styles that strike out, hide, raise or lower become the tags and attributes that do so."""
     tags = page.find_all()
     sheets = "\n".join(
         f"@media {tag.get('media', '')} {{{tag.string}}}"
@@ -77,7 +77,7 @@ def apply_styles(page: BeautifulSoup, *, with_colours: bool = False) -> None:
     )
     matched = _matched(sheets, page, tags) if with_colours or _MATTERS.search(sheets) else {}
     opening = {a or b for a, b in _OPENED_CLASS.findall(sheets)} if matched else set()
-    struck, marked = [], []
+    marked = []
     fonts: dict[int, str] = {}
     styles: dict[int, dict[str, str]] = {}
     variables = {id(page): _variables(matched.get(id(page), ()), {})}
@@ -97,7 +97,7 @@ def apply_styles(page: BeautifulSoup, *, with_colours: bool = False) -> None:
         is_hidden = style.get("display") == "none" and _ON_SOME_SCREENS not in style
         is_blank = style.get("visibility") in ("hidden", "collapse") and not is_hidden
         if is_blank and tag.name in ("td", "th"):  # It keeps the other cells in their columns.
-            tag.clear()
+            tag[UNSEEN] = ""
         elif is_hidden or is_blank:
             tag.attrs.setdefault("hidden", "")
             if opening.intersection(tag.get_attribute_list("class")):
@@ -113,7 +113,7 @@ def apply_styles(page: BeautifulSoup, *, with_colours: bool = False) -> None:
             for text in tag.find_all(string=True, recursive=False):
                 text.replace_with(type(text)(as_drawn(text, font)))
         if "line-through" in style.get("text-decoration", "") or tag.name in ("s", "del", "strike"):
-            struck.append(tag)
+            tag[STRUCK] = ""
         elif style and tag.name in ("span", "font", "small", "a", "b", "i", "em", "strong"):
             tag.name = _shift(tag, style) or tag.name
     if with_colours:
@@ -121,8 +121,6 @@ def apply_styles(page: BeautifulSoup, *, with_colours: bool = False) -> None:
     if any(mark == "✗" for _, mark in marked):  # Ticks alone are bullets.
         for tag, mark in marked:
             tag.insert(0, f"{mark} ")
-    for tag in struck:
-        strike(tag)
 
 
 def marking_rules(sheet: str) -> str:

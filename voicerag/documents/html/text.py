@@ -8,8 +8,7 @@ from urllib.parse import unquote
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement
 
-from voicerag.documents.marks import lowered, raised
-from voicerag.documents.pieces import Text
+from voicerag.documents.tree import Line, Span
 
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 BLOCKS = frozenset(
@@ -22,7 +21,9 @@ NEVER_READ = frozenset(
     title video""".split()  # noqa: SIM905
 )
 _METADATA = NEVER_READ | {"base", "link", "meta"}
-_SHIFTS = {"sup": raised, "sub": lowered}
+STRUCK, UNSEEN = "data-struck", "data-unseen"
+"""Attributes that `styles` sets. What is unseen still takes up its place."""
+_PLAIN = Span("")
 _BOLD = frozenset({"b", "strong", "summary", "caption", "legend", "dt"})
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
 _TITLE_CLASS = re.compile(
@@ -104,41 +105,52 @@ def is_contact_link(tag: Tag) -> bool:
 
 def text_of(tag: Tag) -> str:
     """With a line break after each block."""
-    return "".join(run.text for run in runs_of(tag.children))
+    return Line(list(spans_of(tag.children))).text
 
 
-def runs_of(
-    nodes: Iterable[PageElement], bold: bool = False, keep_breaks: bool = False
-) -> Iterator[Text]:
+def look_of(block: Tag) -> Span:
+    """A strike reaches into every block that it holds, but only a lone paragraph takes on bold."""
+    is_struck = any(STRUCK in tag.attrs for tag in (block, *block.parents))
+    return Span("", struck=is_struck, hidden=UNSEEN in block.attrs)
+
+
+def spans_of(
+    nodes: Iterable[PageElement], look: Span = _PLAIN, keep_breaks: bool = False
+) -> Iterator[Span]:
     tail = ""
-    for run in (run for node in nodes for run in _runs(node, bold, keep_breaks)):
-        if _WORD_EDGE.search(f"{tail}|{run.text[:1]}"):
-            yield Text(" ")
-        tail = (tail + run.text)[-2:]
-        yield run
+    for span in (span for node in nodes for span in _spans(node, look, keep_breaks)):
+        if not (span.struck or span.hidden):
+            is_mark = span.raised or span.lowered
+            if not is_mark and _WORD_EDGE.search(f"{tail}|{span.text[:1]}"):
+                yield Span(" ")
+            tail = "" if is_mark else (tail + span.text)[-2:]
+        yield span
 
 
-def _runs(node: PageElement, bold: bool, keep_breaks: bool) -> Iterator[Text]:
+def _spans(node: PageElement, look: Span, keep_breaks: bool) -> Iterator[Span]:
     if type(node) is NavigableString:  # Its subclasses are comments and declarations.
-        yield Text(str(node) if keep_breaks else node.replace("\n", " "), bold=bold)
+        yield replace(look, text=str(node) if keep_breaks else node.replace("\n", " "))
     if not isinstance(node, Tag) or node.name in NEVER_READ:
         return
+    look = Span(
+        "",
+        bold=look.bold or is_bold(node),
+        struck=look.struck or STRUCK in node.attrs,
+        hidden=look.hidden or UNSEEN in node.attrs,
+        raised=node.name == "sup" or (look.raised and node.name != "sub"),
+        lowered=node.name == "sub" or (look.lowered and node.name != "sup"),
+    )
     if node.has_attr("data-cfemail"):
-        yield Text(_unscrambled(str(node["data-cfemail"])))
+        yield replace(look, text=_unscrambled(str(node["data-cfemail"])), bold=False)
         return
-    if node.name in BLOCKS:
-        yield Text("\n")
-    if node.name == "a" and _follows_link(node):
-        yield Text("\n")
-    bold = bold or is_bold(node)
-    runs = (run for child in node.children for run in _runs(child, bold, keep_breaks))
-    if shift := _SHIFTS.get(node.name):
-        runs = (replace(run, text=shift(run.text)) for run in runs)
-    yield from runs
+    if node.name in BLOCKS or (node.name == "a" and _follows_link(node)):
+        yield Span("\n")
+    for child in node.children:
+        yield from _spans(child, look, keep_breaks)
     if is_contact_link(node):
-        yield Text(_unshown_target(node))
+        yield replace(look, text=_unshown_target(node), bold=False)
     if node.name == "br" or node.name in BLOCKS:
-        yield Text("\n")
+        yield Span("\n")
 
 
 def _follows_link(link: Tag) -> bool:

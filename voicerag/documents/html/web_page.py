@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bs4 import BeautifulSoup, Tag
 
 from voicerag.documents.document import Heading
-from voicerag.documents.html.blocks import html_pieces
+from voicerag.documents.html.blocks import html_nodes
 from voicerag.documents.html.clutter import Size, measure, remove_clutter
 from voicerag.documents.html.text import (
     HEADINGS,
@@ -17,9 +17,11 @@ from voicerag.documents.html.text import (
     text_of,
 )
 from voicerag.documents.html.unseen import may_hide_by_colour
-from voicerag.documents.pieces import Piece, SitePart, plain
+from voicerag.documents.passes.layout import flatten
+from voicerag.documents.pieces import Piece, plain
 from voicerag.documents.text.front_matter import split_front_matter
 from voicerag.documents.text.templates import without_templates
+from voicerag.documents.tree import Node, SitePart
 from voicerag.documents.unpacking import decode
 
 _SITE_NAME = re.compile(
@@ -31,19 +33,19 @@ _LONGEST_SLOGAN = 80
 _TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»]|::) ")
 
 
-def read(data: bytes) -> Iterator[Piece]:
+def read(data: bytes) -> Iterator[Node | SitePart]:
     title, text = split_front_matter(decode(data))
     page = parse_html(without_templates(text))
     titles = [title] if title else _title_parts(page)
     remove_clutter(page, with_colours=may_hide_by_colour(text))
-    site: list[Piece] = []
+    site: list[Node] = []
     for part in list(_site_parts(page)):
         # The top level stands for no heading, and ends those of the part before.
-        site += [Heading(0, "Site"), *html_pieces(part)]
+        site += [Heading(0, "Site"), *html_nodes(part)]
         hide(part)
-    pieces = html_pieces(page)
-    yield Heading(0, _title(titles, pieces))
-    yield from pieces
+    nodes = html_nodes(page)
+    yield Heading(0, _title(titles, flatten(nodes)))
+    yield from nodes
     yield SitePart(tuple(site), tuple(titles))
 
 

@@ -8,7 +8,7 @@ from voicerag.documents.document import Heading
 from voicerag.documents.lines import join_lines
 from voicerag.documents.marks import TICKED, UNTICKED
 from voicerag.documents.office.runs import Run, shown, text_of
-from voicerag.documents.passes.cards import card
+from voicerag.documents.passes.layout import card
 from voicerag.documents.passes.tables import (
     is_header,
     is_name,

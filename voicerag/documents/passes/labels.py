@@ -135,7 +135,6 @@ def _is_addressee(above: Sequence[Piece], name: Text) -> bool:
 
 def with_spoken_facts(blocks: Sequence[Block]) -> Iterator[Block]:
     """Headings are never spoken, so what they state is given as text as well."""
-    blocks = list(_with_listed_headings(blocks))
     seen: set[str] = set()
     name = ""
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
@@ -154,7 +153,7 @@ def with_spoken_facts(blocks: Sequence[Block]) -> Iterator[Block]:
             yield block
 
 
-def _with_listed_headings(blocks: Sequence[Block]) -> Iterator[Block]:
+def with_listed_headings(blocks: Sequence[Block]) -> Iterator[Block]:
     """Several headings in a row with nothing under them are a list set large."""
     run: list[Heading] = []
     for block in (*blocks, None):

@@ -1,7 +1,7 @@
-"""Turns a reader's pieces into blocks, by the same rules for every format."""
+"""Finds the lists and questions that were only typed, and turns pieces into blocks."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -19,9 +19,7 @@ from voicerag.documents.lines import (
     join_lines,
 )
 from voicerag.documents.passes.columns import DAY
-from voicerag.documents.passes.headings import find_headings
-from voicerag.documents.passes.labels import with_labels, with_spoken_facts
-from voicerag.documents.pieces import Edge, Item, Piece, Text, plain
+from voicerag.documents.pieces import Item, Piece, Text, plain
 
 _ASKED = re.compile(r"^(?:Q|Question)\s?\d*\s?[:.)]\s+", re.IGNORECASE)
 _ANSWERED = re.compile(r"^(?:A|Answer)\s?\d*\s?[:.)]\s+")
@@ -36,25 +34,23 @@ _LONGEST_LABEL_WORDS = 8
 _LONGEST_LEAD_IN = 500
 
 
-def outline(pieces: Iterable[Piece]) -> tuple[Block, ...]:
-    cleaned = [part for piece in pieces for part in _cleaned(piece)]
-    blocks: list[Block] = []
-    headed = find_headings(with_labels(_with_questions(cleaned)))
-    for are_items, group in groupby(headed, key=lambda piece: isinstance(piece, Item)):
+def with_lines_split(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """Each text on one line, and without its icons."""
+    for piece in pieces:
+        if isinstance(piece, Text):
+            yield from _split_at_breaks(piece)
+        elif not isinstance(piece, Heading | Item):
+            yield piece
+        elif text := _without_icons(piece.text):
+            yield replace(piece, text=text)
+
+
+def as_blocks(pieces: Sequence[Piece | Paragraph]) -> Iterator[Block]:
+    for are_items, group in groupby(pieces, key=lambda piece: isinstance(piece, Item)):
         if are_items:
-            blocks += _lists([piece for piece in group if isinstance(piece, Item)])
+            yield from _lists([piece for piece in group if isinstance(piece, Item)])
         else:
-            blocks += [piece for piece in group if isinstance(piece, Heading | Paragraph | Table)]
-    return tuple(with_spoken_facts(blocks))
-
-
-def _cleaned(piece: Piece) -> Iterator[Piece]:
-    if isinstance(piece, Table | Edge):
-        yield piece
-    elif isinstance(piece, Text):
-        yield from _split_at_breaks(piece)
-    elif isinstance(piece, Heading | Item) and (text := _without_icons(piece.text)):
-        yield replace(piece, text=text)
+            yield from (piece for piece in group if isinstance(piece, Heading | Paragraph | Table))
 
 
 def _without_icons(text: str) -> str:
@@ -113,7 +109,7 @@ def _is_listed(line: str) -> bool:
     return as_item(line) is not None or is_entry(line) or is_labelled(line)
 
 
-def _with_questions(pieces: Sequence[Piece]) -> list[Piece]:
+def with_questions(pieces: Sequence[Piece]) -> list[Piece]:
     """In a page of questions and answers, each question stands alone, as a heading would."""
     texts = [piece.text for piece in pieces if isinstance(piece, Text)]
     asked = sum(bool(_OPENING_QUESTION.fullmatch(text)) for text in texts)

@@ -8,6 +8,9 @@ from itertools import chain
 from voicerag.documents.document import Heading
 from voicerag.documents.lines import ends_sentence, is_value
 from voicerag.documents.passes.columns import DAY
+from voicerag.documents.passes.layout import flatten
+from voicerag.documents.passes.struck import without_struck
+from voicerag.documents.passes.superscripts import resolve_superscripts
 from voicerag.documents.passes.tables import refuse_if_vast, table_pieces
 from voicerag.documents.pieces import (
     Edge,
@@ -20,7 +23,7 @@ from voicerag.documents.pieces import (
 )
 from voicerag.documents.site_files import are_build_keys
 from voicerag.documents.text.data_fields import Record, Value, for_callers
-from voicerag.documents.text.markdown import markdown_pieces
+from voicerag.documents.text.markdown import markdown_nodes
 
 _NAMES = ("question", "q", "name", "title", "label", "heading", "day", "days", "item", "service")
 # These say only that a value, or more values, follow.
@@ -176,8 +179,13 @@ def _unmarked(text: str) -> str:
     if not _MARKUP.search(text):
         return plain(text)
     # The opening word keeps "1." or "# 4" from being taken for a list or a heading.
-    pieces = markdown_pieces(f"x {text}")
+    pieces = _from_markdown(f"x {text}")
     return plain(" ".join(p.text for p in pieces if isinstance(p, Text | Item | Heading)))[2:]
+
+
+def _from_markdown(text: str) -> list[Piece]:
+    """Each value is a small document, whose notes and strikes reach no further."""
+    return flatten(list(resolve_superscripts(list(without_struck(list(markdown_nodes(text)))))))
 
 
 def _prose(text: str, level: int) -> Iterator[Piece]:
@@ -186,6 +194,6 @@ def _prose(text: str, level: int) -> Iterator[Piece]:
         yield Text(text)
         return
     yield Edge.START
-    for piece in markdown_pieces(text):
+    for piece in _from_markdown(text):
         yield replace(piece, level=piece.level + level) if isinstance(piece, Heading) else piece
     yield Edge.END

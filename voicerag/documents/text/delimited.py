@@ -8,7 +8,8 @@ from decimal import Decimal
 from io import StringIO
 
 from voicerag.documents.html.styles import apply_styles
-from voicerag.documents.html.text import parse_html, text_of
+from voicerag.documents.html.text import parse_html, spans_of
+from voicerag.documents.marks import raised
 from voicerag.documents.office.sheets import sheet_pieces
 from voicerag.documents.passes.columns import value_kind
 from voicerag.documents.passes.tables import is_withdrawn
@@ -67,7 +68,8 @@ def _value(cell: str) -> str:
         return ""
     if _HTML.search(cell):
         apply_styles(fragment := parse_html(cell))
-        cell = text_of(fragment)
+        shown = (span for span in spans_of(fragment.children) if not span.struck)
+        cell = "".join(raised(span.text) if span.raised else span.text for span in shown)
     cell = _KEPT_AS_TEXT.sub(lambda kept: kept[1] or "", cell)
     cell = _MARKDOWN_BOLD.sub(r"\1", without_struck(cell))
     return f"{Decimal(cell).normalize():f}" if _WITH_EXPONENT.fullmatch(cell) else cell

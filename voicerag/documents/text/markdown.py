@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 
 from voicerag.documents.document import Heading
-from voicerag.documents.html.blocks import html_pieces
+from voicerag.documents.html.blocks import html_nodes
 from voicerag.documents.html.clutter import remove_clutter
 from voicerag.documents.html.text import parse_html, text_of
-from voicerag.documents.pieces import Piece, plain
+from voicerag.documents.pieces import plain
 from voicerag.documents.text.directives import without_directives
 from voicerag.documents.text.front_matter import split_front_matter
 from voicerag.documents.text.templates import without_components, without_templates
 from voicerag.documents.text.typed_marks import with_typed_marks, without_struck
+from voicerag.documents.tree import Node
 from voicerag.documents.unpacking import decode
 
 _DEEPEST = 100
@@ -24,11 +25,11 @@ _PARSER = MarkdownIt("commonmark", {"breaks": True, "maxNesting": _DEEPEST})
 _PARSER.enable(["table", "strikethrough"]).disable("code")
 
 
-def read(data: bytes) -> Iterator[Piece]:
-    return markdown_pieces(decode(data))
+def read(data: bytes) -> Iterator[Node]:
+    return markdown_nodes(decode(data))
 
 
-def markdown_pieces(text: str) -> Iterator[Piece]:
+def markdown_nodes(text: str) -> Iterator[Node]:
     # Pasted text brings no-break spaces, after which "#" and "-" mark nothing.
     title, text = split_front_matter(text.replace("\xa0", " "))
     text = without_directives(with_typed_marks(without_components(without_templates(text))))
@@ -41,4 +42,4 @@ def markdown_pieces(text: str) -> Iterator[Piece]:
     remove_clutter(page)
     if not page.h1 or plain(text_of(page.h1)).lower() != title.lower():
         yield Heading(0, title)
-    yield from html_pieces(page)
+    yield from html_nodes(page)

@@ -10,8 +10,9 @@ from voicerag.documents.lines import as_item, ends_sentence, is_entry, unwrap, w
 from voicerag.documents.passes.tables import table_pieces
 from voicerag.documents.pieces import Item, Piece, Text
 from voicerag.documents.text.front_matter import split_front_matter
-from voicerag.documents.text.markdown import markdown_pieces
+from voicerag.documents.text.markdown import markdown_nodes
 from voicerag.documents.text.typed_marks import without_struck
+from voicerag.documents.tree import Node
 from voicerag.documents.unpacking import decode
 
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} \w", re.MULTILINE)
@@ -23,10 +24,10 @@ _WIDEST_WRAP = 132
 _CELL_EDGE = re.compile(r"\||\t| {3}|(?<![.?!:]) {2}|(?<=\.m\.) {2}")
 
 
-def read(data: bytes) -> Iterator[Piece]:
+def read(data: bytes) -> Iterator[Node]:
     text = decode(data)
     if _MARKDOWN_HEADING.search(text):
-        yield from markdown_pieces(text)
+        yield from markdown_nodes(text)
         return
     title, text = split_front_matter(without_struck(text))
     yield Heading(0, title)

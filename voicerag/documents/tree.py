@@ -1,0 +1,108 @@
+"""What a reader sees in a file: a tree of typed spans. `passes/` decides what it means."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+from voicerag.documents.pieces import Piece
+
+WIDEST_CELL = 63
+"""In columns, as in Word. A cell of this width reaches across its table."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """Text with one look. `size` only compares the spans of one file."""
+
+    text: str
+    size: float = 0
+    bold: bool = False
+    struck: bool = False
+    hidden: bool = False
+    raised: bool = False
+    lowered: bool = False
+
+
+@dataclass(frozen=True)
+class Bullet:
+    ordered: bool = False
+    depth: float = 0
+    symbol: str = ""
+
+
+@dataclass(frozen=True)
+class Line:
+    """A paragraph, heading or list item, which may hold line breaks. A title has level 0."""
+
+    spans: Sequence[Span]
+    heading_level: int | None = None
+    bullet: Bullet | None = None
+
+    @property
+    def text(self) -> str:
+        """What is neither struck out nor hidden."""
+        return "".join(span.text for span in self.spans if not (span.struck or span.hidden))
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A merged cell that `continues_above` or `continues_left` has that neighbour's text."""
+
+    nodes: Sequence["Node"] = ()
+    width: int = 1
+    continues_above: bool = False
+    continues_left: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table as it is drawn. `has_header` if the file marks its first row as one."""
+
+    rows: Sequence[Sequence[Cell]]
+    has_header: bool = False
+
+
+@dataclass(frozen=True)
+class Group:
+    """What is set together. Neighbours with the same `style` may be a row of cards.
+
+    A heading in a card stands over nothing after it, and the lines of an item are one list item.
+    """
+
+    nodes: Sequence["Node"]
+    role: Literal["block", "card", "item", "address"] = "block"
+    style: str = ""
+    bold: bool = False
+    bullet: Bullet = Bullet()
+
+
+Node: TypeAlias = Line | Grid | Group | Piece
+"""Text that has no styles may be given as a piece at once."""
+
+
+@dataclass(frozen=True)
+class SitePart:
+    """The header and footer around a web page, and the parts of its `<title>`."""
+
+    nodes: Sequence[Node]
+    titles: tuple[str, ...]
+
+
+def lines_in(nodes: Iterable[Node]) -> Iterator[Line]:
+    for node in nodes:
+        if isinstance(node, Line):
+            yield node
+        elif isinstance(node, Group):
+            yield from lines_in(node.nodes)
+        elif isinstance(node, Grid):
+            yield from lines_in(each for row in node.rows for cell in row for each in cell.nodes)
+
+
+def with_children(node: Node, change: Callable[[Sequence[Node]], Iterable[Node]]) -> Node:
+    """The node with `change` applied to what it holds, or to what each of its cells holds."""
+    if isinstance(node, Group):
+        return replace(node, nodes=list(change(node.nodes)))
+    if isinstance(node, Grid):
+        rows = [[replace(c, nodes=list(change(c.nodes))) for c in row] for row in node.rows]
+        return replace(node, rows=rows)
+    return node
