@@ -11,9 +11,7 @@ COMMON = {"medical", "barking"}
 
 
 def recover_words(text, words, names):
-    return Vocabulary(words, names, COMMON.__contains__, "a repair takes".__contains__).recover(
-        text
-    )
+    return Vocabulary(words, names, COMMON.__contains__).recover(text)
 
 
 @pytest.mark.parametrize(
@@ -23,7 +21,7 @@ def recover_words(text, words, names):
         ("Is north gate open?", "Is northgate open?"),
         ("Is Northgait open?", "Is Northgate open?"),
         ("Is forth gate open?", "Is Northgate open?"),
-        ("How long does a repairtik?", "How long does a repair take?"),
+        ("Is there houskeeping?", "Is there housekeeping?"),
     ],
 )
 def test_split_words_and_misspelt_names_are_recovered(heard, meant):

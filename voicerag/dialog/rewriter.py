@@ -32,7 +32,7 @@ class Rewritten:
 class Rewriter:
     def __init__(self, settings: Settings, index: Index, embedder: Embedder) -> None:
         self._settings, self._places = settings, index.places
-        self._vocabulary = Vocabulary(index.words, index.names, embedder.knows, index.holds_phrase)
+        self._vocabulary = Vocabulary(index.words, index.names, embedder.knows)
 
     def rewrite(
         self,

@@ -46,9 +46,6 @@ class Index:
     organisation: Organisation
     vectors: dict[str, Vectors]
 
-    def holds_phrase(self, phrase: str) -> bool:
-        return any(phrase in fact.sentence.lower() for fact in self.facts)
-
 
 def build_index(
     documents: Iterable[Document],

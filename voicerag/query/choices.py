@@ -2,15 +2,9 @@
 
 import re
 
+from voicerag.text.numerals import ORDINAL, ordinal_value
 from voicerag.text.words import content_stems
 
-_POSITIONS = {
-    **dict.fromkeys(("first", "1st", "former"), 0),
-    **dict.fromkeys(("second", "2nd"), 1),
-    **dict.fromkeys(("third", "3rd"), 2),
-    **dict.fromkeys(("fourth", "4th"), 3),
-    **dict.fromkeys(("last", "latter"), -1),
-}
 _POLITE = frozenset(content_stems("please thanks option choice mean meant think guess like want"))
 _LONGEST_CHOICE_WORDS = 8
 _NEW_QUESTION = re.compile(
@@ -36,8 +30,9 @@ def chosen(reply: str, options: tuple[str, ...]) -> str | None:
         return options[1 - options.index(refused)]
     # "Wait a second" is no choice.
     if len(said) == 1 and not re.search(r"\b(?:a|one|1) second", wanted, re.IGNORECASE):
-        position = _POSITIONS.get(said[0], len(options))
-        return options[position] if position < len(options) else None
+        rank = {"former": 1, "last": len(options), "latter": len(options)}.get(said[0], 0)
+        rank = ordinal_value(said[0]) if re.fullmatch(ORDINAL, said[0]) else rank
+        return options[rank - 1] if 0 < rank <= len(options) else None
     return None
 
 

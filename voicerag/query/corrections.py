@@ -14,143 +14,88 @@ EDITING_WORD = (
     r"|(?<=, )or no|that's wrong|(?<=, )wrong \w+(?=,)|(?<=, )let's say)"
 )
 _MARKER = re.compile(
-    rf"(?<![\w'-]){EDITING_WORD}(?:[,.]? {EDITING_WORD}){{0,4}}(?![\w'-])[,.:]{{0,3}} ", FLAGS
+    rf"(?<![\w'-])({EDITING_WORD}(?:[,.]? {EDITING_WORD}){{0,4}}(?![\w'-])[,.:]{{0,3}} )", FLAGS
 )
 _SURE = re.compile(
-    r"i meant?|(?:scratch|strike|correct) that|or rather"
-    r"|(?:no|actually|sorry|wait) make|no (?:sorry|wait|actually)"
-    r"|(?:wait|sorry|actually|oops) no"
+    r"i meant?|(?:scratch|strike|correct) that|or rather|(?:no|actually|sorry|wait) make"
+    r"|no (?:sorry|wait|actually)|(?:wait|sorry|actually|oops) no"
 )
-# Around these words a marker has its ordinary sense: "there is no wait", "wait no longer".
+# After these words a marker has its ordinary sense: "there is no wait", "am I meant to".
 _ORDINARY_BEFORE = re.compile(
-    r"(?:\b(?:is|there|there's|with|have|has|be|to|or|say|said|says|what|do|did|if|i|we)) $", FLAGS
+    r"\b(?:am|is|was|there|there's|with|have|has|be|to|or|say|said|says|what|do|did|if|i|we) $",
+    FLAGS,
 )
-_ORDINARY_AFTER = re.compile(r"(?:more|longer|less|later|times?|list|one|for|about|to)\b", FLAGS)
-_DENIAL = re.compile(
-    r"not (?P<wrong>[^,]{1,40}?)(?:(?:,|(?<=\w{4})\.) (?:but |i meant? )?| but | i meant? )", FLAGS
-)
-_LATE_DENIAL = re.compile(r",? not (?P<wrong>[^,.?!]{1,40})(?=[.?!]*$)", FLAGS)
 _BREAK = re.compile(
     rf" ?(?:[–—]|--| -|\.\.\.) ?(?={EDITING_WORD}\b)"
     r"|(?:(?<=\bno)|(?<=sorry)|(?<=wait)) ?(?:[–—]|--| - |\.\.\.|!) ?",
     FLAGS,
 )
-_DENIED_AT_ONCE = re.compile(
-    r"\b(?P<wrong>[\w$:]+(?: [\w.]+){0,3}?)(?P<mark>[,.?]?)"
+# To deny the last words corrects them: "Saturday, not Saturday, Sunday".
+_DENIED = re.compile(
+    rf"\b(?P<wrong>[\w$:]+(?: [\w.]+){{0,3}}?)(?P<mark>[,.?]?)(?: {EDITING_WORD}[,.]?)*"
     r" not (?:(?:on|at|an?|the|for) ){0,2}(?P=wrong)\b[,.]? (?=[\w$])(?!or\b|and\b)",
     FLAGS,
 )
-_LATE_MARKER = re.compile(
-    r"(?P<mark>[,?.]) (?P<repair>(?:[\w$:]+ ){0,2}[\w$:]+), (?:i meant?|rather)(?P<end>[.?]?)$",
-    FLAGS,
-)
-_NOT_NAMES = FUNCTION_WORDS | set(
-    words("thanks please really never right okay again question mistake typo bad wrong problem")
-)
-_NAME_LEAD_IN = re.compile(
-    r"(?:(?P<preposition>for|in|on|at|to|with|from|by) )?(?P<article>(?:an?|the|my|your) )?", FLAGS
+_DENIAL = re.compile(r"^not ([^,]{1,40}), (?:but )?|,? not ([^,.?!]{1,40})(?=[.?!]*$)", FLAGS)
+_LATE_MARKER = re.compile(r"(.*)([,?.]) ((?:[\w$:]+ ){0,2}[\w$:]+), i meant?\W?", FLAGS)
+_NAME = re.compile(r"(?P<lead>(?:for |an? |the |my |your )*)(?P<name>\w+(?: \w+){0,2})\W*", FLAGS)
+_NOT_NAMES = FUNCTION_WORDS.union(
+    words("thanks really never right okay again question mistake typo bad wrong problem trouble")
 )
 _MOST_CORRECTIONS = 8
-_LONGEST_NAME_WORDS = 3
 _LONGEST_FRAGMENT_WORDS = 4
 
 
 def apply_corrections(text: str) -> str:
     """Works from the left, so that a correction can itself be corrected."""
-    text = _DENIED_AT_ONCE.sub(_with_marker, _BREAK.sub(", ", text))
-    text = _LATE_MARKER.sub(r"\g<mark> no sorry \g<repair>\g<end>", text)
-    markers = list(_MARKER.finditer(text))[:_MOST_CORRECTIONS]
-    if not markers:
-        return text
-    said = text[: markers[0].start()]
-    ends = [marker.start() for marker in markers[1:]] + [len(text)]
-    for marker, end in zip(markers, ends, strict=True):
-        repair = text[marker.end() : end]
-        corrected = _corrected(said, marker[0], repair)
-        said = said + marker[0] + repair if corrected is None else corrected + " "
-    return tidy(said)
+    text = _DENIED.sub(_with_marker, _BREAK.sub(", ", text))
+    if late := _LATE_MARKER.fullmatch(text):
+        text = replace_like(late[1], late[3] + late[2].replace(",", "?"), sure=True) or text
+    said, *rest = _MARKER.split(text, _MOST_CORRECTIONS)
+    for marker, repair in zip(rest[::2], rest[1::2], strict=True):
+        corrected = _corrected(said, marker, repair.strip(" ,"))
+        said = f"{corrected} " if corrected else said + marker + repair
+    return tidy(said) if rest else text
 
 
 def _corrected(said: str, marker: str, repair: str) -> str | None:
-    editing = " ".join(re.findall(r"[a-z']+", marker.lower()))
-    sure = bool(_SURE.search(editing)) or (editing == "make that" and said.endswith(", "))
-    sure = sure or _offers_a_name(said, marker, editing, repair)
-    if _ORDINARY_BEFORE.search(said[-10:]) and "sorry i mean" not in editing:
+    editing = " ".join(words(marker))
+    if not repair or (_ORDINARY_BEFORE.search(said) and "sorry i mean" not in editing):
         return None
-    if editing in ("no wait", "wait no") and marker.lower() == f"{editing} ":
-        sure = not _ORDINARY_AFTER.match(repair)
-    asked = "?" if said.rstrip().endswith("?") else ""
-    said, repair = re.sub(r"(?<!\.m)\.+$", "", said.rstrip(" ,?!-–—")), repair.strip(" ,")
-    if not repair:
-        return None
-    if not said:
+    sure = bool(_SURE.search(editing)) or _offers_a_name(said, marker.lower(), repair)
+    if "?" in said[-2:]:
+        repair = f"{repair.rstrip('.?!')}?"
+    wrong = ""
+    if (denial := _DENIAL.search(repair)) and (sure or replace_like(said, repair, sure=True)):
+        wrong, repair = denial[1] or denial[2], _DENIAL.sub("", repair) or repair
+    if not (said := re.sub(r"(?<!\.m)\.+$", "", said.rstrip(" ,?!-–—"))):
         return _about_last_turn(repair) if "i mean" in editing else None
-    if asked:
-        repair = repair.rstrip(".?!") + asked
-    denial = _DENIAL.match(repair) or _LATE_DENIAL.search(repair)
-    if denial and (at := said.lower().rfind(denial["wrong"].lower())) >= 0:
-        rest = said[at + len(denial["wrong"]) :]
-        repair = repair[: denial.start()] + repair[denial.end() :]
-        meant = repair.rstrip(".?!")
-        return (
-            replace_like(said, repair, sure=True) or said[:at] + meant + rest + repair[len(meant) :]
-        )
-    if denial is None and said and repair.lower().startswith("not "):
-        repair = _without_unpunctuated_denial(said, repair)
-    if corrected := replace_like(said, repair, sure=sure):
+    if (corrected := replace_like(said, repair, sure=sure)) or not sure:
         return corrected
-    if not sure:
-        return None
+    if wrong and wrong in said:
+        meant = repair.rstrip(".?!")
+        return meant.join(said.rsplit(wrong, 1)) + repair[len(meant) :]
     return replace_words(said, repair, explains=editing == "i mean") or f"{said}, {repair}"
 
 
 def _with_marker(denial: re.Match[str]) -> str:
-    """Denying a word at once corrects it: "Saturday, not Saturday, Sunday"."""
-    if denial["wrong"].lower() in FUNCTION_WORDS:
-        return denial[0]
-    return f"{denial['wrong']}{denial['mark']} no sorry "
+    is_word = denial["wrong"].lower() not in FUNCTION_WORDS
+    return f"{denial['wrong']}{denial['mark']} no sorry " if is_word else denial[0]
 
 
-def _offers_a_name(said: str, marker: str, editing: str, repair: str) -> bool:
+def _offers_a_name(said: str, marker: str, repair: str) -> bool:
     """A lone "no" or "sorry" corrects if only the name of a thing follows: "checks, no, cards?"."""
-    lead_in = _NAME_LEAD_IN.match(repair)
-    named, before = words(repair[lead_in.end() if lead_in else 0 :]), words(said)
-    named = named[:-1] if named[-1:] in (["please"], ["instead"]) else named
-    if not (lead_in and before and 0 < len(named) <= _LONGEST_NAME_WORDS) or "'" in repair:
+    named = _NAME.fullmatch(_DENIAL.sub("", repair))
+    if not (said and named and _NOT_NAMES.isdisjoint(words(named["name"]))):
         return False
-    preposition = (lead_in["preposition"] or "").lower()
-    if not _NOT_NAMES.isdisjoint(named) or (preposition and preposition not in before[-5:]):
-        return False
-    is_after_pause = bool(re.search(r"[,.?!] $", said))
-    if editing.removeprefix("oh ").removeprefix("i'm ") in (
-        "sorry",
-        "oops",
-        "my mistake",
-        "my bad",
-    ):
-        # "Sorry for the trouble" apologises, and "sorry, for children" corrects.
-        return not (preposition and lead_in["article"] and "," not in marker)
-    if editing.removeprefix("oh ") in ("no", "nope"):
-        return bool(lead_in[0]) or (is_after_pause and marker.endswith((", ", ". ")))
-    if editing in ("actually", "wait", "make that", "make it", "correction", "excuse me"):
-        return is_after_pause and (
-            bool(lead_in["article"]) or marker.lower() != f"{editing} " or "make" in editing
-        )
-    return False
-
-
-def _without_unpunctuated_denial(said: str, repair: str) -> str:
-    """In "not Saturday Sunday", what is denied is as much as repeats the words said before."""
-    rest = repair.split()[1:]
-    for length in range(min(len(rest) - 1, _LONGEST_FRAGMENT_WORDS), 0, -1):
-        if f" {' '.join(rest[:length])} ".lower() in f" {said} ".lower():
-            return " ".join(rest[length:])
-    return repair
+    is_after_pause = said.endswith((", ", ". ", "? ", "! "))
+    is_set_off = is_after_pause and (marker.endswith((", ", ". ")) or bool(named["lead"]))
+    is_apology = re.search("sorry|oops|my ", marker) or (marker == "no " and named["lead"])
+    return bool(is_apology) or (is_set_off and words(marker) != ["oh"])
 
 
 def _about_last_turn(repair: str) -> str:
     """With nothing before it, "I meant Sunday" corrects the previous question."""
-    repair = _LATE_DENIAL.sub("", repair)
     is_fragment = len(repair.split()) <= _LONGEST_FRAGMENT_WORDS
     stands_alone = QUESTION_START.match(repair) or re.match(r"(?:i|it|you|and)\b", repair, FLAGS)
     return f"what about {repair}" if is_fragment and not stands_alone else repair

@@ -89,12 +89,11 @@ def _time(quantity: Quantity) -> str:
         return said
     if said[0].isdigit() and not _SPELLED_HALF.search(said) and not re.search(r"\d[ .]\d", said):
         return said
-    clock = Clock(int(str(quantity.key[1])), quantity.unit, 0, 0, certain=True)
-    written = f"{clock.hour}:{clock.minute:02}" if clock.minute else str(clock.hour)
+    written = Clock(int(str(quantity.key[1])), "", 0, 0, certain=True).digits
     if daypart := re.search(r" (?:in the \w+|at night|tonight)$", said, FLAGS):
         return written + daypart[0]
     if re.search(r"[ap]\W{0,2}m\.?$", said, FLAGS):
-        return f"{written} {clock.half}"
+        return f"{written} {quantity.unit}"
     return f"{written} o'clock" if said.lower().endswith("clock") else written
 
 

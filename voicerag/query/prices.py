@@ -11,7 +11,7 @@ from voicerag.text.numerals import (
     number_value,
 )
 from voicerag.text.patterns import FLAGS
-from voicerag.text.words import FUNCTION_WORDS
+from voicerag.text.words import FUNCTION_WORDS, words
 from voicerag.text.written_dates import MONTH
 
 _SIGNS = {"dollar": "$", "buck": "$", "pound": "£", "quid": "£", "euro": "€"}
@@ -23,17 +23,7 @@ _PRICE = re.compile(
     r"(?![:.,-]?\d|-)(?= ?(?P<next>[a-z'.]*))",
     FLAGS,
 )
-_ENDS_A_PRICE = FUNCTION_WORDS | {
-    "",
-    ".",
-    "right",
-    "please",
-    "now",
-    "plus",
-    "extra",
-    "still",
-    "total",
-}
+_ENDS_A_PRICE = FUNCTION_WORDS.union([""], words("right please now plus extra still total"))
 _OF_MONEY = re.compile(
     r"\b(?:costs?|prices?d?|fees?|fares?|pay|paid|charged?s?|copay|owe|how much|cheaper"
     r"|billed|(?:bill|balance) (?:is|was|of)|invoice|refund(?:ed)?|deposit|discount|spent"

@@ -24,7 +24,6 @@ class Vocabulary:
     words: Collection[str]
     names: Collection[str]
     is_common: Callable[[str], bool]
-    holds_phrase: Callable[[str], bool]
 
     def recover(self, query: str) -> str:
         parts = re.split(r"([A-Za-z]+(?:'[a-z]+)?)", query)
@@ -66,16 +65,13 @@ class Vocabulary:
         return name if _likeness(heard, name) >= least else None
 
     def _sounding_like(self, heard: str) -> str | None:
-        """A word of the documents, or two run together, with the very same consonants."""
+        """A word of the documents with the very same consonants."""
         sound = metaphone(heard)
         if len(sound) < _SHORTEST_SOUND:
             return None
-        guesses = list(self._by_sound.get(sound, ()))
-        for cut in range(3, len(sound) - 1):
-            firsts, seconds = (self._by_sound.get(part, ()) for part in (sound[:cut], sound[cut:]))
-            pairs = (f"{one} {two}" for one in firsts if one[:3] == heard[:3] for two in seconds)
-            guesses += filter(self.holds_phrase, pairs)
-        best = max(guesses, key=lambda guess: _likeness(heard, guess), default="")
+        best = max(
+            self._by_sound.get(sound, ()), key=lambda guess: _likeness(heard, guess), default=""
+        )
         return (
             best if _likeness(heard, best) >= _LOOSELY_ALIKE and stem(best) != stem(heard) else None
         )
@@ -93,4 +89,4 @@ class Vocabulary:
 
 
 def _likeness(heard: str, guess: str) -> float:
-    return fuzz.ratio(heard, guess.lower().replace(" ", ""))
+    return fuzz.ratio(heard, guess.lower())

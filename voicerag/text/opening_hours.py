@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from voicerag.text.days import DAY_PHRASE, days_in
 from voicerag.text.patterns import FLAGS
-from voicerag.text.times import Clock, find_clocks
+from voicerag.text.times import HALF_DAY, Clock, find_clocks, write_time
 
 Span = tuple[int, int]
 """Opening and closing, in minutes from midnight. Closing may fall on the next day."""
@@ -15,7 +15,6 @@ Week = dict[int, tuple[Span, ...]]
 """The spans of each day that is named, Monday being 0. A closed day has none."""
 
 DAY_MINUTES = 1440
-_HALF_DAY = DAY_MINUTES // 2
 _EARLIEST_BARE_MORNING = 5 * 60
 _EARLIEST_DOUBTFUL_EVENING = 7 * 60
 _LATEST_BAR_OPENING, _LAST_ORDERS = 7 * 60, 2 * 60
@@ -105,17 +104,14 @@ def _span(written: str) -> Span:
         return opens, closes + DAY_MINUTES * (closes <= opens)
     may_be_night = not first.half and opens < _LATEST_BAR_OPENING and last.minutes <= _LAST_ORDERS
     is_short = last.minutes > first.minutes
-    if opens < _HALF_DAY and (is_short or may_be_night) and not written.startswith("0"):
+    if opens < HALF_DAY and (is_short or may_be_night) and not written.startswith("0"):
         raise ValueError('"7 to 10" and "6 to 1" may be morning or evening')
-    return opens, opens + ((last.minutes - first.minutes) % _HALF_DAY or _HALF_DAY)
+    return opens, opens + ((last.minutes - first.minutes) % HALF_DAY or HALF_DAY)
 
 
 def _minutes(clock: Clock, *, is_pm: bool) -> int:
-    return clock.minutes + _HALF_DAY * (clock.half == "p.m." if clock.half else is_pm)
+    return clock.minutes + HALF_DAY * (clock.half == "p.m." if clock.half else is_pm)
 
 
 def say_time(minutes: int) -> str:
-    hour, minute = divmod(minutes % DAY_MINUTES, 60)
-    if not minute and hour % 12 == 0:
-        return "noon" if hour else "midnight"
-    return f"{hour % 12 or 12}{f':{minute:02}' if minute else ''} {'a.m.' if hour < 12 else 'p.m.'}"
+    return {0: "midnight", HALF_DAY: "noon"}.get(minutes % DAY_MINUTES) or write_time(minutes)

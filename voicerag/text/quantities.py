@@ -1,16 +1,20 @@
 """Every time, price, count, duration, percentage, phone number and date in a text."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from voicerag.text.amounts import find_amounts
+from voicerag.text.numerals import ONES, TEENS, TENS
+from voicerag.text.patterns import FLAGS
 from voicerag.text.phones import find_phones
 from voicerag.text.quantity import Kind, Quantity
 from voicerag.text.times import find_times
-from voicerag.text.written_dates import find_written_dates
+from voicerag.text.written_dates import MONTH, find_written_dates
 
 __all__ = ["Kind", "Quantity", "find_quantities"]
 
+_FIGURE = re.compile(rf"\d|\b(?:{ONES}|{TEENS}|{TENS}|zero|{MONTH}|noon|mid(?:day|night))", FLAGS)
 _TAKEN = "\0"
 _SPACES = str.maketrans("\n\t\r\xa0\u2009\u202f", " " * 6)
 
@@ -19,7 +23,9 @@ def find_quantities(text: str) -> list[Quantity]:
     """Quantities in order, never overlapping. A range gives one for each end."""
     found = []
     remaining = list(text.translate(_SPACES))
-    for find in (find_phones, _find_dates, find_times, find_amounts):
+    # Of a sentence without a figure, only "a week" and the like are left to find.
+    finders = (find_phones, _find_dates, find_times) if _FIGURE.search(text) else ()
+    for find in (*finders, find_amounts):
         for quantity in find("".join(remaining)):
             span = slice(quantity.start, quantity.end)
             remaining[span] = _TAKEN * len(quantity.text)

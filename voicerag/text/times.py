@@ -5,17 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from voicerag.text.numerals import ONES, digits_of, number_value
+from voicerag.text.numerals import ONES, TEENS, digits_of, number_value
 from voicerag.text.patterns import FLAGS, THROUGH, any_of
 from voicerag.text.quantity import Quantity
 from voicerag.text.units import UNITS
 from voicerag.text.written_dates import MONTH
 
 _HOUR = rf"(?:2[0-4]|[01]?\d|{ONES}|(?:ten|eleven|twelve)\b)"
-_MINUTE_WORDS = (
-    rf"(?:(?:twen|thir|for|fif)ty(?:[- ]{ONES})?|oh?[- ]{ONES}|ten|eleven|twelve"
-    r"|(?:thir|four|fif|six|seven|eigh|nine)teen)\b"
-)
+_MINUTE_WORDS = rf"(?:(?:twen|thir|for|fif)ty(?:[- ]{ONES})?|oh?[- ]{ONES}|{TEENS})\b"
 _CLOCK = re.compile(
     r"(?<![\w$£€#])(?<!\d[.,:/])(?:(?P<named>(?:(?:12(?::00)?|twelve) ?)?(?:noon|midday"
     r"|midnight))\b"
@@ -39,7 +36,7 @@ _AFTER_BARE = re.compile(
 _COUNTED = re.compile(rf" ?%|[- ](?:{any_of(UNITS)}|hundred|thousand)\b", FLAGS)
 _JOINT = re.compile(rf"{THROUGH}| or |(?P<both> and )", FLAGS)
 _LATE_HOUR = re.compile(r"1[3-9]|2[0-4]")
-_HALF_DAY = 720
+HALF_DAY = 720
 _EARLIEST_MORNING = 300
 
 
@@ -56,6 +53,10 @@ class Clock:
     @property
     def hour(self) -> int:
         return self.minutes // 60 or 12
+
+    @property
+    def digits(self) -> str:
+        return f"{self.hour}:{self.minute:02}" if self.minute else str(self.hour)
 
     @property
     def minute(self) -> int:
@@ -87,6 +88,12 @@ def find_clocks(text: str) -> list[Clock]:
     return [clock for clock in clocks if clock.certain]
 
 
+def write_time(minutes: int) -> str:
+    """As "9 a.m." or "2:30 p.m.", from the minutes since midnight."""
+    clock = Clock(minutes % HALF_DAY, "p.m." if minutes // HALF_DAY % 2 else "a.m.", 0, 0, True)
+    return f"{clock.digits} {clock.half}"
+
+
 def find_times(text: str) -> Iterator[Quantity]:
     for clock in find_clocks(text):
         number = None if clock.minute else Fraction(clock.hour)
@@ -114,9 +121,9 @@ def _read(match: re.Match[str]) -> Clock | None:
             return None
         half = "p.m." if 12 < hour < 24 else "a.m."
     minutes += _offset_minutes(match)
-    if half and match["offset"] and hour == 12 and _offset_minutes(match) < 0 and match["half"]:
+    if match["half"] and hour == 12 and _offset_minutes(match) < 0:
         half = "a.m." if half == "p.m." else "p.m."
-    return Clock(minutes % _HALF_DAY, half, *match.span(), certain=marked or _is_cued(match))
+    return Clock(minutes % HALF_DAY, half, *match.span(), certain=marked or _is_cued(match))
 
 
 def _half_said(match: re.Match[str], hour: int) -> str:

@@ -68,7 +68,6 @@ def test_the_real_judge_and_the_rules_agree_with_the_labels():
         ("completeness", "Boots?", "Riders must wear boots.", "Riders wear boots."),
         ("completeness", "When do you open on Saturday?", HOURS, "We open at 10 a.m."),
         ("fluency", "How much?", "A map costs $4.", "A map is $4 for $4."),
-        ("fluency", "Who?", "Guides train new helpers.", "Helpers train guides."),
     ],
 )
 def test_each_rule_names_its_fault(check, question, evidence, answer):

@@ -12,7 +12,6 @@ from voicerag.answer.records import Evidence
 from voicerag.answer.word.grammar import json_opening
 from voicerag.answer.word.phrase import phrase
 from voicerag.answer.word.prose import prose_choices
-from voicerag.answer.word.vocabulary import vocabulary_of
 
 # In a process of its own, since llama.cpp may abort on a bad grammar.
 PARSER = """
@@ -34,7 +33,7 @@ AWKWARD = st.lists(
     | st.text(max_size=3),
     max_size=10,
 ).map("".join)
-ROW = Evidence("Ladders: 10 days.", "hire", is_row=True)
+ROW = Evidence("Loan time: 10 days.", "hire", is_row=True)
 
 
 @pytest.fixture(scope="module")
@@ -63,12 +62,12 @@ def test_llama_cpp_parses_the_grammar_of_any_text(allows, question, text, source
 @pytest.mark.parametrize(
     ("answer", "allowed"),
     [
-        ("You can keep a ladder for 10 days.", True),
-        ("You can keep a ladder for 12 days.", False),
-        ("You can keep a ladder for twelve days.", False),
-        ("You can keep a ladder for 10 weeks.", False),
-        ("You can keep a ladder for 10.", False),
-        ("You can keep a crane for 10 days.", False),
+        ("The loan time is 10 days.", True),
+        ("The loan time is 12 days.", False),
+        ("The loan time is twelve days.", False),
+        ("The loan time is 10 weeks.", False),
+        ("The loan time is 10.", False),
+        ("The crane time is 10 days.", False),
     ],
 )
 def test_no_number_or_thing_can_be_written_that_the_evidence_lacks(allows, answer, allowed):
@@ -79,12 +78,6 @@ def test_no_number_or_thing_can_be_written_that_the_evidence_lacks(allows, answe
 @given(source=AWKWARD, text=AWKWARD)
 def test_the_opening_is_json_that_cites_before_it_answers(source, text):
     assert list(json.loads(json_opening(source, text) + '"}')) == ["source", "evidence", "answer"]
-
-
-def test_a_range_of_days_cannot_be_recombined():
-    vocabulary = vocabulary_of(Claim("On Tuesday?", "Tours, Monday to Friday: 3 p.m.", ""))
-    assert {"Monday to Friday", "Tuesday", "3 p.m."} <= vocabulary
-    assert not {"Friday", "3", "p.m."} & vocabulary
 
 
 @pytest.mark.parametrize(

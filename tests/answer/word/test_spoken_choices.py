@@ -17,12 +17,6 @@ from voicerag.answer.word.row_wordings import row_choices
             "Friday: 9am - 5pm.",
             "On Friday, the hours are 9am to 5pm.",
         ),
-        (
-            prose_choices,
-            "Is there help?",
-            "We provide additional assistance with forms.",
-            "We offer extra help with forms.",
-        ),
         (prose_choices, "How long?", "It takes approximately 3 days.", "It takes about 3 days."),
         (prose_choices, "How much?", "A locker is $5 per week.", "A locker is $5 a week."),
     ],

@@ -4,7 +4,7 @@ import re
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.clauses import Clause
-from voicerag.answer.checks.quantities import bound_of, rate_of, same_quantity
+from voicerag.answer.checks.quantities import bound_of, rate_of
 from voicerag.answer.checks.terms import LIGHT_STEMS, NEGATION, topic_stems
 from voicerag.text.days import days_in
 from voicerag.text.words import content_stems, words
@@ -54,7 +54,7 @@ def _missing_quantity(claim: Claim, fact: Clause) -> str | None:
             continue
         terms = (bound_of(fact, stated.quantity), rate_of(fact, stated.quantity))
         if not any(
-            same_quantity(stated.quantity, said.quantity)
+            stated.quantity.stated_by(said.quantity)
             and terms == (bound_of(clause, said.quantity), rate_of(clause, said.quantity))
             for clause in claim.said
             for said in clause.mentions

@@ -4,7 +4,6 @@ import math
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.premise import premise_of
-from voicerag.answer.checks.quantities import same_quantity
 from voicerag.inference.interfaces import Judge
 from voicerag.text.quantities import find_quantities
 from voicerag.text.sentences import split_sentences
@@ -44,7 +43,7 @@ def _spelled_as_in_evidence(claim: Claim) -> str:
     text = claim.statement
     stated = find_quantities(claim.evidence)
     for said in reversed(find_quantities(text)):
-        spellings = [other.text for other in stated if same_quantity(said, other)]
+        spellings = [other.text for other in stated if said.stated_by(other)]
         if spellings and said.text not in spellings:
             text = text[: said.start] + spellings[0] + text[said.end :]
     return text

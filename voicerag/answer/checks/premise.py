@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.clauses import Clause, clauses_of
-from voicerag.answer.checks.quantities import same_quantity
 from voicerag.text.days import DAY_PHRASE, days_in
 
 _FEW_SENTENCES = 2
@@ -50,7 +49,7 @@ def grounds_of(claim: Claim) -> str:
 def _nearness(claim: Claim, clause: Clause, fact: Clause) -> tuple[int, ...]:
     days = clause.days or claim.asked_days
     quantities = sum(
-        same_quantity(said.quantity, stated.quantity)
+        said.quantity.stated_by(stated.quantity)
         for said in clause.mentions
         for stated in fact.mentions
     )

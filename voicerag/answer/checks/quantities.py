@@ -27,11 +27,6 @@ def check_quantities(claim: Claim) -> Check:
     return Check("quantities", True, "every quantity is in the evidence")
 
 
-def same_quantity(said: Quantity, stated: Quantity) -> bool:
-    """Equal however they are spelled; the answer may leave a unit out, but not change it."""
-    return said.stated_by(stated)
-
-
 def is_denied(clause: Clause, quantity: Quantity) -> bool:
     return bool(re.search(r"(?:\bnot|n['’]t)\s+(?:at\s+)?$", clause.text[: quantity.start], re.I))
 
@@ -52,10 +47,10 @@ def _fault(claim: Claim, clause: Clause, quantity: Quantity) -> str | None:
         (fact, mention.quantity)
         for fact in claim.facts
         for mention in fact.mentions
-        if same_quantity(quantity, mention.quantity)
+        if quantity.stated_by(mention.quantity)
     ]
     if not sources:
-        if not any(same_quantity(quantity, asked) for asked in find_quantities(claim.question)):
+        if not any(quantity.stated_by(asked) for asked in find_quantities(claim.question)):
             return f"{quantity.text} is not in the evidence"
         if is_denied(clause, quantity):
             return None

@@ -4,7 +4,6 @@ import re
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.clauses import Clause, Mention
-from voicerag.answer.checks.quantities import same_quantity
 from voicerag.answer.checks.terms import LIGHT_STEMS, NEGATION, Edge
 from voicerag.text.days import days_in
 from voicerag.text.quantities import Quantity
@@ -46,7 +45,7 @@ def _quantity_fault(claim: Claim) -> str | None:
                 (fact, stated)
                 for fact in claim.facts
                 for stated in fact.mentions
-                if same_quantity(mention.quantity, stated.quantity)
+                if mention.quantity.stated_by(stated.quantity)
             ]
             if not sources:
                 continue
@@ -101,7 +100,7 @@ def _rivals(claim: Claim, fact: Clause, stated: Mention, days: frozenset[int]) -
             and _same_edge(mention.edge, stated.edge)
         ]
         differs = values or (instead and instead.search(other.text))
-        agrees = any(same_quantity(stated.quantity, value) for value in values)
+        agrees = any(stated.quantity.stated_by(value) for value in values)
         if other is not fact and differs and not agrees and other.shares_a_day(days):
             rivals.append(other)
     return rivals

@@ -24,12 +24,6 @@ _FORMAL_LINKS = ("approximately", "roughly", "however", "via", "prior", "able")
 LIGHT_STEMS = frozenset(map(stem, (*LIGHT_WORDS, *_FORMAL_LINKS)))
 
 _SINGULARS = {"children": "child", "women": "woman", "men": "man", stem("people"): "person"}
-# A formal word counts as the plain one that a reply may put in its place.
-_PLAIN = {
-    "provide": "offer", "purchase": "buy", "assistance": "help", "additional": "extra",
-    "receive": "get", "obtain": "get", "inquiry": "question", "enquiry": "question",
-}  # fmt: skip
-_SAME = _SINGULARS | {stem(formal): stem(plain) for formal, plain in _PLAIN.items()}
 _EDGE = re.compile(
     r"\b(?:(?P<opening>open(?:s|ing)?|starts?|begins?|from)"
     r"|clos(?:es?|ing)|shuts?|ends?|until|till)\b",
@@ -54,4 +48,4 @@ def without_quantities(text: str) -> str:
 def topic_stems(text: str) -> frozenset[str]:
     """What a text is about, apart from its days and quantities, which have rules of their own."""
     stems = content_stems(DAY_PHRASE.sub(" ", without_quantities(text)))
-    return frozenset(_SAME.get(word, word) for word in stems)
+    return frozenset(_SINGULARS.get(word, word) for word in stems)

@@ -1,8 +1,7 @@
-"""The grammar of one turn: the LLM may only arrange the evidence's own words and quantities."""
+"""The grammar of one turn: the LLM may only choose among wordings of the evidence."""
 
 import json
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 _CLOSING = '"}'
 
@@ -25,18 +24,8 @@ def ordered_grammar(opening: str, choices: Iterable[Iterable[str]]) -> str:
     return f"root ::= {literal(opening)} {slots} {literal(_CLOSING)}\n"
 
 
-def free_grammar(opening: str, vocabulary: Collection[str]) -> str:
-    """GBNF for `opening`, sentences made of `vocabulary` in any order, and the end of the JSON."""
-    capitalised = [term for term in vocabulary if not term[:1].islower()]
-    return (
-        f'root ::= {literal(opening)} first ([,.]? " " word)* "."? {literal(_CLOSING)}\n'
-        f"first ::= {_one_of(capitalised)}\n"
-        f"word ::= {_one_of(vocabulary)}\n"
-    )
-
-
 def _one_of(texts: Iterable[str]) -> str:
-    return _trie(sorted(set(map(json_text, texts))) or [""])
+    return " | ".join(map(literal, sorted(set(map(json_text, texts))) or [""]))
 
 
 def literal(text: str) -> str:
@@ -46,16 +35,3 @@ def literal(text: str) -> str:
         for letter in text
     )
     return f'"{"".join(escaped)}"'
-
-
-def _trie(terms: list[str], depth: int = 2) -> str:
-    """Alternatives grouped by their first letters, so that the sampler weighs few at a time."""
-    if depth == 0 or len(terms) == 1:
-        return " | ".join(map(literal, terms))
-    endings = defaultdict(list)
-    for term in terms:
-        endings[term[:1]].append(term[1:])
-    return " | ".join(
-        f"{literal(first)} ({_trie(rest, depth - 1)})" if first else '""'
-        for first, rest in endings.items()
-    )

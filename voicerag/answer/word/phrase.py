@@ -3,14 +3,12 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.records import Evidence
-from voicerag.answer.word.grammar import free_grammar, json_opening, json_text, ordered_grammar
+from voicerag.answer.word.grammar import json_opening, json_text, ordered_grammar
 from voicerag.answer.word.prose import Choice, prose_choices, trimmed
 from voicerag.answer.word.row_wordings import row_choices
-from voicerag.answer.word.vocabulary import vocabulary_of
 from voicerag.inference.interfaces import LanguageModel, Message
 
 INSTRUCTION = "Answer in a full sentence. Keep every fact and condition."
@@ -48,21 +46,17 @@ _PREFIX = (
         )
     ),
 )
-_LONGEST_FREE_WORDS = 14
 _LEAD_IN = re.compile(r"\b(?:we|you|following|is|are)\b[^.:]*:", re.I)
 
 
 def reads_poorly(claim: Claim, evidence: Evidence) -> bool:
-    """A table row, or more facts than were asked for."""
-    return _lacks_a_verb(claim, evidence) or trimmed(claim) != claim.evidence
+    """A table row that can be made a sentence, or more facts than were asked for."""
+    return bool(_row_choices(claim, evidence)) or trimmed(claim) != claim.evidence
 
 
-def _free_words(claim: Claim) -> set[str]:
-    return vocabulary_of(replace(claim, evidence=trimmed(claim)))
-
-
-def _choices(claim: Claim, evidence: Evidence) -> list[Choice] | None:
-    return row_choices(claim) if _lacks_a_verb(claim, evidence) else prose_choices(claim)
+def _row_choices(claim: Claim, evidence: Evidence) -> list[Choice] | None:
+    lacks_a_verb = evidence.is_row and not _LEAD_IN.search(evidence.text)
+    return row_choices(claim) if lacks_a_verb else None
 
 
 def _split_off_ending(last: Choice) -> tuple[Choice, str]:
@@ -86,14 +80,11 @@ def phrase(
         request += f"\nYour last answer was wrong: {fault}. Fix that."
     # The evidence stands only in the forced opening: once is enough, and it costs half the time.
     opening = json_opening(evidence.source, evidence.text)
-    stubs: Choice = ()
-    if choices := _choices(claim, evidence):
-        if choices == [(evidence.text,)]:
-            return evidence.text  # The grammar would allow nothing else.
-        stubs, ending = _split_off_ending(choices[-1])
-        grammar = ordered_grammar(opening, [*choices[:-1], stubs])
-    else:
-        grammar = free_grammar(opening, _free_words(claim))
+    choices = _row_choices(claim, evidence) or prose_choices(claim)
+    if choices in ([], [(evidence.text,)]):
+        return evidence.text  # The grammar would allow nothing else.
+    stubs, ending = _split_off_ending(choices[-1])
+    grammar = ordered_grammar(opening, [*choices[:-1], stubs])
     output = llm.complete(
         [*_PREFIX, Message("user", request)],
         grammar,
@@ -104,15 +95,6 @@ def phrase(
     if output and output.removesuffix('"}').endswith(tuple(map(json_text, stubs))):
         output = f'{output[:-2]}{json_text(ending)}"}}'
     return None if output is None else answer_in(output)
-
-
-def _lacks_a_verb(claim: Claim, evidence: Evidence) -> bool:
-    """A row or list item that can be made a sentence. Rearranging a long one garbles it."""
-    text = evidence.text
-    if not evidence.is_row or ": " not in text or _LEAD_IN.search(text):
-        return False
-    is_simple = len(text.split()) <= _LONGEST_FREE_WORDS and "," not in text.partition(": ")[0]
-    return is_simple or row_choices(claim) is not None
 
 
 def max_tokens_for(evidence: str) -> int:

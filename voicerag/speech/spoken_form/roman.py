@@ -21,7 +21,6 @@ _REGNAL_NAMES = (
     "|Benedict|Pius|Leo|Alexander|Nicholas|Napoleon|Frederick|Catherine|Peter|Robert|Rame?s+es"
 )
 _REGNAL = re.compile(rf"\b(?:{_REGNAL_NAMES}) $")
-_HEIR = re.compile(rf"\b(?:(?:Mr|Dr|[A-Z])\.|{_REGNAL_NAMES}) (?:[A-Z]\w+ )?[A-Z]\w+,? $")
 _ENDS_NAME = re.compile(r"$|[^ ]| (?:and|of|in|was)\b| [A-Z]")
 
 
@@ -42,8 +41,7 @@ def _say_run(run: re.Match[str]) -> str:
     is_letter = len(first) == 1
     # "Tell James I called" names no king.
     ends_name = first != "I" or _ENDS_NAME.match(run.string, run.end())
-    is_heir = first in ("II", "III", "IV") and _HEIR.search(earlier)
-    if _RULER.search(earlier) or (_REGNAL.search(earlier) and ends_name) or is_heir:
+    if _RULER.search(earlier) or (_REGNAL.search(earlier) and ends_name):
         return _in_words(run[0], ranks=True).title().replace("The ", "the ").replace("And", "and")
     if label and is_letter:
         # "The class I take", "Type X to quit", "Section L".

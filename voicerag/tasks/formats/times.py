@@ -4,11 +4,10 @@ import re
 
 from voicerag.tasks.formats.base import Format, Found, Hearing, in_digits
 from voicerag.text.patterns import FLAGS
-from voicerag.text.times import Clock, find_clocks
+from voicerag.text.times import HALF_DAY, Clock, find_clocks, write_time
 from voicerag.text.words import words
 from voicerag.text.written_dates import MONTH
 
-_HALF_DAY = 720
 # Without a.m. or p.m., 8 is in the morning and 7 in the evening. The read-back says which.
 _USUAL_MIDDLE = 13 * 60 + 45
 _FRACTIONS = {"quarter": "15", "half": "30"}
@@ -21,8 +20,6 @@ _HALF = re.compile(
 _REASON = re.compile(
     r"\b(?:work|busy|away|out|school|class)[\w ]{0,30}\bthe \w+,? so\b|\bnot (?:in )?the \w+", FLAGS
 )
-# What follows the time in "10 am, I have to leave before 12" only explains it.
-_EXPLAINED = re.compile(r"((?:at |about |around )?\d[^,]{0,20}), (?:i|we)\b", FLAGS)
 _OFFSET = re.compile(
     r"(?<!from )\b(?P<minutes>5|10|20|25|(?:a )?quarter|half(?= past)|\d\d?(?= minutes| past))"
     r"(?: minutes)? (?:past|after|(?P<before>to|till?|of|before))"
@@ -58,9 +55,7 @@ class Time(Format):
     is_numeric = True
 
     def read_back(self, value: str) -> str:
-        hour, minute = map(int, value.split(":"))
-        clock = f"{hour % 12 or 12}:{minute:02}" if minute else str(hour % 12 or 12)
-        return f"{clock} {'a.m.' if hour < 12 else 'p.m.'}"
+        return write_time(int(value[:2]) * 60 + int(value[3:]))
 
     def _find(self, text: str, hearing: Hearing) -> Found:
         return self._nearest(_USUAL_MIDDLE, text, hearing)
@@ -71,16 +66,13 @@ class Time(Format):
             return self._fitting(f"{old[:3]}{int(new[1]):02}")
         if _clocks(repair, asked=hearing.asked) or not (half := _half_in(repair)):
             return self._nearest(minutes, repair, hearing)
-        return self._fitting(*map(_written, _readings(minutes % _HALF_DAY, half)))
+        return self._fitting(*map(_written, _readings(minutes % HALF_DAY, half)))
 
     def _withdraws(self, later: Found, earlier: Found) -> bool:
         return bool(later.attempt)
 
     def _nearest(self, likeliest: int, text: str, hearing: Hearing) -> Found:
-        digits = _OFFSET.sub(_without_offset, in_digits(text))
-        if _NO_ONE_TIME.search(digits) and (explained := _EXPLAINED.match(digits)):
-            text = digits = explained[1]
-        vague = _NO_ONE_TIME.search(digits)
+        vague = _NO_ONE_TIME.search(_OFFSET.sub(_without_offset, in_digits(text)))
         # A question may itself ask for a bound: "After what time can we call?"
         if vague and not (vague["bound"] and vague["bound"].lower() in words(self.context.topic)):
             return Found(attempt=text)
@@ -101,10 +93,7 @@ def _clocks(text: str, *, asked: bool) -> list[Clock]:
         asked or offset["minutes"][-1].isalpha() or digits.endswith("at ", 0, offset.start())
     ):
         return find_clocks(_OFFSET.sub(_without_offset, digits))
-    clocks = find_clocks(text) or find_clocks(
-        re.sub(r"\b(1[3-9]|2[0-3]) ?(\d\d)\b(?= hours)", r"\1:\2", digits)
-    )
-    if clocks or not asked:
+    if (clocks := find_clocks(text)) or not asked:
         return clocks
     bare = _BARE.finditer(_DATE.sub("", digits).strip(" #"))
     return find_clocks(" or ".join(f"{one['hour']}:{int(one['minute'] or 0):02}" for one in bare))
@@ -126,7 +115,7 @@ def _half_in(text: str) -> str:
 
 
 def _readings(minutes: int, half: str) -> list[int]:
-    both = {"a.m.": minutes, "p.m.": minutes + _HALF_DAY}
+    both = {"a.m.": minutes, "p.m.": minutes + HALF_DAY}
     return [both[half]] if half else list(both.values())
 
 
