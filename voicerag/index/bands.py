@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
@@ -31,7 +31,6 @@ _LIMITS = re.compile(
     re.IGNORECASE,
 )
 _SOUNDS_LIKE_AN_AGE = re.compile(r"\b(?:under|over|older|younger)\b|\d ?\+", re.IGNORECASE)
-_REST_OF_YEAR = re.compile(r"\b(?:rest of the year|at (?:all )?other times)\b", re.IGNORECASE)
 _IS_ADULTS = re.compile(r"adults?$", re.IGNORECASE)
 _ADULTS = (Band("age", 16, math.inf),)
 PRICED = "$"
@@ -113,18 +112,8 @@ def _in_block(section: Sequence[Sentence], block: list[int], heading: str) -> It
         ):
             subject = _stems(label) - _stems(sentence.label_column)
             yield Option(bands, sentence.block, positions, subject, _priced_stems(sentence))
-        elif _REST_OF_YEAR.search(sentence.text) and position:
-            yield from _rest_of_year(section[position - 1], positions)
         elif option := _stated(sentence, positions):
             yield option
-
-
-def _rest_of_year(before: Sentence, positions: tuple[int, ...]) -> Iterator[Option]:
-    """It has the dates that the sentence before it has not."""
-    stated = _stated(before, ())
-    if stated and [band.dimension for band in stated.bands] == ["date"]:
-        other = Band("date", stated.bands[0].high + 1, stated.bands[0].low - 1)
-        yield replace(stated, bands=(other,), positions=positions, is_limit=False)
 
 
 def _stated(sentence: Sentence, positions: tuple[int, ...]) -> Option | None:
@@ -144,9 +133,7 @@ def _stated(sentence: Sentence, positions: tuple[int, ...]) -> Option | None:
 def _goes_on(sentence: Sentence) -> bool:
     text = sentence.text
     leans = sentence.role == "prose" and leans_back(text) and not _LIMITS.search(text)
-    return (leans or sentence.role == "detail") and not (
-        find_bands(text) or _REST_OF_YEAR.search(text)
-    )
+    return (leans or sentence.role == "detail") and not find_bands(text)
 
 
 def _age_if_likely(labels: Sequence[str]) -> Dimension | None:
