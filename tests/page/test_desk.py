@@ -78,7 +78,7 @@ def test_a_call_is_found_read_and_heard(desk, server):
     server.engine.journal.store_audio(turn, TONE.repeat(100))
     page = desk("Calls")
     expect(page.get_by_role("button", name="All calls")).to_contain_text("2")
-    page.get_by_role("button", name="A question not answered").click()
+    page.get_by_role("button", name="Not fully answered").click()
     expect(page.locator(".call strong")).to_have_text([HOSTILE])
     page.locator(".call").click()
     page.get_by_role("button", name="Listen").click()

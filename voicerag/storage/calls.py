@@ -27,9 +27,10 @@ _TURN_COUNTS = {
 }
 _FIGURES = {**_KINDS, **_TURN_COUNTS}
 _COLUMNS = ", ".join(f"{value} AS {name}" for name, value in _FIGURES.items())
-_OPENING = """SELECT record FROM turns JOIN summaries USING (conversation, number)
-    WHERE conversation = ? ORDER BY instr(lower(words), lower(?)) = 0, kind = 'smalltalk', number
-    LIMIT 1"""
+# The turn that a call is listed by: what was searched for, else what most needs a look.
+_LEADING = f"""SELECT record FROM turns JOIN summaries USING (conversation, number)
+    WHERE conversation = ? ORDER BY instr(lower(words), lower(?)) = 0, kind != 'safety',
+    NOT {_IS_UNANSWERED}, kind = 'smalltalk', number LIMIT 1"""
 
 
 class CallFilter(BaseModel):
@@ -66,8 +67,8 @@ def find_calls(journal: Journal, wanted: CallFilter) -> dict[str, Any]:
         )
         calls = [dict(zip(("id", *_FIGURES), row, strict=True)) for row in rows]
         for call in calls:
-            opening = json.loads(database.execute(_OPENING, (call["id"], text)).fetchone()[0])
-            call |= {"at": opening["at"], "heard": opening["heard"]}
+            turn = json.loads(database.execute(_LEADING, (call["id"], text)).fetchone()[0])
+            call |= {"at": turn["at"], "heard": turn["heard"]}
     return {"figures": figures | {"delay_ms": delay_ms}, "calls": calls, "page_rows": PAGE_ROWS}
 
 

@@ -9,11 +9,11 @@ const PERIODS = { 0: "Today", 6: "Last 7 days", 29: "Last 30 days", all: "Any da
 // A figure's label, then a call's badge and its tone.
 const KINDS = {
   calls: ["All calls"],
-  answered: ["Every question answered", "Answered", ".good"],
-  unanswered: ["A question not answered", "Not answered", ".caution"],
-  request: ["Left a message or request", "Left a request", ""],
+  answered: ["Fully answered", "Answered", ".good"],
+  unanswered: ["Not fully answered", "Not answered", ".caution"],
+  request: ["Left a request", "Left a request", ""],
   handoff: ["Sent to a person", "Sent to a person", ""],
-  safety: ["Told to get urgent help", "Emergency", ".urgent"],
+  safety: ["Emergencies", "Emergency", ".urgent"],
 };
 
 export async function show(root) {
@@ -57,9 +57,9 @@ export async function show(root) {
   fill(
     root,
     el(".heading", el("h2", "Calls"), day, period),
+    el(".row", searchBox("Search what was said", (text) => change({ text }))),
     el(".figures", { role: "group", ariaLabel: "Outcome" }, tiles),
     byTurn,
-    el(".row", searchBox("Search what was said", (text) => change({ text }))),
     list,
     nothing,
     pages.element,
@@ -86,7 +86,7 @@ function row(call) {
     el(
       "button.call",
       { type: "button", onclick: attempt(() => openTranscript(call.id)) },
-      el("span.grow", el("strong", call.heard || "Nothing was made out"), el("span.detail", `${when(call.at)} · ${count(call.turns, "turn")}`)),
+      el("span.grow", el("strong", call.heard || "Nothing was made out"), el("span.detail", `${when(call.at)} · ${count(call.turns, "exchange")}`)),
       el("span.row", badges),
     ),
   );

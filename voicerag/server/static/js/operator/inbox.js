@@ -40,7 +40,7 @@ export async function show(root, signal) {
   fill(
     root,
     el(".heading", el("h2", "Inbox"), el(".segments", { role: "group", ariaLabel: "Show" }, choices)),
-    el(".row", searchBox("Search names, numbers and messages", (text) => change({ text }))),
+    el(".row", searchBox("Search names, numbers, words", (text) => change({ text }))),
     list,
     nothing,
     pages.element,
@@ -83,7 +83,7 @@ function card({ requests, related }, mark) {
     el(
       ".row.actions",
       el("button", { type: "button", ariaLabel: `Transcript: ${title}`, onclick: transcript }, "Transcript"),
-      el("span.detail.grow", `Ref. ${first.id.slice(0, 8)}`),
+      el("span.detail.grow", { title: "Reference" }, `#${first.id.slice(0, 8)}`),
       action,
     ),
   );

@@ -1,6 +1,6 @@
 // What the inbox and the calls share: days and times, searching, paging and keeping up to date.
 
-import { attempt, el, fill } from "./ui.js";
+import { el, fill, showProblem } from "./ui.js";
 
 const TYPING_MS = 250;
 
@@ -51,11 +51,20 @@ export function pager(onPage) {
 /** A function that fetches and shows, where a reply that was overtaken by a later one is dropped. */
 export function loader(fetch, show) {
   let latest = 0;
-  return attempt(async () => {
+  let hasFailed = false;
+  return async () => {
     const own = ++latest;
-    const found = await fetch();
-    if (own === latest) await show(found);
-  });
+    try {
+      const found = await fetch();
+      // Only its own: a poll must not wipe away the news that a button failed.
+      if (hasFailed) showProblem(null);
+      hasFailed = false;
+      if (own === latest) await show(found);
+    } catch (error) {
+      hasFailed = true;
+      showProblem(error);
+    }
+  };
 }
 
 /** Runs `action` now and again after each pause, until `signal` aborts. */

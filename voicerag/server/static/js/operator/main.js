@@ -4,7 +4,7 @@ import { fetchAbout } from "../about.js";
 import { byId } from "../dom.js";
 import { dropToken, hasToken, keepToken } from "./api.js";
 import { showStatus } from "./status.js";
-import { attempt, el, fill, icon, showProblem } from "./ui.js";
+import { el, fill, icon, showProblem } from "./ui.js";
 
 // Each is a module of that name, which exports `show(root, signal)`.
 const VIEWS = { inbox: "Inbox", calls: "Calls", answers: "Answers", rehearsal: "Rehearsal" };
@@ -30,19 +30,22 @@ async function showView() {
   await (await import(`./${name}.js`)).show(root, signal);
 }
 
-const start = attempt(async () => {
+async function start() {
   const linked = location.hash.match(/^#token=(.+)/)?.[1];
   if (linked) {
     keepToken(linked);
     history.replaceState(null, "", location.pathname);
   }
   if (!hasToken()) return showSignedIn(false);
-  if (byId("view").hidden) {
-    await showStatus();
+  try {
+    if (byId("view").hidden) await showStatus();
     showSignedIn(true);
+    await showView();
+  } catch (error) {
+    if (byId("view").hidden) showSignedIn(false);
+    showProblem(error);
   }
-  await showView();
-});
+}
 
 fill(
   byId("tabs"),
