@@ -9,7 +9,8 @@ from tests.storage.test_journal import TONE
 from voicerag.dialog.router import REPEATED_REFUSALS
 from voicerag.settings import Settings
 from voicerag.storage.calls import PAGE_ROWS, CallFilter, find_calls, kept_audio, transcript
-from voicerag.storage.journal import adopt_turns, erase_conversation, open_journal
+from voicerag.storage.journal import erase_conversation, open_journal
+from voicerag.storage.journal_folders import adopt_turns
 from voicerag.turn import TaskRecord, Turn
 
 SETTINGS = Settings(journal={"audio": True, "retention_days": 36_500})

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from voicerag.errors import VoiceragError
-from voicerag.storage.database import Schema, open_database
+from voicerag.storage.database import Schema, open_database, using
 
 NOTES = Schema(name="notebook", tag=b"test", statements=("CREATE TABLE notes (text)",))
 
@@ -30,7 +30,7 @@ def test_rows_are_there_when_it_is_opened_again(tmp_path, name):
     path = tmp_path / "new" / name
     with closing(open_database(path, NOTES)) as connection, connection:
         connection.execute("INSERT INTO notes VALUES ('kept')")
-    with closing(open_database(path, NOTES, create=False)) as connection:
+    with using(path, NOTES) as connection:
         assert connection.execute("SELECT * FROM notes").fetchall() == [("kept",)]
 
 
@@ -68,8 +68,6 @@ def test_paths_that_cannot_hold_a_database_are_explained(tmp_path):
         open_database(tmp_path, NOTES)
     with pytest.raises(VoiceragError, match="name another file"):
         open_database(tmp_path / "file" / "notes.db", NOTES)
-    with pytest.raises(VoiceragError, match="There is no notebook"):
-        open_database(tmp_path / "missing.db", NOTES, create=False)
 
 
 KILLED_PAST_A_SIZE = """
@@ -96,10 +94,12 @@ def test_a_kill_at_any_point_of_creation_leaves_it_usable(tmp_path, size):
         assert connection.execute("SELECT * FROM notes").fetchall() == []
 
 
-def test_a_reader_finds_nothing_where_creation_was_cut_short(tmp_path):
+def test_a_reader_finds_nothing_where_creation_was_cut_short_or_never_began(tmp_path):
     kill_while_creating(tmp_path / "notes.db", 4096)
-    with pytest.raises(VoiceragError, match="There is no notebook"):
-        open_database(tmp_path / "notes.db", NOTES, create=False)
+    for name in ("notes.db", "missing.db"):
+        with using(tmp_path / name, NOTES) as connection:
+            assert connection.execute("SELECT * FROM notes").fetchall() == []
+    assert not (tmp_path / "missing.db").exists()
 
 
 def test_opening_waits_for_another_process_that_is_setting_it_up(tmp_path, monkeypatch):

@@ -118,7 +118,7 @@ def test_what_waits_with_nowhere_to_go_is_said_and_is_sent_later_unless_done(
     left(replace(REQUEST, id="r2"))
     store, _ = left()
     RequestDeliverer(store, store.settings.requests, tmp_path).close()
-    assert caplog.text.count("Waiting with nowhere to go: 2") == 1
+    assert caplog.text.count("nobody is told of them (2 waiting)") == 1
     store.mark_done(["r2"], is_done=True)
     left(notify=mailbox.url)[1]()
     assert [mail["Subject"] for mail in mailbox.messages] == ["Message (1f0af4b1) - Elm Garage"]

@@ -8,7 +8,7 @@ import typer
 from voicerag.bundled import SAMPLE_KB
 from voicerag.cli import live_options, options
 from voicerag.cli.signals import StopSignals
-from voicerag.cli.unattended import log_to_stderr, turn_reporter, warn_if_nobody_is_told
+from voicerag.cli.unattended import log_to_stderr, turn_reporter
 from voicerag.errors import VoiceragError
 
 log = logging.getLogger(__name__)
@@ -45,7 +45,6 @@ def run(
             journal=journal,
             no_journal=no_journal,
         )
-        warn_if_nobody_is_told(settings)
         report = turn_reporter(as_json=as_json)
         serve(folder, settings, journal, signals.ticks(), report, config)
     log.info("Stopped.")

@@ -10,8 +10,8 @@ from voicerag.cli.printing import printable
 from voicerag.errors import VoiceragError
 from voicerag.operations.review.records import Record
 from voicerag.settings import Settings
-from voicerag.storage.journal import default_journal_path, read_records, waiting_turns
-from voicerag.storage.journal_folders import View
+from voicerag.storage.journal import default_journal_path, read_records
+from voicerag.storage.journal_folders import View, waiting_turns
 from voicerag.storage.ownership import Owner
 
 

@@ -10,26 +10,15 @@ from voicerag.cli.options import Config, Json, Kb, settings_for
 from voicerag.cli.printing import print_json, printable
 from voicerag.errors import VoiceragError
 
-Retry = Annotated[
-    bool, typer.Option("--deliver", help="First send pending requests to their destination.")
-]
-Erase = Annotated[
-    str | None, typer.Option("--erase", metavar="ID", help="Erase this request for good.")
-]
-Send = Annotated[
-    str | None, typer.Option("--send", metavar="ID", help="Deliver this stored request too.")
-]
-Done = Annotated[
-    str | None, typer.Option("--done", metavar="ID", help="Mark this request as dealt with.")
-]
-Undo = Annotated[
-    str | None, typer.Option("--undo", metavar="ID", help="Mark this request as still to do.")
-]
+
+def _by_id(meaning: str) -> object:
+    return typer.Option(metavar="ID", help=meaning)
+
+
+Retry = Annotated[bool, typer.Option("--deliver", help="First send the pending requests.")]
 Adopt = Annotated[
     Path | None,
-    typer.Option(
-        "--adopt", metavar="OLD_DIR", help="Give --kb the requests taken when it was at OLD_DIR."
-    ),
+    typer.Option(metavar="OLD_DIR", help="Give --kb the requests taken when it was at OLD_DIR."),
 ]
 
 
@@ -38,11 +27,11 @@ def run(
     config: Config = None,
     as_json: Json = False,
     deliver: Retry = False,
-    erase: Erase = None,
+    erase: Annotated[str | None, _by_id("Erase this request for good.")] = None,
     adopt: Adopt = None,
-    send: Send = None,
-    done: Done = None,
-    undo: Undo = None,
+    send: Annotated[str | None, _by_id("Deliver this stored request too.")] = None,
+    done: Annotated[str | None, _by_id("Mark this request as dealt with.")] = None,
+    undo: Annotated[str | None, _by_id("Mark this request as still to do.")] = None,
 ) -> None:
     """List the requests that callers left, oldest first."""
     from voicerag.storage.delivery import deliver_due, warn_of_stranded

@@ -112,7 +112,7 @@ def _check_outputs(journal: Path, html: Path | None, csv: Path | None, cases: Pa
 
 
 def _adopt(journal: Path, kb: Path | None, settings: "Settings", old_path: Path | None) -> None:
-    from voicerag.storage.journal import adopt_turns
+    from voicerag.storage.journal_folders import adopt_turns
     from voicerag.storage.ownership import Owner
 
     if kb is None:

@@ -11,7 +11,7 @@ import typer
 
 from voicerag.cli import live_options, options
 from voicerag.cli.signals import StopSignals
-from voicerag.cli.unattended import log_to_stderr, turn_reporter, warn_if_nobody_is_told
+from voicerag.cli.unattended import log_to_stderr, turn_reporter
 from voicerag.errors import VoiceragError
 
 if TYPE_CHECKING:
@@ -103,7 +103,6 @@ def run(
         )
         if settings.timezone is None and time.tzname[0] == "UTC":
             log.warning('"Today" and "open now" go by UTC. Set `timezone` in voicerag.toml.')
-        warn_if_nobody_is_told(settings)
         with Ports(chosen) as ports:
             log.info("Loading the documents and models.")
             with (

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from voicerag.cli.printing import print_json
 
 if TYPE_CHECKING:
-    from voicerag.settings import Settings
     from voicerag.turn import Turn
 
 log = logging.getLogger(__name__)
@@ -16,13 +15,6 @@ log = logging.getLogger(__name__)
 def log_to_stderr() -> None:
     logging.basicConfig(format="%(levelname)s %(message)s")
     logging.getLogger("voicerag").setLevel(logging.INFO)
-
-
-def warn_if_nobody_is_told(settings: "Settings") -> None:
-    from voicerag.storage.delivery import NOWHERE_TO_GO
-
-    if settings.takes_requests and not settings.requests.has_destination:
-        log.warning(NOWHERE_TO_GO)
 
 
 def turn_reporter(*, as_json: bool) -> Callable[["Turn"], None]:

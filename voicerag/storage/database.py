@@ -39,6 +39,11 @@ class Schema:
         return 1 + len(self.migrations)
 
     @property
+    def idle_write(self) -> str:
+        """A statement that changes nothing, but fails if the file cannot be written."""
+        return f"PRAGMA user_version = {self.version}"
+
+    @property
     def application_id(self) -> int:
         return int.from_bytes(self.tag)
 
@@ -51,12 +56,10 @@ def data_folder() -> Path:
     return platformdirs.user_data_path("voicerag", appauthor=False)
 
 
-def open_database(path: Path, schema: Schema, *, create: bool = True) -> sqlite3.Connection:
+def open_database(path: Path, schema: Schema) -> sqlite3.Connection:
     """Open or make the file. Any thread may use the connection, one at a time."""
     try:
         if not path.exists():
-            if not create:
-                raise _missing(path, schema)
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.touch(OWNER_ONLY)
         if not path.is_file():
@@ -64,7 +67,7 @@ def open_database(path: Path, schema: Schema, *, create: bool = True) -> sqlite3
         if path.stat().st_size:
             _peek(path, schema)
         _make_private(path.resolve())
-        return _connect(path, schema, create=create)
+        return _connect(path, schema)
     except (OSError, sqlite3.Error) as error:
         raise _explained(error, path, schema) from error
 
@@ -73,7 +76,7 @@ def open_database(path: Path, schema: Schema, *, create: bool = True) -> sqlite3
 def using(path: Path, schema: Schema, *, create: bool = False) -> Iterator[sqlite3.Connection]:
     """A connection for one job. A file that is not there, and is not to be made, reads as empty."""
     try:
-        is_real = create or (path.exists() and path.stat().st_size > 0)
+        is_real = create or path.exists()
     except OSError as error:
         raise _explained(error, path, schema) from error
     if is_real:
@@ -89,11 +92,6 @@ def using(path: Path, schema: Schema, *, create: bool = False) -> Iterator[sqlit
                 f"Cannot use the {schema.name} {path}: {error}. Check the disk's free space and "
                 "try again; if the file is damaged, move it aside and a new one will be made."
             ) from error
-
-
-def try_writing(connection: sqlite3.Connection) -> None:
-    """A write that changes nothing."""
-    connection.execute(f"PRAGMA user_version = {_version(connection)}")
 
 
 def purge(connection: sqlite3.Connection) -> bool:
@@ -149,13 +147,13 @@ def _make_private(path: Path) -> None:
             make_private(file)
 
 
-def _connect(path: Path, schema: Schema, *, create: bool) -> sqlite3.Connection:
+def _connect(path: Path, schema: Schema) -> sqlite3.Connection:
     connection = sqlite3.connect(path.resolve(), timeout=_LOCK_WAIT_S, check_same_thread=False)
     try:
         connection.execute("PRAGMA secure_delete = ON")
         # This first read rolls back whatever a killed process left half written.
         if _version(connection) < schema.version:
-            _upgrade(connection, path, schema, create=create)
+            _upgrade(connection, path, schema)
         _refuse_unless_ours(connection, path, schema)
         _use_write_ahead_log(connection)
         connection.execute(f"PRAGMA synchronous = {'FULL' if schema.durable else 'NORMAL'}")
@@ -172,13 +170,11 @@ def _version(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _upgrade(connection: sqlite3.Connection, path: Path, schema: Schema, *, create: bool) -> None:
+def _upgrade(connection: sqlite3.Connection, path: Path, schema: Schema) -> None:
     """Create or migrate in one transaction. Another process may be quicker, so look once locked."""
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         if path.stat().st_size == 0:
-            if not create:
-                raise _missing(path, schema)
             # A process that still has a deleted file of this name open must not share our index.
             Path(f"{path.resolve()}-shm").unlink(missing_ok=True)
             connection.execute(f"PRAGMA application_id = {schema.application_id}")
@@ -199,10 +195,6 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
                 raise
         time.sleep(_LOCK_POLL_S)
-
-
-def _missing(path: Path, schema: Schema) -> VoiceragError:
-    return VoiceragError(f"There is no {schema.name} at {path}. Check the path.")
 
 
 def _foreign(path: Path, schema: Schema) -> VoiceragError:

@@ -21,9 +21,9 @@ from voicerag.storage.notification import notify
 from voicerag.storage.requests import LASTING_FAILURE_TRIES, Request, RequestStore
 from voicerag.storage.webhook import post
 
-NOWHERE_TO_GO = (
-    "Nobody is told of callers' messages and requests. Set notify under [requests], or watch the "
-    "inbox of the operator's page or `voicerag requests`."
+_NOWHERE_TO_GO = (
+    "Callers' messages and requests have nowhere to go, so nobody is told of them (%d waiting). "
+    "Set notify under [requests], or watch the operator's page or `voicerag requests`."
 )
 _CLAIM_MARGIN_S = 5
 # On stopping: how long tries may still begin, and how long the last of them may then go on.
@@ -152,7 +152,7 @@ class RequestDeliverer:
         with suppress(VoiceragError):  # The first delivery reports it.
             warn_of_stranded(self._store, self._folder)
         # A restart is how a corrected destination arrives, so at first everything is tried.
-        backs_off, waiting = False, 0
+        backs_off, waiting = False, -1 if self._store.settings.takes_requests else 0
         while True:
             is_last, failed = self._closing.is_set(), 0
             try:
@@ -167,7 +167,7 @@ class RequestDeliverer:
                 else:
                     before, waiting = waiting, self._store.counts()["unsent"]
                     if waiting > before:
-                        log.warning("Waiting with nowhere to go: %d. %s", waiting, NOWHERE_TO_GO)
+                        log.warning(_NOWHERE_TO_GO, waiting)
             except VoiceragError as error:
                 failed = 1
                 log.warning("%s", error)

@@ -18,11 +18,12 @@ _THREADS = f"""
                    WHERE instr(lower(value), ?5) OR instr(lower(value), ?6))))
     ORDER BY iif(?4, max(done_s), 0) DESC, min(rowid) LIMIT {PAGE_ROWS} OFFSET ?7
 """
+# The + keeps SQLite from the index by folder, which would lead it through every request.
 _RELATED = f"""
     SELECT json_extract(other.record, '$.at'), other.details IS own.details, other.done_s NOT NULL
     FROM requests own JOIN requests other
     ON (other.details = own.details OR other.phone = own.phone) AND other.thread != own.thread
-    WHERE own.id = ? AND (other.folder, other.folder_id) IS (own.folder, own.folder_id)
+    WHERE own.id = ? AND (+other.folder, other.folder_id) IS (own.folder, own.folder_id)
     AND abs(julianday(json_extract(other.record, '$.at'))
             - julianday(json_extract(own.record, '$.at'))) < 14
     ORDER BY 2 DESC, other.rowid DESC LIMIT {_MOST_RELATED}
@@ -33,7 +34,7 @@ def inbox_page(store: RequestStore, *, is_done: bool, text: str, page: int) -> d
     """What is to do comes oldest first, and what is done comes in the order of undoing it."""
     text = text.strip().lower()
     # Numbers and codes are stored without the spaces and brackets that the desk may type.
-    bare = re.sub(r"[\s().-]", "", text) or text
+    bare = re.sub(r"[\s().#-]", "", text) or text
     with store.transaction() as database:
         given = (*store.owner.key, is_done, bare, text, page * PAGE_ROWS)
         rows = database.execute(_THREADS, given).fetchall()

@@ -17,15 +17,7 @@ from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
 from voicerag.settings.journal import JournalSettings
 from voicerag.storage import journal_folders as folders
-from voicerag.storage.database import (
-    DiskFull,
-    data_folder,
-    open_database,
-    purge,
-    scrub,
-    try_writing,
-    using,
-)
+from voicerag.storage.database import DiskFull, data_folder, open_database, purge, scrub, using
 from voicerag.storage.journal_schema import SCHEMA
 from voicerag.storage.ownership import Owner
 from voicerag.storage.replays import erase_replayed, expire_replays
@@ -75,12 +67,8 @@ class Journal:
         moment = self._moment_of(turn)
         row = (turn.conversation, turn.number, moment.timestamp(), moment.date().isoformat())
         self.expire()
-        self._insert(
-            turn,
-            """INSERT INTO turns VALUES (?, ?, ?, ?, ?)
-               ON CONFLICT (conversation, number) DO UPDATE SET record = excluded.record""",
-            (*row, json.dumps(turn.as_dict())),
-        )
+        upsert = "INSERT INTO turns VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET record = ?5"
+        self._write(upsert, *row, json.dumps(turn.as_dict()))
 
     def store_audio(self, turn: Turn, samples: Samples) -> None:
         """Keep what the caller said, given at HEARING_RATE, if the settings ask for it."""
@@ -90,11 +78,8 @@ class Journal:
 
         flac = io.BytesIO()
         soundfile.write(flac, samples, HEARING_RATE, format="FLAC")
-        self._insert(
-            turn,
-            "INSERT OR REPLACE INTO audio VALUES (?, ?, ?, ?)",
-            (turn.conversation, turn.number, self._moment_of(turn).timestamp(), flac.getvalue()),
-        )
+        row = (turn.conversation, turn.number, self._moment_of(turn).timestamp(), flac.getvalue())
+        self._write("REPLACE INTO audio VALUES (?, ?, ?, ?)", *row)
 
     def expire(self) -> None:
         """Erase what is past the retention period. Cheap to call often: it acts once an hour."""
@@ -113,7 +98,7 @@ class Journal:
 
     def check(self) -> None:
         """Bring `is_failing` up to date, without waiting for a turn."""
-        self._write(try_writing)
+        self._write(SCHEMA.idle_write)
 
     @contextmanager
     def reading(self) -> Iterator[tuple[sqlite3.Connection, str]]:
@@ -160,20 +145,16 @@ class Journal:
     def _moment_of(self, turn: Turn) -> datetime:
         return datetime.fromisoformat(turn.at) if turn.at else datetime.fromtimestamp(self._clock())
 
-    def _insert(self, turn: Turn, statement: str, row: tuple[object, ...]) -> None:
-        def insert(connection: sqlite3.Connection) -> None:
-            owned = (turn.conversation, self._folder)
-            connection.execute("REPLACE INTO conversations VALUES (?, ?)", owned)
-            connection.execute(statement, row)
-
-        self._write(insert)
-
-    def _write(self, write: Callable[[sqlite3.Connection], None]) -> None:
+    def _write(self, statement: str, *row: object) -> None:
+        """A `row` begins with its conversation, which becomes this folder's."""
         with self._lock, self._forgiving():
             if self._closed or not self.is_on:
                 return
             with self._connected() as connection:
-                write(connection)
+                if row:
+                    owned = (row[0], self._folder)
+                    connection.execute("REPLACE INTO conversations VALUES (?, ?)", owned)
+                connection.execute(statement, row)
             if self.is_failing:
                 log.warning("The journal %s is being written again.", self.path)
             self.is_failing = False
@@ -234,21 +215,6 @@ def latest_records(journal: Journal | None, count: int) -> list[dict[str, Any]]:
             (count,),
         )
         return [json.loads(record) for (record,) in rows][::-1]
-
-
-def waiting_turns(path: Path, owner: Owner) -> dict[Path | None, int]:
-    """How many turns the folder does not see but might adopt, by where their folder was.
-
-    None stands for those of version 1, which name no folder.
-    """
-    with using(path, SCHEMA) as connection:
-        return folders.waiting(connection, owner)
-
-
-def adopt_turns(path: Path, owner: Owner, retention_days: int, old_path: Path | None) -> int:
-    """Take over the turns that `waiting_turns` lists under `old_path`; how many there were."""
-    with using(path, SCHEMA) as connection:
-        return folders.take_over(connection, owner, retention_days, old_path)
 
 
 def erase_conversation(path: Path, named: str, view: folders.View | None = None) -> tuple[str, int]:

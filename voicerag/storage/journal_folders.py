@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from voicerag.settings.journal import JournalSettings
+from voicerag.storage.database import using
+from voicerag.storage.journal_schema import SCHEMA
 from voicerag.storage.ownership import OWNED_BY, OWNER_COLUMNS, Owner, adopt, follow_folders
 
 # Version 1 did not say whose a turn was.
@@ -74,19 +76,20 @@ def expired(
     return [(f"unix_s < ? AND {whose}", now_s - days * _DAY_S) for whose, days in periods]
 
 
-def waiting(journal: sqlite3.Connection, owner: Owner) -> dict[Path | None, int]:
-    counts: Counter[Path | None] = Counter({None: _count(journal, _UNOWNED)})
-    for folder in _folders(journal):
-        if not owner.continues(folder.owner) and owner.may_adopt(folder.owner):
-            counts[folder.owner.path] += _count(journal, _of([folder]))
+def waiting_turns(path: Path, owner: Owner) -> dict[Path | None, int]:
+    """How many turns the folder might adopt, by where their folder was; None if they name none."""
+    with using(path, SCHEMA) as journal:
+        counts: Counter[Path | None] = Counter({None: _count(journal, _UNOWNED)})
+        for folder in _folders(journal):
+            if not owner.continues(folder.owner) and owner.may_adopt(folder.owner):
+                counts[folder.owner.path] += _count(journal, _of([folder]))
     return +counts
 
 
-def take_over(
-    journal: sqlite3.Connection, owner: Owner, retention_days: int, old_path: Path | None
-) -> int:
-    folder = enrol(journal, owner, retention_days)
-    with journal:
+def adopt_turns(path: Path, owner: Owner, retention_days: int, old_path: Path | None) -> int:
+    """Take over the turns that `waiting_turns` lists under `old_path`; how many there were."""
+    with using(path, SCHEMA) as journal, journal:
+        folder = enrol(journal, owner, retention_days)
         journal.execute("BEGIN IMMEDIATE")
         before = _count(journal, seen_in(journal, View(owner)))
         if old_path:

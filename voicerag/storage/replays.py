@@ -2,12 +2,10 @@
 
 import logging
 import os
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from voicerag.errors import VoiceragError
-from voicerag.storage.database import Schema, data_folder, open_database, scrub
+from voicerag.storage.database import Schema, data_folder, scrub, using
 
 LEDGER = Schema(
     name="record of replayed calls",
@@ -32,16 +30,15 @@ _LIST = Schema(
     tag=b"vrgL",
     statements=("CREATE TABLE ledgers (path BLOB PRIMARY KEY)",),
 )
-_FAULTS = (OSError, sqlite3.Error, VoiceragError)
 
 log = logging.getLogger(__name__)
 
 
 def note_ledger(path: Path) -> None:
     try:
-        with closing(open_database(_list_path(), _LIST)) as listed, listed:
+        with using(_list_path(), _LIST, create=True) as listed, listed:
             listed.execute("REPLACE INTO ledgers VALUES (?)", (os.fsencode(path.resolve()),))
-    except _FAULTS as error:
+    except VoiceragError as error:
         log.warning("Delete %s when you are done, since it cannot expire. %s", path, error)
 
 
@@ -59,34 +56,24 @@ def erase_replayed(conversation: str) -> None:
 
 
 def _erase_everywhere(condition: str, value: object) -> None:
-    if not os.path.exists(_list_path()):  # noqa: PTH110  Unlike Path.exists, it never raises.
-        return
     try:
-        with closing(open_database(_list_path(), _LIST)) as listed:
-            paths = [os.fsdecode(path) for (path,) in listed.execute("SELECT path FROM ledgers")]
-    except _FAULTS as error:
+        with using(_list_path(), _LIST) as listed:
+            names = listed.execute("SELECT path FROM ledgers").fetchall()
+    except VoiceragError as error:
         log.warning("The results of old replays were not erased. %s", error)
         return
-    # One that is missing stays listed: its disk may come back.
-    for path in filter(os.path.exists, paths):
+    # The row in `calls` stays, so that the reply audio keeps its name.
+    lapse = f"UPDATE calls SET is_final = 0, expires_s = NULL WHERE {condition} RETURNING location"
+    # A ledger that is missing stays listed: its disk may come back.
+    for path in (Path(os.fsdecode(name)) for (name,) in names):
         try:
-            _erase(Path(path), condition, value)
-        except _FAULTS as error:
+            with using(path, LEDGER) as ledger:
+                if expired := ledger.execute(lapse, (value,)).fetchall():
+                    ledger.executemany("DELETE FROM results WHERE location = ?", expired)
+                    ledger.commit()
+                    scrub(ledger, path)
+        except VoiceragError as error:
             log.warning("Old results were not erased from %s. %s", path, error)
-
-
-def _erase(path: Path, condition: str, value: object) -> None:
-    with closing(open_database(path, LEDGER, create=False)) as ledger:
-        with ledger:
-            # The row in `calls` stays, so that the reply audio keeps its name.
-            expired = ledger.execute(
-                f"UPDATE calls SET is_final = 0, expires_s = NULL WHERE {condition}"
-                " RETURNING location",
-                (value,),
-            ).fetchall()
-            ledger.executemany("DELETE FROM results WHERE location = ?", expired)
-        if expired:
-            scrub(ledger, path)
 
 
 def _list_path() -> Path:

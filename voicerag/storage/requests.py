@@ -15,7 +15,7 @@ from typing import Any
 from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
 from voicerag.settings.requests import RequestSettings
-from voicerag.storage.database import Schema, data_folder, scrub, try_writing, using
+from voicerag.storage.database import Schema, data_folder, scrub, using
 from voicerag.storage.ownership import (
     OWNED_BY,
     OWNER_COLUMNS,
@@ -128,18 +128,17 @@ class RequestStore:
         Without `deliver` it is a trial. An id that is already there is not stored twice.
         """
         state = _HELD if deliver and self._has_destination is False else deliver
-        with self._writing() as database:
-            database.execute(
-                f"INSERT INTO requests (id, record, deliver, {OWNER_COLUMNS}, thread) VALUES"
-                " (?, ?, ?, ?, ?, ?, ?, coalesce((SELECT thread FROM requests WHERE id = ?), ?1))"
-                " ON CONFLICT (id) DO UPDATE SET deliver = excluded.deliver WHERE NOT deliver",
-                (request.id, json.dumps(asdict(request)), state, *self.owner.row, request.amends),
-            )
+        self._write(
+            f"INSERT INTO requests (id, record, deliver, {OWNER_COLUMNS}, thread) VALUES"
+            " (?, ?, ?, ?, ?, ?, ?, coalesce((SELECT thread FROM requests WHERE id = ?), ?1))"
+            " ON CONFLICT (id) DO UPDATE SET deliver = excluded.deliver WHERE NOT deliver",
+            (request.id, json.dumps(asdict(request)), state, *self.owner.row, request.amends),
+        )
 
     def check(self) -> None:
         """Bring `is_failing` up to date, without waiting for a caller to find out."""
-        with suppress(VoiceragError), self._writing() as database:
-            try_writing(database)
+        with suppress(VoiceragError):
+            self._write(_SCHEMA.idle_write, ())
 
     def records(self, *, of_every_folder: bool = False) -> list[dict[str, Any]]:
         with self.transaction() as database:
@@ -241,11 +240,10 @@ class RequestStore:
                 )
             yield database
 
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
+    def _write(self, statement: str, values: tuple[object, ...]) -> None:
         try:
             with self.transaction(create=True) as database:
-                yield database
+                database.execute(statement, values)
         except VoiceragError:
             self.is_failing = True
             raise

@@ -6,12 +6,7 @@ from fastapi import APIRouter, HTTPException, Path, Query, Response
 
 from voicerag.engine import Engine
 from voicerag.storage.calls import CallFilter, find_calls, kept_audio, transcript
-from voicerag.storage.journal import waiting_turns
-
-_SHOWN = (
-    *("number", "at", "heard", "query", "has_audio"),
-    *("reply", "outcome", "method", "source", "interrupted"),
-)
+from voicerag.storage.journal_folders import waiting_turns
 
 
 def call_routes(engine: Engine) -> APIRouter:
@@ -28,15 +23,11 @@ def call_routes(engine: Engine) -> APIRouter:
     @router.get("/{conversation}")
     def call(conversation: str) -> list[dict[str, Any]]:
         titles = {each.source: each.headings[0] for each in reversed(engine.index.passages)}
-        turns = []
-        for record in transcript(journal, conversation) if journal else ():
+        turns = transcript(journal, conversation) if journal else []
+        for turn in turns:
             # The first journals have no list of citations.
-            cited = record.get("citations") or [record] * bool(record["evidence"])
-            sources = [
-                {"title": titles.get(each["source"], each["source"]), "evidence": each["evidence"]}
-                for each in cited
-            ]
-            turns.append({name: record.get(name) for name in _SHOWN} | {"sources": sources})
+            cited = turn.get("citations") or [turn] * bool(turn["evidence"])
+            turn["sources"] = [(titles.get(c["source"], c["source"]), c["evidence"]) for c in cited]
         return turns
 
     @router.get("/{conversation}/audio/{number}")

@@ -50,7 +50,7 @@ function exchange(conversation, turn) {
         turn.interrupted && el("span.badge", "Interrupted"),
         turn.method === "pinned" && el("span.badge.good", "Your own answer"),
         turn.method !== "pinned" &&
-          turn.sources.map(({ title, evidence }) => el("details", el("summary", icon("document"), title), el("blockquote", evidence))),
+          turn.sources.map(([title, evidence]) => el("details", el("summary", icon("document"), title), el("blockquote", evidence))),
         turn.heard && el("button.quiet", { type: "button", ariaLabel: `This was wrong: ${turn.heard}`, onclick: fix }, icon("flag"), "This was wrong"),
       ),
       note,
