@@ -55,7 +55,13 @@ def test_bad_files_are_named_and_the_rest_go_on(garage):
 def test_a_fault_that_nobody_foresaw_costs_only_its_file(garage, monkeypatch):
     garage.record("a.flac", PIZZA)
     garage.record("b.wav", WASH)
-    monkeypatch.setattr("voicerag.audio.containers._SEARCH_BYTES", None)
+
+    def fails_for_flac(stream):
+        if read_at(stream, 0, 4) == b"fLaC":
+            raise TypeError
+        return True
+
+    monkeypatch.setattr("voicerag.audio.containers.has_header", fails_for_flac)
     result = garage.replay()
     assert heard(result) == [("b.wav", WASH)]
     assert result.exit_code == 1 and "a.flac was not answered in full: TypeError" in result.stderr

@@ -107,14 +107,17 @@ def heard_before_the_error(path, match):
 
 
 @pytest.mark.parametrize("ending", ALL)
-def test_what_phone_systems_write_is_read_whole_even_when_two_are_joined(tmp_path, ending):
+def test_what_phone_systems_write_is_read_whole_and_two_joined_are_read_or_named(tmp_path, ending):
     path = write_audio(tmp_path / f"a.{ending}", tone(440, 8000))
     assert pitch(read(path)) == pytest.approx(440, abs=1)
     assert seconds(path) == pytest.approx(2.5, abs=0.2)
     second = write_audio(tmp_path / f"b.{ending}", tone(900, 8000))
     path.write_bytes(path.read_bytes() + second.read_bytes())
-    assert seconds(path) == pytest.approx(5, abs=0.4)
-    assert pitch(read(path)[-2 * HEARING_RATE :]) == pytest.approx(900, abs=1)
+    if ending in (*HEADERLESS, "aac", "mp3", "vbr.mp3", "ogg", "opus"):
+        assert seconds(path) == pytest.approx(5, abs=0.4)
+        assert pitch(read(path)[-2 * HEARING_RATE :]) == pytest.approx(900, abs=1)
+    else:
+        assert heard_before_the_error(path, "another file is joined") > 2.3
 
 
 @pytest.mark.parametrize("ending", [*WITH_A_LENGTH, "aac", "gsm"])
@@ -169,11 +172,11 @@ def test_a_tag_at_the_end_is_neither_audio_nor_damage(tmp_path, ending):
         *(("au", "au"), ("au", "wav"), ("flac", "ogg"), ("sph", "flac")),
     ],
 )
-def test_joined_files_may_differ_in_rate_channels_and_format(tmp_path, one, other):
+def test_a_joined_file_of_another_format_is_named(tmp_path, one, other):
     first = write_audio(tmp_path / f"a.{one}", tone(440, 8000))
     second = write_audio(tmp_path / f"b.{other}", np.tile(tone(900, 44_100), (2, 1)).T, 44_100)
     first.write_bytes(first.read_bytes() + second.read_bytes())
-    assert [round(pitch(half)) for half in np.split(read(first), 2)] == [440, 900]
+    assert heard_before_the_error(first, "another file is joined") > 2.4
 
 
 @pytest.mark.parametrize("one", ["wav", "flac", "opus", "m4a", "au"])
@@ -182,7 +185,7 @@ def test_a_joined_file_that_has_no_header_is_named(tmp_path, one, other, rate):
     first = write_audio(tmp_path / f"a.{one}", tone(440, 8000))
     second = write_audio(tmp_path / f"b.{other}", tone(900, rate)[: 2 * rate], rate)
     first.write_bytes(first.read_bytes() + second.read_bytes())
-    assert heard_before_the_error(first, "MP3 or AAC file is joined") > 2.4
+    assert heard_before_the_error(first, "another file is joined") > 2.4
 
 
 @pytest.mark.parametrize("length", [0, 1024])
@@ -196,8 +199,7 @@ def test_an_rf64_file_whose_header_was_never_finished_is_read_whole(tmp_path, le
 def test_the_pauses_of_amr_are_kept(tmp_path):
     (tmp_path / "two.amr").write_bytes(AMR.read_bytes() * 2)
     samples = read(AMR)
-    assert np.array_equal(read(tmp_path / "two.amr")[:HEARING_RATE], samples[:HEARING_RATE])
-    assert seconds(tmp_path / "two.amr") == 2 * seconds(AMR)
+    assert heard_before_the_error(tmp_path / "two.amr", "another file is joined") >= seconds(AMR)
     assert len(samples) == pytest.approx(2.5 * HEARING_RATE, rel=0.02)
     assert pitch(samples[:HEARING_RATE]) == pytest.approx(440, abs=1)
     assert np.abs(samples[-HEARING_RATE:]).max() < 0.01

@@ -102,14 +102,10 @@ def test_a_damaged_record_costs_only_a_reading(weights):
     assert model_path("voice", SETTINGS) == weights[VOICE]
 
 
-def test_the_first_releases_cache_is_used_as_it_is_and_guarded_from_then_on(weights, publisher):
+def test_the_first_releases_cache_is_used_as_it_is(weights, publisher):
     as_first_release(weights[VOICE].parent)
     assert model_path("voice", SETTINGS) == weights[VOICE]
     assert publisher.requests == []
-    flip_a_bit(weights[VOICE])
-    for _ in range(2):
-        with pytest.raises(DamagedModel):
-            model_path("voice", SETTINGS)
 
 
 @pytest.mark.parametrize(("answer", "is_mended"), [(b"y\n", True), (b"\n", False)])

@@ -1,4 +1,3 @@
-import builtins
 import os
 
 import pytest
@@ -6,7 +5,6 @@ import pytest
 from voicerag.server.arguments import default_max_callers
 from voicerag.settings.models import ModelSettings
 
-CGROUP = "/sys/fs/cgroup"
 V1_PERIOD = {"cpu/cpu.cfs_period_us": "100000\n"}
 
 
@@ -30,16 +28,7 @@ def test_the_defaults_respect_affinity_and_a_containers_quota(
     for name, text in files.items():
         (tmp_path / name).write_text(text)
 
-    def redirected(function):
-        def call(path, *arguments, **keywords):
-            moved = path.replace(CGROUP, str(tmp_path)) if isinstance(path, str) else path
-            return function(moved, *arguments, **keywords)
-
-        return call
-
-    monkeypatch.delenv("LOKY_MAX_CPU_COUNT", raising=False)
-    monkeypatch.setattr(builtins, "open", redirected(open))
-    monkeypatch.setattr(os, "stat", redirected(os.stat))
+    monkeypatch.setattr("voicerag.settings.models.CGROUP", tmp_path)
     monkeypatch.setattr(os, "cpu_count", lambda: 64)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(affinity)), raising=False)
     assert (ModelSettings().threads, default_max_callers()) == (threads, callers)

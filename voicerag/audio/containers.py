@@ -7,18 +7,14 @@ from typing import IO
 
 # Programs that write to a pipe put about 2 or 4 GB where they cannot know the length.
 _UNKNOWN_LENGTHS = (range(1), range(0x7FFF_0000, 0x8000_1000), range(0xFFFF_0000, 1 << 32))
-_STREAM_HEADER = re.compile(
-    rb"fLaC[\0\x80]\0\0\x22|#!AMR(?:-WB)?\n|\0\0\0.ftyp|\.snd\0\0|NIST_1A\n", re.DOTALL
-)
 _NEW_FILE = re.compile(
     rb"(?:RIFF|RF64)....WAVE|FORM....AIF[FC]|caff\0\x01|riff\x2e\x91\xcf\x11|OggS\0\x02"
-    rb"|\x30\x26\xb2\x75\x8e\x66\xcf\x11|\x1a\x45\xdf\xa3.{1,8}\x42\x86|" + _STREAM_HEADER.pattern,
+    rb"|\x30\x26\xb2\x75\x8e\x66\xcf\x11|\x1a\x45\xdf\xa3.{1,8}\x42\x86"
+    rb"|fLaC[\0\x80]\0\0\x22|#!AMR(?:-WB)?\n|\0\0\0.ftyp|\.snd\0\0|NIST_1A\n",
     re.DOTALL,
 )
 _SEARCH_BYTES = 1_000_000
 _TAGS = (b"ID3", b"TAG", b"APETAGEX", b"LYRICSBEGIN")
-# Room for the index that follows the audio of a day-long M4A.
-_LONGEST_TRAILER_BYTES = 32_000_000
 _LONGEST_OGG_PAGE_BYTES = 65_307
 _LONGEST_MP3_FRAME_BYTES = 2881
 _MOST_PADDING_BYTES = 512
@@ -52,9 +48,9 @@ def has_header(stream: IO[bytes]) -> bool:
     return bool(_NEW_FILE.match(read_at(stream, 0, 16)))
 
 
-def wav_length(stream: IO[bytes], start: int) -> WavLength | None:
-    """How the header's length compares with the file. None unless a WAV is at `start`."""
-    if not (data := _wav_data(stream, start)):
+def wav_length(stream: IO[bytes]) -> WavLength | None:
+    """How the header's length compares with the file. None unless it is a WAV."""
+    if not (data := _wav_data(stream)):
         return None
     length = data.stop - data.start
     if data.stop > size_of(stream):
@@ -64,17 +60,17 @@ def wav_length(stream: IO[bytes], start: int) -> WavLength | None:
     return WavLength.RIGHT if is_right else WavLength.UNKNOWN
 
 
-def _wav_data(stream: IO[bytes], start: int) -> slice | None:
+def _wav_data(stream: IO[bytes]) -> slice | None:
     """Where the header of a WAV or an RF64 file says that its audio lies."""
-    if (kind := read_at(stream, start, 4)) not in (b"RIFF", b"RF64"):
+    if (kind := read_at(stream, 0, 4)) not in (b"RIFF", b"RF64"):
         return None
-    position = start + 12
+    position = 12
     while len(header := read_at(stream, position, 8)) == 8 and any(header):
         length = int.from_bytes(header[4:], "little")
         position += 8
         if header[:4] == b"data":
             if kind == b"RF64":  # Its lengths are in its first chunk.
-                length = int.from_bytes(read_at(stream, start + 28, 8), "little")
+                length = int.from_bytes(read_at(stream, 28, 8), "little")
             return slice(position, position + length)
         position += length + length % 2
     return None
@@ -83,40 +79,26 @@ def _wav_data(stream: IO[bytes], start: int) -> slice | None:
 def audio_follows(stream: IO[bytes], position: int) -> bool:
     """Whether there is more after a chunk of audio than padding, a tag or another chunk."""
     left = size_of(stream) - position
-    padded = read_at(stream, position, 17)
-    after = padded if _NEW_FILE.match(padded) else padded.removeprefix(b"\0")
+    after = read_at(stream, position, 17).removeprefix(b"\0")
     is_chunk = re.match(rb"[\w ]{4}", after) and any(
         int.from_bytes(after[4:8], order) <= left for order in ("little", "big")
     )
-    return left > _MOST_PADDING_BYTES and not (is_chunk or is_tag(after) or _NEW_FILE.match(after))
+    return left > _MOST_PADDING_BYTES and not (is_chunk or is_tag(after))
 
 
 def is_tag(data: bytes) -> bool:
     return data.startswith(_TAGS)
 
 
-def next_file(stream: IO[bytes], position: int) -> int | None:
-    """Where a file that was joined on starts, given where the audio before it ended."""
-    found = _NEW_FILE.search(read_at(stream, position, _LONGEST_TRAILER_BYTES))
-    return position + found.start() if found else None
+def another_file_follows(stream: IO[bytes], position: int) -> bool:
+    """Of files that were joined end to end, FFmpeg may read only the first."""
+    starts = range(position, size_of(stream), _SEARCH_BYTES)
+    return any(_NEW_FILE.search(read_at(stream, start, _SEARCH_BYTES + 16)) for start in starts)
 
 
-def seam(stream: IO[bytes], start: int) -> int | None:
-    """The same for formats that FFmpeg would read on into, losing or repeating audio."""
-    if data := _wav_data(stream, start):
-        return next_file(stream, data.stop) if data.stop < size_of(stream) else None
-    if not _STREAM_HEADER.match(read_at(stream, start, 16)):
-        return None
-    for position in range(start + 1, size_of(stream), _SEARCH_BYTES):
-        if found := _NEW_FILE.search(read_at(stream, position, _SEARCH_BYTES + 16)):
-            return position + found.start()
-    return None
-
-
-def ends_in_mpeg(stream: IO[bytes], start: int, stop: int) -> bool:
+def ends_in_mpeg(stream: IO[bytes]) -> bool:
     """MP3 and AAC have no file header to find. A run of frames, each after the last, is theirs."""
-    start = max(start, stop - _MPEG_TAIL_BYTES)
-    tail = read_at(stream, start, stop - start)
+    tail = read_at(stream, max(0, size_of(stream) - _MPEG_TAIL_BYTES), -1)
     for first in _MPEG_FRAME.finditer(tail):
         position = first.start()
         for _ in range(_FRAMES_IN_A_RUN):

@@ -1,6 +1,5 @@
 """One file through FFmpeg, with a note of whatever audio was lost on the way."""
 
-import os
 from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import IO, Any
@@ -14,32 +13,19 @@ from voicerag.audio.formats import CONTAINERS, RawFormat
 
 # A stated duration may count a codec's delay and padding.
 _DURATION_SLACK_S = 0.3
-_FORMATS_THAT_STATE_A_DURATION = (
-    "aiff",
-    "asf",
-    "au",
-    "flac",
-    "matroska",
-    "mov",
-    "nistsphere",
-    "ogg",
-)
+_STATE_A_DURATION = ("aiff", "asf", "au", "flac", "matroska", "mov", "nistsphere", "ogg")
 _LONGEST_AMR_PAUSE_BYTES = 6
 _FORMATS_OF_CHUNKS = ("aiff", "caf", "w64", "wav")
 
 
 class Decoder:
-    """For the file at `start`, of perhaps several that were joined end to end."""
-
-    def __init__(self, stream: IO[bytes], start: int, raw: RawFormat | None) -> None:
-        self._stream, self._start = stream, start
-        self._wav_length = None if raw else containers.wav_length(stream, start)
-        self._seam = containers.seam(stream, start)
+    def __init__(self, stream: IO[bytes], raw: RawFormat | None) -> None:
+        self._stream, self._wav_length = stream, None if raw else containers.wav_length(stream)
         options = raw.options() if raw else {"format_whitelist": CONTAINERS}
         if self._wav_length is WavLength.UNKNOWN:
             options["ignore_length"] = "1"
         self._container: InputContainer = av.open(
-            _window(stream, start, self._seam),
+            _nameless(stream),
             "r",
             format=raw.encoding if raw else None,
             container_options=options | {"protocol_whitelist": "none"},
@@ -67,18 +53,13 @@ class Decoder:
                         yield frame
             except av.FFmpegError as error:
                 _note(faults, f"it cannot be read past {self._decoded_s:.1f} s ({error.strerror})")
-            if fault := self._joined_mpeg() or self._wrong_length():
+            if fault := self._wrong_length():
                 faults.insert(0, fault)
-
-    def next_start(self) -> int | None:
-        if self._seam or not self.end_byte:
-            return self._seam
-        return containers.next_file(self._stream, self.end_byte)
 
     def _decoded(self, packet: "av.Packet[av.AudioStream]", faults: list[str]) -> list[Any]:
         if packet.size and packet.pos is not None:
-            self._first_byte = self._first_byte or self._start + packet.pos
-            self.end_byte = self._start + packet.pos + packet.size
+            self._first_byte = self._first_byte or packet.pos
+            self.end_byte = packet.pos + packet.size
         # A WAV's header has told whether it is whole, and its last packet may well be short.
         if packet.is_corrupt and not self._wav_length:
             _note(faults, f"it breaks off at {self._decoded_s:.1f} s")
@@ -101,16 +82,21 @@ class Decoder:
             return packet.is_corrupt or packet.size == 1
         return containers.is_tag(bytes(packet))
 
-    def _joined_mpeg(self) -> str | None:
+    def _is_joined(self) -> bool:
+        if self._is_raw:
+            return False
+        # Ogg files are made to be chained, and FFmpeg reads them all.
+        # In a WAV it may skip to the audio of the file that follows.
+        after = {"ogg": self.end_byte, "wav": 1}.get(self._format, self._first_byte + 1)
         codec = self._container.streams.audio[0].codec_context
-        if self._is_raw or self._format == "aac" or not codec or codec.name.startswith("mp3"):
-            return None
-        stop = self.next_start() or containers.size_of(self._stream)
-        if containers.ends_in_mpeg(self._stream, self._start, stop):
-            return "an MP3 or AAC file is joined to it, and is not read"
-        return None
+        is_mpeg = self._format == "aac" or not codec or codec.name.startswith("mp3")
+        return containers.another_file_follows(self._stream, after) or (
+            not is_mpeg and containers.ends_in_mpeg(self._stream)
+        )
 
     def _wrong_length(self) -> str | None:
+        if self._is_joined():
+            return "another file is joined to its end, and may not have been heard"
         stated_s = self._stated_duration_s()
         if stated_s - self._decoded_s > _DURATION_SLACK_S:
             return f"its header says that it lasts {stated_s:.1f} s"
@@ -126,11 +112,9 @@ class Decoder:
     def _stated_duration_s(self) -> float:
         if self._format == "mp3":
             return (containers.mp3_frames(self._stream, self._first_byte) or 0) * self._frame_s
-        if self._format not in _FORMATS_THAT_STATE_A_DURATION:
+        if self._format not in _STATE_A_DURATION:
             return 0
         track = self._container.streams.audio[0]
-        if self._format == "asf" and self.next_start():
-            return 0  # Of joined files, FFmpeg guesses it from their size.
         if track.duration and track.time_base:
             return float(track.duration * track.time_base)
         container = self._container
@@ -139,25 +123,18 @@ class Decoder:
         return (container.duration - (container.start_time or 0)) / av.time_base
 
 
-def _window(stream: IO[bytes], start: int, end: int | None) -> Any:
-    """A stretch of the stream as a file, with no name for FFmpeg to guess a format by."""
-    stop = end or containers.size_of(stream)
+def _nameless(stream: IO[bytes]) -> Any:
+    """With no name for FFmpeg to guess a format by."""
 
     def seek(offset: int, whence: int) -> int:
-        origin = {os.SEEK_SET: start, os.SEEK_CUR: stream.tell(), os.SEEK_END: stop}[whence]
         try:
-            return stream.seek(origin + offset) - start
+            return stream.seek(offset, whence)
         except (OSError, ValueError, OverflowError):  # A damaged header may point anywhere.
             return -1
 
-    def read(count: int) -> bytes:
-        return stream.read(max(0, min(count, stop - stream.tell())))
-
-    stream.seek(start)
-    # Where it can be, `read` is the stream's own: PyAV swallows a Ctrl-C that comes in Python code.
-    return SimpleNamespace(
-        read=read if end else stream.read, seek=seek, tell=lambda: stream.tell() - start
-    )
+    stream.seek(0)
+    # `read` is the stream's own: PyAV swallows a Ctrl-C that comes in Python code.
+    return SimpleNamespace(read=stream.read, seek=seek, tell=stream.tell)
 
 
 def _note(faults: list[str], fault: str) -> None:

@@ -43,9 +43,7 @@ class AudioFile:
         self._faults: list[str] = []
         try:
             self._size = containers.size_of(stream)
-            self._decoder = Decoder(
-                stream, 0, self._headerless_format(suffix or suffix_of(name), raw)
-            )
+            self._decoder = Decoder(stream, self._headerless_format(suffix or suffix_of(name), raw))
         except av.FFmpegError as error:
             raise BadRecording(
                 f"{name} is damaged or is not audio ({error.strerror}). Export it again."
@@ -61,7 +59,7 @@ class AudioFile:
     def blocks(self) -> Iterator[Samples]:
         """Mono at HEARING_RATE: one channel, counted from 0, or all of them mixed."""
         try:
-            for shape, frames in groupby(self._frames(), _shape):
+            for shape, frames in groupby(self._decoder.frames(self._faults), _shape):
                 for block in self._converted(frames, *shape[:2]):
                     self.duration_s += len(block) / HEARING_RATE
                     yield block
@@ -69,6 +67,8 @@ class AudioFile:
             self._faults.append(
                 f"it cannot be read past {self.duration_s:.1f} s ({error.strerror})"
             )
+        except OSError as error:
+            raise unreadable(self.name, error) from error
         if not self.duration_s:
             why = f" that can be read: {self._faults[0]}" if self._faults else ""
             raise BadRecording(f"{self.name} holds no audio{why}. Record or export it again.")
@@ -87,17 +87,6 @@ class AudioFile:
                 "Say so with --raw-format, such as s16le:8000 or mulaw:8000, or convert it to WAV."
             )
         return raw if suffix in UNSTATED_SUFFIXES else HEADERLESS.get(suffix)
-
-    def _frames(self) -> Iterator[av.AudioFrame]:
-        try:
-            yield from self._decoder.frames(self._faults)
-            while start := self._decoder.next_start():
-                self._decoder = Decoder(self._stream, start, None)
-                yield from self._decoder.frames(self._faults)
-        except av.FFmpegError as error:
-            self._faults.append(f"a file that is joined to it cannot be read ({error.strerror})")
-        except OSError as error:
-            raise unreadable(self.name, error) from error
 
     def _converted(
         self, frames: Iterator[av.AudioFrame], rate: int, channels: int

@@ -25,22 +25,19 @@ _RECHECK_AFTER_S = 30 * 24 * 3600
 
 def damaged_files(folder: Path, manifest: Manifest, *, thorough: bool = False) -> list[str]:
     """Files that are as they were at the last check are read again only if `thorough`."""
-    record = json.loads(read_sealed(folder / RECORD) or '{"states": null, "sha256": {}}')
     states = _states(folder, manifest)
-    if not thorough and record["states"] == states and _is_current(folder, states):
+    recorded = json.loads(read_sealed(folder / RECORD) or "{}").get("states")
+    if not thorough and recorded == states and _is_current(folder, states):
         return []
-    expected = manifest.checksums or record["sha256"]
-    found = {name: _checksum_if_readable(folder / name) for name in manifest.sizes}
-    # With nothing to compare it to, a file is held from now on to what it is today.
-    expected = {name: digest for name, digest in found.items() if digest} | expected
-    damaged = [name for name, digest in found.items() if not digest or digest != expected[name]]
-    _record(folder, None if damaged else states, expected)
+    expected = manifest.checksums.items()
+    damaged = [name for name, sha256 in expected if _checksum_if_readable(folder / name) != sha256]
+    _record(folder, None if damaged else states)
     return damaged
 
 
 def note_checked(folder: Path, manifest: Manifest) -> None:
     """For a model whose checksums were taken a moment ago."""
-    _record(folder, _states(folder, manifest), manifest.checksums)
+    _record(folder, _states(folder, manifest))
 
 
 @contextmanager
@@ -73,8 +70,8 @@ def _is_current(folder: Path, states: States) -> bool:
     return time.time() - checked_ns / 1e9 < _RECHECK_AFTER_S or not os.access(folder, os.W_OK)
 
 
-def _record(folder: Path, states: States | None, checksums: dict[str, str]) -> None:
-    keep(folder / RECORD, seal(json.dumps({"states": states, "sha256": checksums}).encode()))
+def _record(folder: Path, states: States | None) -> None:
+    keep(folder / RECORD, seal(json.dumps({"states": states}).encode()))
 
 
 def _checksum_if_readable(path: Path) -> str | None:

@@ -1,5 +1,8 @@
 """Which models run, and where they are kept."""
 
+import math
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -10,13 +13,19 @@ from voicerag.settings.section import Section
 JudgeName = Literal["flan-t5-large", "flan-t5-base"]
 # Past this, models so small gain little and the audio threads go short.
 _MOST_USEFUL_THREADS = 4
+CGROUP = Path("/sys/fs/cgroup")
+_QUOTA_FILES = (("cpu.max",), ("cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"))
 
 
 def usable_cores() -> int:
     """Within the process's CPU affinity and its container's CPU quota, which is rounded up."""
-    from loky import cpu_count
-
-    return int(cpu_count())
+    affinity = getattr(os, "sched_getaffinity", None)
+    cores = len(affinity(0)) if affinity else os.cpu_count() or 1
+    for files in _QUOTA_FILES:
+        with suppress(OSError, ValueError):  # No quota is written as "max", or as -1.
+            quota, period = map(int, " ".join((CGROUP / f).read_text() for f in files).split())
+            return min(cores, math.ceil(quota / period)) if quota > 0 else cores
+    return cores
 
 
 def _default_threads() -> int:
