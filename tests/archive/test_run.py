@@ -14,6 +14,7 @@ from tests.archive.garage import heard, replay, untimed
 from tests.archive.tones import CANCEL, NOW, PIZZA, TODAY, WASH
 from tests.browser import HOSTILE, parsed
 from voicerag import Assistant, VoiceragError
+from voicerag.audio.containers import read_at
 from voicerag.cli import build_app
 from voicerag.settings import Settings
 from voicerag.storage.journal import read_records
