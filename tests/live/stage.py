@@ -52,18 +52,19 @@ class Recogniser:
 class Stream:
     def __init__(self, texts, partials):
         self.texts, self.partials, self.blocks, self.closed = texts, partials, [], False
+        self.levels = []
 
     def feed(self, samples):
         self.blocks.append(samples)
+        # A block at the edge of resampled speech has a level in between, which is another text's.
+        if np.ptp(samples) < 0.005:
+            self.levels.append(round(float(samples.mean()) * 100))
 
     def partial(self):
         return self.transcript().text
 
     def transcript(self):
-        # A block at the edge of resampled speech has a level in between, which is another text's.
-        steady = (block for block in list(self.blocks) if np.ptp(block) < 0.005)
-        levels = (round(float(np.median(block)) * 100) for block in steady)
-        texts = (self.texts[level - 10] for level, _ in groupby(levels) if level >= 10)
+        texts = (self.texts[level - 10] for level, _ in groupby(self.levels) if level >= 10)
         return Transcript(" ".join(texts))
 
     def close(self):
@@ -102,6 +103,10 @@ class Dialog:
     def is_incomplete(self, text):
         return text.endswith("code")
 
+    def anticipate(self, text, budget):
+        self.engine.anticipated.append(text)
+        return self.engine.likely_replies
+
     def prepare(self, heard, budget, played):
         self.engine.prepared.append((heard, budget))
         if "explode" in heard:
@@ -131,7 +136,7 @@ class Engine:
     def __init__(self, **turns):
         self.settings = Settings(turns=TurnSettings(**turns))
         self.dialogs, self.prepared, self.committed, self.journal = [], [], [], None
-        self.closed = []
+        self.closed, self.anticipated, self.likely_replies = [], [], []
         self.index = index_of("We are upstairs.")
 
     def dialog(self, caller):

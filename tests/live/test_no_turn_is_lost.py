@@ -27,7 +27,7 @@ class UnsteadyStage(Stage):
             worker.held = True
 
     def _step(self, samples):
-        _, synthesis, storage = workers = self.pipeline._workers
+        _, synthesis, storage, _ = workers = self.pipeline._workers
         for worker, speed in zip(workers, self._speeds, strict=True):
             # Speaking a reply waits for its commit, which here would be for ever.
             is_blocked = worker is synthesis and storage.jobs

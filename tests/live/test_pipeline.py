@@ -268,10 +268,9 @@ def test_the_journal_is_offered_the_utterance(stage):
 
 
 @pytest.mark.parametrize("captions", [False, True])
-def test_partials_and_levels_are_made_only_for_captions(make, captions):
+def test_partials_and_levels_are_shown_only_for_captions(make, captions):
     stage = make(captions=captions)
     start_reply(stage)
-    assert stage.recogniser.streams[0].partials is captions
     shown = [event.text for event in stage.events_of(PartialTranscript)]
     assert shown == ([QUESTION, ""] if captions else [])
     assert bool(stage.events_of(InputLevel)) is captions

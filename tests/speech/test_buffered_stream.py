@@ -39,18 +39,18 @@ class Lengths:
         return Transcript(f"{self.read[-1]:g}")
 
 
-def test_a_partial_comes_each_second():
+def test_a_partial_comes_each_half_second():
     model, background = Lengths(), Later()
-    stream = BufferedStream(model, background)
+    stream = BufferedStream(model, model, background)
     for _ in range(14):
         stream.feed(seconds(0.25))
         background.run()
-    assert (model.read, stream.partial()) == ([1, 2, 3], "3")
+    assert (model.read, stream.partial()) == ([1, 1.5, 2, 2.5, 3, 3.5], "3.5")
 
 
 def test_partials_do_not_pile_up_behind_a_slow_one():
     background = Later()
-    stream = BufferedStream(Lengths(), background)
+    stream = BufferedStream(None, Lengths(), background)
     for _ in range(5):
         stream.feed(seconds(1))
     assert len(background.jobs) == 1
@@ -58,7 +58,7 @@ def test_partials_do_not_pile_up_behind_a_slow_one():
 
 def test_a_transcript_is_read_once_and_feeding_goes_on():
     model = Lengths()
-    stream = BufferedStream(model, None)
+    stream = BufferedStream(model, model, None)
     stream.feed(seconds(2))
     assert stream.partial() == ""
     assert stream.transcript().text == stream.transcript().text == "2"
@@ -77,7 +77,7 @@ def test_a_transcript_neither_waits_for_a_partial_nor_is_replaced_by_it():
         return Transcript("partial")
 
     with ThreadPoolExecutor(1) as background:
-        stream = BufferedStream(model, background)
+        stream = BufferedStream(model, model, background)
         stream.feed(seconds(1))
         assert started.wait(30)
         stream.feed(seconds(0.5))
@@ -88,7 +88,7 @@ def test_a_transcript_neither_waits_for_a_partial_nor_is_replaced_by_it():
 
 def test_a_closed_stream_reads_no_more_partials():
     model, background = Lengths(), Later()
-    stream = BufferedStream(model, background)
+    stream = BufferedStream(model, model, background)
     stream.feed(seconds(1))
     stream.close()
     background.run()
@@ -98,7 +98,7 @@ def test_a_closed_stream_reads_no_more_partials():
 
 def test_long_speech_is_cut_in_a_pause_and_its_start_is_read_once():
     model = Lengths()
-    stream = BufferedStream(model, None)
+    stream = BufferedStream(model, model, None)
     stream.feed(np.concatenate([seconds(20), 0 * seconds(0.1), seconds(9.9)]))
     stream.transcript()
     stream.feed(seconds(1))
@@ -117,5 +117,5 @@ def test_clips_cover_the_audio_and_fit_the_model(duration_s):
 
 def test_a_partial_that_fails_is_logged(caplog):
     with ThreadPoolExecutor(1) as background:
-        BufferedStream(lambda *_: 1 / 0, background).feed(seconds(1))
+        BufferedStream(None, lambda *_: 1 / 0, background).feed(seconds(1))
     assert "division by zero" in caplog.text

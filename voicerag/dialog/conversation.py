@@ -183,6 +183,14 @@ class Dialog:
         progress, flow = self._state.progress, self._current().router.flow
         return progress is not None and flow.is_incomplete(progress, text, self._clock().date())
 
+    def anticipate(self, text: str, budget: Budget) -> list[str]:
+        """The spoken forms of the likeliest replies to a turn that begins with `text`."""
+        if self._state.progress:
+            return []
+        budget.raise_if_cancelled()
+        settings, likely = self._settings, self._current().expectations.likely_answers(text)
+        return [spoken_form(answer, settings.speech, settings.country) for answer in likely]
+
     def prepare(self, heard: str, budget: Budget, played: str | None = None) -> Prepared:
         """`played` is as much of the last reply's spoken form as was heard; None is all of it."""
         turn = self._begin(budget, played)

@@ -14,6 +14,7 @@ _TOPICS = 8
 _SHORTEST_LETTERS, _LONGEST_LETTERS = 3, 20
 _NEAR_PASSAGES = 4
 _NEAR_WORDS = 14
+_LIKELY_ANSWERS = 2
 _MOST_SOUND_ALIKES = 15
 # Whisper writes in the manner of its prompt. Without these, a faint "What's" becomes "Watch".
 _SAMPLE_QUESTIONS = "I have some questions. What's the cost? What are the times? Can I come?"
@@ -38,6 +39,10 @@ class Expectations:
         alike = self._sound_alikes.of(heard)[:_MOST_SOUND_ALIKES]
         expected = [*self._topics, *list(near)[:_NEAR_WORDS], *alike]
         return f"{self._listed(expected)} {_SAMPLE_QUESTIONS}".strip()
+
+    def likely_answers(self, heard: str) -> list[str]:
+        hits = self._search(heard, _LIKELY_ANSWERS)
+        return [hit.facts[int(hit.closeness.argmax())].text for hit in hits]
 
     def nearness(self, text: str) -> float:
         """The search score of the nearest passage."""

@@ -3,8 +3,10 @@
 import ctypes
 import os
 import platform
+import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -13,6 +15,7 @@ Arguments = ParamSpec("Arguments")
 Model = TypeVar("Model")
 
 _M_ARENA_MAX = -8
+_LOWEST_PRIORITY = 19
 
 
 def prepare_runtimes() -> None:
@@ -40,6 +43,18 @@ def onnx_session(path: Path, threads: int) -> Any:
     options.enable_mem_pattern = False
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+def with_idle_threads(load: Callable[[], Model]) -> Model:
+    """On Linux, the threads that the model starts run only on a core that nothing else wants."""
+
+    def load_idly() -> Model:
+        if sys.platform == "linux":
+            os.nice(_LOWEST_PRIORITY)  # There it is this thread's alone, and new ones inherit it.
+        return load()
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(load_idly).result()
 
 
 def encodable(text: str) -> str:

@@ -2,11 +2,15 @@
 
 from collections import deque
 from concurrent.futures import wait
+from dataclasses import replace
 from functools import partial
 
+from voicerag.audio.resampling import loudness
 from voicerag.dialog.conversation import Prepared
 from voicerag.dialog.lines import NOT_CAUGHT, SAY_IT_AGAIN
 from voicerag.inference.interfaces import LanguageModel
+from voicerag.live.anticipation import Anticipation
+from voicerag.live.background_talk import BackgroundTalk
 from voicerag.live.continuation import Resumable, can_resume, continued, longest_pause_s
 from voicerag.live.endpointing import is_hesitation, is_question, revised_wait_s, wait_s
 from voicerag.live.events import PartialTranscript
@@ -53,6 +57,7 @@ class Listener:
         turn_model: LanguageModel | None,
         replies: Replies,
         worker: Worker,
+        anticipation: Anticipation,
         hooks: Hooks,
     ) -> None:
         self._settings = settings
@@ -61,6 +66,8 @@ class Listener:
         self._replies = replies
         self._player = replies.player
         self._worker = worker
+        self._anticipation = anticipation
+        self._background = BackgroundTalk()
         self._hooks = hooks
         self._mode = mode = replies.mode
         # When nobody is waiting, work that may be thrown away only slows the run.
@@ -92,10 +99,26 @@ class Listener:
         self._is_held, self._is_released = False, self.listening
 
     def feed(self, frame: Frame, probability: float) -> None:
+        background, is_speech = self._background, probability >= self._settings.speech_threshold
+        was_known = background.is_known
+        # In a room, a reply's echo drowns the background, which has not gone for all that.
+        if is_speech or not (was_known and self._mode.room and frame.over_reply):
+            background.learn(loudness(frame.samples), frame.duration_s, is_speech=is_speech)
+        if background.is_known and not (was_known or self._is_held) and self._utterance:
+            # Some of the open utterance was not the caller's, so it is followed afresh.
+            heard = self._utterance.frames
+            self.end_utterance()
+            for earlier, voiced in heard:
+                self._follow(earlier, float(voiced))
+        self._follow(frame, probability)
+
+    def _follow(self, frame: Frame, probability: float) -> None:
+        if self._background.hides(loudness(frame.samples), frame.duration_s) and not self._is_held:
+            frame, probability = replace(frame, stands_out=False, is_background=True), 0.0
         event = self._turns.feed(frame.duration_s, probability, stands_out=frame.stands_out)
         if event is Transition.STARTED:
             prompt = self._replies.dialog.recognition_prompt
-            stream = self._recogniser.stream(partials=self._mode.captions, prompt=prompt)
+            stream = self._recogniser.stream(partials=self._mode.realtime, prompt=prompt)
             self._utterance = Utterance(stream, self._pre_roll, frame, self._replies.played_text)
             self._pre_roll.clear()
             if self._resumable and frame.ended_at_s > self._resumable.until_s:
@@ -110,8 +133,11 @@ class Listener:
         if not self._turns.capped or event:
             self._utterance.add(frame, voiced=self._turns.voiced)
         self._follow_pauses(self._utterance, event)
-        if self._mode.captions and (text := self._utterance.stream.partial()):
-            self._show(text)
+        if self._mode.realtime and (text := self._utterance.stream.partial()):
+            if self._mode.captions:
+                self._show(text)
+            if not (self._speculative or self._replies.writing):
+                self._anticipation.follow(text, self._replies.dialog, self._replies.voice)
 
     def poll(self, *, has_hung_up: bool = False) -> None:
         """Take the speculative reply as far as finished work and the silence so far allow."""
@@ -173,6 +199,7 @@ class Listener:
         """A reply that the utterance paused, and did not replace, goes on."""
         utterance, self._utterance = self._utterance, None
         self._cancel_speculation()
+        self._anticipation.cancel()
         self._turns.end()
         self._is_released = False
         self._player.paused = False

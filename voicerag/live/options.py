@@ -21,7 +21,7 @@ class Mode:
     voiced: bool = True
     """Replies are synthesised."""
     captions: bool = False
-    """Input levels and partial transcripts are reported. Partials cost recognition time."""
+    """Input levels and partial transcripts are reported."""
     caller: Caller = NOT_ON_PHONE
 
 

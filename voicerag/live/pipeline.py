@@ -15,6 +15,7 @@ from voicerag.audio.echo import EchoControl
 from voicerag.audio.resampling import loudness, silence
 from voicerag.dialog.conversation import Dialog
 from voicerag.engine import Engine
+from voicerag.live.anticipation import Anticipation
 from voicerag.live.cache_warmer import CacheWarmer
 from voicerag.live.events import Event, InputLevel
 from voicerag.live.input_front_end import InputFrontEnd
@@ -26,7 +27,7 @@ from voicerag.live.typed_turns import TypedTurns
 from voicerag.live.workers import Worker
 from voicerag.speech.background import log_failure
 
-_WORKERS = "reply", "synthesis", "storage"
+_WORKERS = "reply", "synthesis", "storage", "anticipation"
 _IDLE_BEFORE_WARMING_S = 0.5
 # Enough for the detector to be sure that speech has stopped.
 _RELEASE_SAMPLES = HEARING_RATE * 3 // 10
@@ -36,7 +37,7 @@ log = logging.getLogger(__name__)
 
 
 class Pipeline:
-    """One caller. In real time it has four threads: listen, reply, synthesis and storage."""
+    """One caller. In real time it has a thread that listens, and one for each of `_WORKERS`."""
 
     def __init__(self, engine: Engine, mode: Mode, hooks: Hooks | None = None) -> None:
         models, turns = engine.models, engine.settings.turns
@@ -56,12 +57,14 @@ class Pipeline:
         self._draining_since_s: float | None = None
         self._closing = False
         self._thread = threading.Thread(target=self._listen, name="voicerag-listen", daemon=True)
-        self._workers = reply, synthesis, storage = [*map(self._worker, _WORKERS)]
+        self._workers = reply, synthesis, storage, ahead = [*map(self._worker, _WORKERS)]
         self._replies = Replies(engine, self._emit, voice, synthesis, storage, mode, self._now_s)
         self.player = self._replies.player
         half_duplex = turns.half_duplex and (mode.room or mode.realtime)
         self._front_end = InputFrontEnd(models.new_detector, self._echo, self.player, half_duplex)
-        self._listener = Listener(turns, recogniser, turn_model, self._replies, reply, self._hooks)
+        self._listener = Listener(
+            turns, recogniser, turn_model, self._replies, reply, Anticipation(ahead), self._hooks
+        )
         self._typed = TypedTurns(self._replies, reply)
         warms = mode.realtime and mode.warms_models
         if turn_model and warms:

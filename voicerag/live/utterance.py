@@ -24,6 +24,8 @@ class Frame:
     """The speaker was sounding, or its echo may not have died away."""
     stands_out: bool = False
     """It is much louder than the room has been, and no echo."""
+    is_background: bool = False
+    """It holds only other people's talk, which the recogniser should not take for the caller's."""
 
     @property
     def duration_s(self) -> float:
@@ -41,15 +43,21 @@ class Utterance:
         self.speech_ended_at_s = first.ended_at_s
         self.hushed_s = 0.0
         """For how long there has been next to no sound. A noisy room never gets so quiet."""
-        self._blocks: list[Samples] = []
+        self.frames: list[tuple[Frame, bool]] = []
+        """Each with whether it was voiced."""
+        self._fed = 0
         self._peak = 0.0
         self._clear_speech_s = 0.0
         for frame in pre_roll:
             self.add(frame, voiced=False)
 
     def add(self, frame: Frame, *, voiced: bool) -> None:
-        self.stream.feed(frame.samples)
-        self._blocks.append(frame.samples)
+        self.frames.append((frame, voiced))
+        if not frame.is_background:
+            # What passed for background before or between the caller's words may be their own.
+            for unfed, _ in self.frames[self._fed :]:
+                self.stream.feed(unfed.samples)
+            self._fed = len(self.frames)
         level = loudness(frame.samples)
         is_hushed = level < self._peak * _HUSHED_SHARE
         self.hushed_s = self.hushed_s + frame.duration_s if is_hushed else 0.0
@@ -66,4 +74,4 @@ class Utterance:
         return self._clear_speech_s >= _OUTLASTING_S
 
     def audio(self) -> Samples:
-        return np.concatenate(self._blocks)
+        return np.concatenate([frame.samples for frame, _ in self.frames])

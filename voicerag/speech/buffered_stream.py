@@ -16,22 +16,26 @@ from voicerag.speech.transcript import Transcript
 Transcribe = Callable[[Samples, Callable[[], bool]], Transcript]
 """Reads a clip. Once its second argument turns true, the text is unwanted and it may give up."""
 
-PARTIAL_EVERY_S = 1
+PARTIAL_EVERY_S = 0.5
+# Before this there is little but the sound from ahead of the speech.
+_FIRST_PARTIAL_S = 1
 LONGEST_CLIP_S = 24
 _CUT_WITHIN_LAST_S = 8
 _QUIET_SAMPLES = HEARING_RATE // 10
 
 
 class BufferedStream:
-    """Partials run on `background`, or not at all without it. A transcript never waits for one."""
+    """Partials are read by `guess` on `background`, if given. A transcript never waits for one."""
 
-    def __init__(self, transcribe: Transcribe, background: Executor | None) -> None:
-        self._transcribe = transcribe
+    def __init__(
+        self, transcribe: Transcribe, guess: Transcribe, background: Executor | None
+    ) -> None:
+        self._transcribe, self._transcribe_partial = transcribe, guess
         self._background = background
         self._lock = threading.Lock()
         self._blocks: list[Samples] = [np.zeros(0, np.float32)]
         self._fed_samples = 0
-        self._next_partial_at = PARTIAL_EVERY_S * HEARING_RATE
+        self._next_partial_at: float = _FIRST_PARTIAL_S * HEARING_RATE
         self._partial_job: Future[None] | None = None
         self._partial = ""
         # Goes up whenever partials under way stop being wanted.
@@ -59,7 +63,7 @@ class BufferedStream:
             # The reply is prepared next, and a partial would compete with it.
             self._next_partial_at = self._fed_samples + PARTIAL_EVERY_S * HEARING_RATE
         try:
-            heard = self._read(turn_is_cancelled)
+            heard = self._read(self._transcribe, turn_is_cancelled)
             self._partial = heard.text
             return heard
         finally:
@@ -74,19 +78,19 @@ class BufferedStream:
     def _guess(self, generation: int) -> None:
         budget = Budget(cancelled=lambda: generation != self._generation)
         with suppress(Cancelled), Job(Priority.BACKGROUND).running(), budget.stage("partial"):
-            text = self._read(budget.cancelled).text
+            text = self._read(self._transcribe_partial, budget.cancelled).text
             with self._lock:
                 if text and generation == self._generation:
                     self._partial = text
 
-    def _read(self, unwanted: Callable[[], bool]) -> Transcript:
+    def _read(self, transcribe: Transcribe, unwanted: Callable[[], bool]) -> Transcript:
         with self._lock:
             audio = np.concatenate(self._blocks)
             self._blocks = [audio]
         clips = []
         for span in clip_spans(audio):
             if span not in self._clips and not unwanted():
-                heard = self._transcribe(audio[slice(*span)], unwanted)
+                heard = transcribe(audio[slice(*span)], unwanted)
                 if not unwanted():
                     self._clips[span] = heard
             if span not in self._clips:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from voicerag.audio import HEARING_RATE, Samples
 from voicerag.budget import Cancelled, turn_is_cancelled
 from voicerag.errors import VoiceragError
 from voicerag.inference.model_queue import ModelQueue
-from voicerag.inference.runtimes import encodable
+from voicerag.inference.runtimes import encodable, with_idle_threads
 from voicerag.speech.activity import Silero
 from voicerag.speech.buffered_stream import BufferedStream
 from voicerag.speech.hallucinations import (
@@ -66,8 +66,9 @@ class Whisper:
         self, folder: Path, threads: int, silero: Silero, second: "Whisper | None" = None
     ) -> None:
         self._silero, self._second = silero, second or self
+        self._folder = folder
         try:
-            # Two workers share the weights, so a transcript never queues behind a partial.
+            # Two workers share the weights, so two callers are heard at once.
             self._model = ctranslate2.models.Whisper(
                 str(folder), compute_type="int8", inter_threads=2, intra_threads=threads
             )
@@ -93,7 +94,8 @@ class Whisper:
 
     def stream(self, *, partials: bool = True, prompt: str = "") -> BufferedStream:
         transcribe = self._queue.slot()(partial(self._transcribe, prompt=prompt))
-        return BufferedStream(transcribe, self._background if partials else None)
+        guess = partial(self._guess, prompt=prompt)
+        return BufferedStream(transcribe, guess, self._background if partials else None)
 
     def guesses(self, samples: Samples, prompt: str) -> list[Transcript]:
         """The distinct texts that a beam search finds in a clip of speech, likeliest first."""
@@ -113,6 +115,15 @@ class Whisper:
                 guess = Transcript(text, math.exp(score / len(tokens)), score)
                 found.setdefault(tuple(words(text)), guess)
         return list(found.values())
+
+    @cached_property
+    def _idle_copy(self) -> "Whisper":
+        """A pass cannot be stopped, so partials get a model that yields its core to any other."""
+        return with_idle_threads(partial(Whisper, self._folder, 1, self._silero, self._second))
+
+    def _guess(self, samples: Samples, unwanted: Callable[[], bool], prompt: str) -> Transcript:
+        with self._idle_copy._queue.slot():
+            return self._idle_copy._transcribe(samples, unwanted, prompt)
 
     def _transcribe(
         self, samples: Samples, unwanted: Callable[[], bool], prompt: str
