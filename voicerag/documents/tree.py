@@ -61,6 +61,10 @@ class Grid:
     rows: Sequence[Sequence[Cell]]
     has_header: bool = False
 
+    @classmethod
+    def of(cls, rows: Iterable[Iterable[str]], *, has_header: bool = False) -> "Grid":
+        return cls([[Cell([Line([Span(text)])]) for text in row] for row in rows], has_header)
+
 
 @dataclass(frozen=True)
 class Group:

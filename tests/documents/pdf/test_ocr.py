@@ -6,11 +6,12 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
 from tests.documents.pdf.drawing import column, cover, drawn, pdf_of, texts_of, write
+from voicerag.documents.passes.order import interpret
 from voicerag.documents.pdf import ocr
 from voicerag.documents.pdf.ink import Box, Glyph, Ink
 from voicerag.documents.pdf.page import page_of
-from voicerag.documents.pdf.pieces import pieces_of
-from voicerag.documents.pieces import NotADocument, Omission, Unreadable
+from voicerag.documents.pdf.pieces import nodes_of
+from voicerag.documents.pieces import NotADocument, Unreadable
 from voicerag.documents.readers import read_contents
 
 CARD = (400, 260)
@@ -93,9 +94,8 @@ def recognised(*texts):
             )
             for at, c in enumerate(text.lstrip("~"))
         ]
-    pieces = list(pieces_of([page_of(ink)]))
-    kept = [piece for piece in pieces if not isinstance(piece, Omission)]
-    return repr(kept), " ".join(piece.what for piece in pieces if isinstance(piece, Omission))
+    blocks, omissions = interpret(nodes_of([page_of(ink)]))
+    return repr(blocks), " ".join(omissions)
 
 
 def test_a_doubtful_line_takes_its_whole_sentence_with_it():

@@ -9,10 +9,12 @@ from dataclasses import dataclass, field, replace
 from openpyxl.utils import get_column_letter
 
 from voicerag.documents.document import Heading
-from voicerag.documents.office.runs import Run, text_of
+from voicerag.documents.office.runs import Run, line_of, written
 from voicerag.documents.office.sheets import TITLE_LEVEL, sheet_pieces
+from voicerag.documents.passes.calendars import header_of_month
 from voicerag.documents.passes.tables import is_withdrawn, refuse_if_vast
-from voicerag.documents.pieces import Omission, Piece
+from voicerag.documents.pieces import Omission
+from voicerag.documents.tree import Grid, Node
 
 _UNNAMED = re.compile(r"(?:sheet|table|data|export)\s?\d*", re.IGNORECASE)
 _NAMES_DURATION = re.compile(
@@ -65,16 +67,18 @@ class Sheet:
 
 def cell_of(runs: Sequence[Run], duration: str | None = None) -> SheetCell | None:
     """None if nothing is written in it."""
-    text = text_of(runs).strip()
+    text = written(line_of(runs))
     struck = "".join(run.text for run in runs if run.struck).strip()
     is_bold = all(run.bold for run in runs if run.text.strip() and not run.struck)
     return SheetCell(text, is_bold, struck, duration) if text or struck else None
 
 
-def workbook_pieces(sheets: Sequence[Sheet]) -> Iterator[Piece]:
+def workbook_pieces(sheets: Sequence[Sheet]) -> Iterator[Node]:
     sheets = [sheet for sheet in sheets if sheet.rows or sheet.failed or sheet.omissions]
     for sheet in sheets:
-        pieces = list(sheet_pieces(*_grid(sheet)))
+        rows, bold_rows = _grid(sheet)
+        is_month = header_of_month(rows) is not None
+        pieces: list[Node] = [Grid.of(rows)] if is_month else [*sheet_pieces(rows, bold_rows)]
         first = pieces[0] if pieces else None
         title = first.text if isinstance(first, Heading) and first.level == TITLE_LEVEL else ""
         name_adds_nothing = title and (len(sheets) == 1 or sheet.name.lower() in title.lower())

@@ -1,13 +1,15 @@
 """Text in Office's shapes, on a slide or in a diagram."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from voicerag.documents.office.flow import Bullet, Line
 from voicerag.documents.office.office_xml import Element, is_true
-from voicerag.documents.office.runs import Run
+from voicerag.documents.office.runs import Run, line_of
 from voicerag.documents.symbol_fonts import as_drawn
+from voicerag.documents.tree import Bullet, Line
 
 _DEFAULT_SIZE = "1800"
+_TRANSPARENT = "rPr[not(ln/*[not(self::noFill)])][noFill or solidFill/*/alpha[@val='0']]"
 
 
 def body_lines(body: Element, inherited: Sequence[Element] = ()) -> Iterator[Line]:
@@ -17,18 +19,30 @@ def body_lines(body: Element, inherited: Sequence[Element] = ()) -> Iterator[Lin
         own = paragraph.findall("pPr")
         depth = int(_attribute(own, "lvl") or 0)
         levels = [level for style in styles for level in style.iterfind(f"lvl{depth + 1}pPr")]
-        runs = list(paragraph_runs(paragraph, _children(levels, "defRPr")))
-        yield Line(runs, bullet=_bullet([*own, *levels], depth))
+        runs = _runs(paragraph, _children(levels, "defRPr"))
+        yield line_of(runs, bullet=_bullet([*own, *levels], depth))
 
 
-def paragraph_runs(paragraph: Element, defaults: Sequence[Element] = ()) -> Iterator[Run]:
+def diagram_lines(model: Element) -> Iterator[Line]:
+    """SmartArt, as the nested list from which it is drawn."""
+    points = {point.get("modelId"): point for point in model.iterfind("ptLst/pt")}
+    links = [link for link in model.iterfind("cxnLst/cxn") if link.get("type", "parOf") == "parOf"]
+    children: dict[str, list[str]] = defaultdict(list)
+    for link in sorted(links, key=lambda link: int(link.get("srcOrd", 0))):
+        children[link.get("srcId")].append(link.get("destId"))
+    pending = [(key, 0) for key, point in points.items() if point.get("type") == "doc"]
+    while pending:
+        key, depth = pending.pop()
+        if (point := points.pop(key, None)) is not None:
+            for paragraph in point.iterfind("t/p"):
+                yield line_of(_runs(paragraph), bullet=Bullet(depth=depth))
+            pending += [(child, depth + 1) for child in reversed(children[key])]
+
+
+def _runs(paragraph: Element, defaults: Sequence[Element] = ()) -> Iterator[Run]:
     for element in paragraph.iter("r", "fld", "br"):
         looks = [*element.iterfind("rPr"), *defaults]
         text = "\n" if element.tag == "br" else element.findtext("t", "")
-        if element.xpath(
-            "rPr[not(ln/*[not(self::noFill)])][noFill or solidFill/*/alpha[@val='0']]"
-        ):
-            continue  # Its letters are transparent.
         # The symbol font draws only the private-use characters of a run.
         symbols = _attribute(_children(looks, "sym"), "typeface")
         rise = _attribute(looks, "baseline") or "0"
@@ -37,9 +51,9 @@ def paragraph_runs(paragraph: Element, defaults: Sequence[Element] = ()) -> Iter
             size=float(_attribute(looks, "sz") or _DEFAULT_SIZE) / 100,
             bold=is_true(_attribute(looks, "b")),
             struck=_attribute(looks, "strike") not in ("", "noStrike"),
-            rise=float(rise.rstrip("%")) / (100 if rise.endswith("%") else 100_000),
+            hidden=bool(element.xpath(_TRANSPARENT)),
             font=_attribute(_children(looks, "latin"), "typeface"),
-        )
+        ).lifted(float(rise.rstrip("%")) / (100 if rise.endswith("%") else 100_000))
 
 
 def _bullet(holders: Sequence[Element], depth: int) -> Bullet | None:

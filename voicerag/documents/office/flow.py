@@ -1,210 +1,172 @@
-"""Paragraphs and tables, as word processors and slides have them in every format."""
+"""The habits of word processors and slides, the same in every format."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, takewhile
+from dataclasses import replace
+from itertools import groupby
 
-from voicerag.documents.document import Heading
-from voicerag.documents.lines import join_lines
-from voicerag.documents.marks import TICKED, UNTICKED
-from voicerag.documents.office.runs import Run, shown, text_of
-from voicerag.documents.passes.layout import card
-from voicerag.documents.passes.tables import (
-    is_header,
-    is_name,
-    is_withdrawn,
-    is_withdrawn_entry,
-    table_pieces,
+from voicerag.documents.marks import CROSSES, TICKED, TICKS, UNTICKED
+from voicerag.documents.office.runs import Run, written
+from voicerag.documents.passes.layout import cell_texts
+from voicerag.documents.passes.tables import is_header
+from voicerag.documents.pieces import Omission, Text
+from voicerag.documents.tree import (
+    Bullet,
+    Cell,
+    Grid,
+    Group,
+    Line,
+    Node,
+    SitePart,
+    Span,
+    lines_in,
+    with_children,
 )
-from voicerag.documents.pieces import Item, Omission, Piece, Text, join_runs, plain
 
 EMBEDDED = Omission("its charts and embedded objects are not read; put their facts in the text")
-_WIDEST_SPAN = 63
+PICTURED = Omission(
+    "it is mostly a picture, whose text is not read; type that text in, or save the file as a PDF "
+    "and install text recognition with: pip install 'voicerag[ocr]'"
+)
+_MOST_CAPTION_WORDS = 20
+_MOST_NOTES = 999
 # Below any heading of the document around the table.
 _INNER_LEVEL = 10
-_TICKED_BOXES = frozenset(f"{TICKED}☒")
-_CROSSES = frozenset("✗✘✕✖❌")
-_CHOICES = _TICKED_BOXES | _CROSSES | frozenset(f"{UNTICKED}✓✔✅")
+_BOXES = frozenset(f"{TICKED}☒{UNTICKED}")
+# The time at which a copy was made is no opening hour.
+_STAMP = re.compile(
+    r"\bpage \d+(?: of \d+)?|^\d{1,3}$|\b(?:last )?(?:printed|updated|revised|saved)\b.*"
+    r"|\b\d{1,4}[/.-]\d\d?[/.-]\d{2,4},? \d\d?:\d\d.*",
+    re.IGNORECASE,
+)
 
 
-@dataclass(frozen=True)
-class Bullet:
-    ordered: bool = False
-    depth: float = 0
-    symbol: str = ""
+def document(
+    body: Iterable[Node], margins: Iterable[Node], *, has_picture: bool
+) -> Iterator[Node | SitePart]:
+    """`margins` is what the pages' headers and footers hold."""
+    nodes = list(arranged(list(_with_footnotes(body))))
+    lines = list(lines_in(nodes))
+    prose = [node for node in nodes if isinstance(node, Line) and not node.bullet]
+    is_bare = not any(map(_stands_out, prose))
+    yield from (_bare(node) for node in nodes) if is_bare else nodes
+    if has_picture and sum(len(line.text.split()) for line in lines) <= _MOST_CAPTION_WORDS:
+        yield PICTURED
+    if texts := [Text(text) for text in dict.fromkeys(_margin_texts(margins)) if text]:
+        yield SitePart(texts, ())
 
 
-@dataclass(frozen=True)
-class Line:
-    """A paragraph. A title has heading level 0."""
-
-    runs: Sequence[Run]
-    heading_level: int | None = None
-    bullet: Bullet | None = None
-
-    @property
-    def text(self) -> str:
-        return text_of(self.runs)
+def _bare(node: Node) -> Node:
+    """In a file that marks no heading, only its wording can show one."""
+    if not isinstance(node, Line) or node.bullet or any(span.struck for span in node.spans):
+        return node
+    return Text(written(node), min(s.size for s in node.spans if s.text.strip()), bare=True)
 
 
-@dataclass(frozen=True)
-class Cell:
-    """A merged cell that `continues_above` or `continues_left` has that neighbour's text."""
-
-    parts: Sequence["Part"] = ()
-    span: int = 1
-    continues_above: bool = False
-    continues_left: bool = False
+def _margin_texts(margins: Iterable[Node]) -> Iterator[str]:
+    for node in margins:
+        rows = map("\t".join, cell_texts(node)) if isinstance(node, Grid) else ()
+        for text in written(node).split("\n") if isinstance(node, Line) else rows:
+            parts = (_STAMP.sub("", part).strip(" -–") for part in re.split(r"(?<!:)\t| \| ", text))
+            yield " | ".join(filter(None, parts))
 
 
-@dataclass(frozen=True)
-class Grid:
-    rows: Sequence[Sequence[Cell]]
-    has_header: bool = False
+def _with_footnotes(nodes: Iterable[Node]) -> Iterator[Node]:
+    """Each follows its paragraph, list or table, marked as `index.limits` needs to tie the two."""
+    notes: list[Line] = []
+
+    def marked(node: Node) -> Node:
+        if not isinstance(node, Line):
+            return with_children(node, lambda children: map(marked, children))
+        spans: list[Span] = []
+        for span in node.spans:
+            if not (isinstance(span, Run) and span.note):
+                spans.append(span)
+            elif not span.struck and (before := [s for s in spans if s.text.strip()]):
+                mark = f"[{len(notes) % _MOST_NOTES + 1}]"
+                spans.append(replace(before[-1], text=mark, raised=False, lowered=False))
+                notes.extend([] if before[-1].struck else [Line([Span(f"{mark} {span.note}")])])
+        return replace(node, spans=spans)
+
+    done = 0
+    for node in nodes:
+        if not (isinstance(node, Line) and node.bullet):
+            yield from notes[done:]
+            done = len(notes)
+        yield marked(node)
+    yield from notes[done:]
 
 
-Part = Line | Grid
-
-
-def document_pieces(parts: Iterable[Part]) -> Iterator[Piece]:
-    pieces = list(flow_pieces(parts))
-    marks_headings = any(
-        isinstance(piece, Heading) or (isinstance(piece, Text) and piece.bold) for piece in pieces
-    )
-    for piece in pieces:
-        yield replace(piece, bare=not marks_headings) if isinstance(piece, Text) else piece
-
-
-def flow_pieces(parts: Iterable[Part]) -> Iterator[Piece]:
-    for part in _with_choices(_without_withdrawn(parts)):
-        if isinstance(part, Grid):
-            yield from _table(part)
-        elif part.heading_level is not None:
-            yield Heading(part.heading_level, part.text)
-        elif part.bullet:
-            yield Item(part.text, part.bullet.ordered, part.bullet.depth)
-        else:
-            yield from join_runs(shown(part.runs))
-
-
-def _without_withdrawn(parts: Iterable[Part]) -> Iterator[Part]:
-    """A struck-out heading takes its section along, and a struck-out label its value."""
-    withdrawn_level: int | None = None
-    for part in parts:
-        line = part if isinstance(part, Line) else Line(())
-        label = "".join(run.text for run in takewhile(lambda run: run.struck, line.runs))
-        level = line.heading_level
-        if level is not None and (withdrawn_level is None or level <= withdrawn_level):
-            withdrawn_level = level if level and is_name(label) and not line.text.strip() else None
-        if withdrawn_level is None and not (label and is_withdrawn_entry(label, line.text)):
-            yield part
-
-
-def _with_choices(parts: Iterable[Part]) -> Iterator[Part]:
+def arranged(nodes: Sequence[Node]) -> Iterator[Node]:
     """Ticks and empty boxes are also ornaments. As bullets, they count where they differ."""
-    filled = [part for part in parts if isinstance(part, Grid) or part.text.strip()]
-    boxes = {_bullet(part).symbol for part in filled} & {*_TICKED_BOXES, UNTICKED}
-    telling = _CROSSES | boxes if len(boxes) > 1 else _CROSSES
-    for _, group in groupby(filled, key=lambda part: isinstance(part, Line) and not part.bullet):
+    filled = [n for n in nodes if not isinstance(n, Line) or any(s.text.strip() for s in n.spans)]
+    boxes = {_bullet(node).symbol for node in filled} & _BOXES
+    telling = {*CROSSES, *(boxes if len(boxes) > 1 else ())}
+    for _, group in groupby(filled, key=lambda node: isinstance(node, Line) and not node.bullet):
         members = list(group)
-        bullets = {bullet for bullet in map(_bullet, members) if bullet.symbol in _CHOICES}
-        for part in members:
-            own = _bullet(part)
+        bullets = {b for b in map(_bullet, members) if b.symbol in {*_BOXES, *CROSSES, *TICKS}}
+        for node in members:
+            own = _bullet(node)
             differs = any(other.depth == own.depth and other != own for other in bullets)
-            if isinstance(part, Line) and own in bullets and (differs or own.symbol in telling):
-                part = replace(part, runs=[Run(f"{own.symbol} "), *part.runs])
-            yield part
+            if isinstance(node, Line) and own in bullets and (differs or own.symbol in telling):
+                node = replace(node, spans=[Span(f"{own.symbol} "), *node.spans])
+            node = with_children(node, arranged)
+            yield from _table(node) if isinstance(node, Grid) else [node]
 
 
-def _bullet(part: Part) -> Bullet:
-    return (part.bullet if isinstance(part, Line) else None) or Bullet()
+def _bullet(node: Node) -> Bullet:
+    return (node.bullet if isinstance(node, Line) else None) or Bullet()
 
 
-def _table(grid: Grid) -> Iterator[Piece]:
+def _table(grid: Grid) -> Iterator[Node]:
+    """A table may only lay out the page. One that names its columns is more than that."""
+    top, *rest = [row for row in grid.rows if row] or [[Cell()]]
     cells = [cell for row in grid.rows for cell in row]
-    if any(map(_holds_table, cells)) and _has_names(grid):
-        yield from _with_inner_tables(grid)
+    is_brief = all(len(cell.nodes) <= 2 and not _holds_table(cell) for cell in top)
+    is_layout = any(map(_is_section, cells)) or (any(map(_holds_table, cells)) and not is_brief)
+    if is_layout or all(len(row) == 1 for row in (top, *rest)):
+        yield from (node for cell in cells for node in cell.nodes)
         return
-    if any(map(_lays_out_page, cells)) or all(len(row) == 1 for row in grid.rows):
-        for cell in cells:
-            yield from flow_pieces(cell.parts)
-        return
-    rows = [texts for _, texts in _rows(grid)]
-    yield from table_pieces(rows, has_header=_marks_header(grid))
+    is_marked = all(map(_stands_out, lines_in(node for cell in top for node in cell.nodes)))
+    grid = Grid([list(map(_unbroken, top)), *rest], grid.has_header or is_marked)
+    yield from _with_inner_tables(grid) if any(map(_holds_table, cells)) else [grid]
 
 
-def _marks_header(grid: Grid) -> bool:
-    first = [line for cell in grid.rows[0] for line in _lines(cell) if line.text.strip()]
-    return grid.has_header or all(map(_stands_out, first))
-
-
-def _has_names(grid: Grid) -> bool:
-    """Whether it opens with a row of names, as a table that only lays out the page does not."""
-    top = grid.rows[0]
-    is_brief = all(len(cell.parts) == len(_lines(cell)) <= 2 for cell in top)
-    others = (cell for row in grid.rows for cell in row if not _holds_table(cell))
-    return len(top) > 1 and is_brief and not any(map(_lays_out_page, others))
-
-
-def _with_inner_tables(grid: Grid) -> Iterator[Piece]:
+def _with_inner_tables(grid: Grid) -> Iterator[Node]:
     """Each inner table follows the outer one, under the names of its row and column."""
-    rows = list(_rows(grid))
-    outer = [texts for _, texts in rows]
-    even = [tuple(texts + [""] * (max(map(len, outer)) - len(texts))) for texts in outer]
-    has_header = bool(even) and (_marks_header(grid) or is_header(even[0], even[1:]))
-    kept = [texts for row, texts in rows if any(texts[1:]) or not any(map(_holds_table, row))]
+    outer = [[Cell(width=c.width) if _holds_table(c) else c for c in row] for row in grid.rows]
+    texts = [tuple(row) for row in cell_texts(Grid(outer))]
+    below = [row for row in texts[1:] if len(row) == len(texts[0])]
+    has_header = grid.has_header or is_header(texts[0], below)
+    rows = list(zip(grid.rows, outer, texts, strict=True))
+    kept = [bare for row, bare, names in rows if any(names[1:]) or bare == row]
     if len(kept) > has_header:
-        yield from table_pieces(kept, has_header=has_header)
-    for row, texts in rows:
-        column = 0
-        for cell in row:
+        yield Grid(kept, has_header)
+    for row, _, names in rows:
+        for at, cell in enumerate(row):
             if _holds_table(cell):
-                names = [*texts[:1], *outer[0][column : column + has_header]]
-                title = [Heading(_INNER_LEVEL, ", ".join(filter(None, names)))] * any(names)
-                yield from card([*title, *flow_pieces(cell.parts)])
-            column += min(cell.span, _WIDEST_SPAN)
-
-
-def _rows(grid: Grid) -> Iterator[tuple[Sequence[Cell], list[str]]]:
-    """Each row that stands, with the text in each of its columns."""
-    above: list[str] = []
-    for row in filter(None, grid.rows):
-        texts: list[str] = []
-        for cell in row:
-            text = "" if _holds_table(cell) else _cell_text(cell, is_first_row=not above)
-            if cell.continues_above and len(texts) < len(above):
-                text = above[len(texts)]
-            elif cell.continues_left and texts:
-                text = texts[-1]
-            texts += [text] * min(cell.span, _WIDEST_SPAN)
-        above = texts
-        struck = "".join(run.text for line in _lines(row[0]) for run in line.runs if run.struck)
-        if not is_withdrawn(struck, texts):
-            yield row, texts
+                column = sum(before.width for before in row[:at])
+                title = ", ".join(filter(None, [names[0], *texts[0][column : column + has_header]]))
+                yield Group([Line([Span(title)], _INNER_LEVEL), *cell.nodes], "card")
 
 
 def _holds_table(cell: Cell) -> bool:
-    return any(isinstance(part, Grid) for part in cell.parts)
+    return not all(isinstance(node, Line) for node in cell.nodes)
 
 
-def _lines(cell: Cell) -> list[Line]:
-    return [part for part in cell.parts if isinstance(part, Line)]
+def _is_section(cell: Cell) -> bool:
+    """Whether it holds a heading and its text."""
+    return len({n.heading_level is None for n in cell.nodes if isinstance(n, Line)}) > 1
 
 
-def _lays_out_page(cell: Cell) -> bool:
-    """Whether it holds a table, or a heading and its text."""
-    kinds = {line.heading_level is None for line in _lines(cell) if line.text.strip()}
-    return len(kinds) > 1 or _holds_table(cell)
-
-
-def _cell_text(cell: Cell, *, is_first_row: bool) -> str:
-    texts = [plain(part.text) for part in _with_choices(cell.parts) if isinstance(part, Line)]
-    lines = list(filter(None, texts))
-    # The name of a column is often broken in two to fit.
-    is_name = is_first_row and not any(character.isdigit() for character in "".join(lines))
-    return " ".join(lines) if is_name else join_lines(lines)
+def _unbroken(cell: Cell) -> Cell:
+    """The name of a column is often broken in two to fit."""
+    spans = [span for line in lines_in(cell.nodes) for span in (*line.spans, Span(" "))]
+    if re.search(r"\d", Line(spans).text):
+        return cell
+    return replace(cell, nodes=[Line([replace(s, text=s.text.replace("\n", " ")) for s in spans])])
 
 
 def _stands_out(line: Line) -> bool:
-    worded = [text for text in shown(line.runs) if any(map(str.isalnum, text.text))]
-    return line.heading_level is not None or all(text.bold for text in worded)
+    worded = [span for span in line.spans if not span.raised and re.search(r"\w", span.text)]
+    return line.heading_level is not None or (bool(worded) and all(span.bold for span in worded))

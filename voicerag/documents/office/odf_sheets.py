@@ -86,7 +86,7 @@ class _Reader:
 
     def _cell(self, cell: Element, style: str | None) -> SheetCell | None:
         """The file holds the text that each cell shows, but a date in it may be in any order."""
-        look = self._styles.look("table-cell", style or "Default", Run(""))
+        look = replace(self._styles.look("table-cell", style or "Default", Run("")), is_white=False)
         runs = [Run(self._text.field(control) or "") for control in cell.iterfind("control")]
         has_box = bool(runs)
         for paragraph in cell.iterfind("p"):

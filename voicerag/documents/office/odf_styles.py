@@ -4,12 +4,11 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from voicerag.documents.office.flow import Bullet
 from voicerag.documents.office.office_xml import Element
-from voicerag.documents.office.runs import SCRIPT_RISE, Run
+from voicerag.documents.office.runs import RISES, Run
 from voicerag.documents.symbol_fonts import as_drawn
+from voicerag.documents.tree import Bullet
 
-_RISES = {"super": SCRIPT_RISE, "sub": -SCRIPT_RISE}
 _BACKDROPS = (
     ".//*[@background-color[. != 'transparent' and . != '#ffffff'] or @anchor-type]"
     " | .//background-image[@href] | .//*[not(self::graphic-properties)][@fill != 'none']"
@@ -67,8 +66,12 @@ class Styles:
         if lines := settings.xpath("@text-line-through-style | @text-line-through-type"):
             look = replace(look, struck="none" not in lines)
         if position := settings.get("text-position", "").split():
-            rise = _RISES.get(position[0]) or float(position[0].rstrip("%")) / 100
-            look = replace(look, rise=rise)
+            look = look.lifted(RISES.get(position[0]) or float(position[0].rstrip("%")) / 100)
+        display, colour = settings.get("display"), settings.get("color", "").lower()
+        if self._is_paper_bare and colour:
+            look = replace(look, is_white=colour == "#ffffff")
+        if display:
+            look = replace(look, hidden=display == "none")
         return replace(look, font=self._font(settings) or look.font)
 
     def _font(self, settings: Element) -> str:
@@ -78,13 +81,6 @@ class Styles:
     def setting(self, family: str, name: str | None, path: str) -> str | None:
         found = (value for style in self.lineage(family, name) for value in style.xpath(path))
         return next(found, None)
-
-    def hides(self, family: str, name: str, *, otherwise: bool) -> bool:
-        display = self.setting(family, name, "text-properties/@display")
-        colour = self.setting(family, name, "text-properties/@color") or ""
-        if self._is_paper_bare and colour.lower() == "#ffffff":
-            return True
-        return otherwise if display is None else display == "none"
 
     def strikes(self, shown_name: str) -> bool:
         """For a cell style, by the name that people know it by."""

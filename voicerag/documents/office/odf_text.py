@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from voicerag.documents.office.flow import Bullet, Cell, Grid, Line, Part
-from voicerag.documents.office.footnotes import reference
 from voicerag.documents.office.odf_styles import Styles
 from voicerag.documents.office.office_xml import Element, is_true
-from voicerag.documents.office.runs import Run, tick_box
+from voicerag.documents.office.runs import Run, line_of, tick_box
 from voicerag.documents.passes.tables import refuse_if_vast
+from voicerag.documents.tree import WIDEST_CELL, Bullet, Cell, Grid, Node
 
 # Deleted text is kept apart, under `tracked-changes`.
 _NOT_CONTENT = re.compile(
@@ -18,7 +17,6 @@ _NOT_CONTENT = re.compile(
 )
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _SHAPES = frozenset(("frame", "custom-shape", "g", "rect", "ellipse"))
-_WIDEST_TABLE = 63
 
 
 def repeats(element: Element, what: str) -> int:
@@ -34,7 +32,7 @@ class TextReader:
 
     def parts(
         self, parent: Element, list_style: str | None = None, depth: int = -1
-    ) -> Iterator[Part]:
+    ) -> Iterator[Node]:
         for element in parent:
             if element.tag in ("p", "h"):
                 yield from self._paragraph(element, list_style, depth)
@@ -45,11 +43,11 @@ class TextReader:
             elif not _is_left_out(element):
                 yield from self.parts(element, list_style, depth)
 
-    def _paragraph(self, element: Element, list_style: str | None, depth: int) -> Iterator[Part]:
+    def _paragraph(self, element: Element, list_style: str | None, depth: int) -> Iterator[Node]:
         style = element.get("style-name")
         if element.xpath(".//hidden-paragraph[@is-hidden='true']"):
             return
-        floating: list[Part] = []
+        floating: list[Node] = []
         runs = list(self.runs(element, self._plain, floating))
         level = element.get("outline-level", "1") if element.tag == "h" else None
         if "Title" in self._styles.names(style):
@@ -58,45 +56,41 @@ class TextReader:
         if depth >= 0:
             name = list_style or self._styles.setting("paragraph", style, "@list-style-name")
             bullet = self._styles.bullet(name, depth)
-        yield Line(runs, None if level is None else int(level), bullet)
+        yield line_of(runs, None if level is None else int(level), bullet)
         yield from floating
 
-    def runs(
-        self, element: Element, around: Run, floating: list[Part], *, hidden: bool = False
-    ) -> Iterator[Run]:
+    def runs(self, element: Element, around: Run, floating: list[Node]) -> Iterator[Run]:
         """Adds to `floating` the text of the frames and shapes that hang from it."""
         look = around
         if style := element.get("style-name"):
             family = "paragraph" if element.tag in ("p", "h") else "text"
             look = self._styles.look(family, style, around)
-            hidden = self._styles.hides(family, style, otherwise=hidden)
-        yield from [] if hidden else _spaced(element.text, look)
+        yield from _spaced(element.text, look)
         for child in element:
             if child.tag in _SHAPES:
-                floating += [] if hidden else self.parts(child)
+                floating += [] if look.hidden else self.parts(child)
             elif child.tag == "note":
-                notes = (self.parts(body) for body in child.iterfind("note-body") if not hidden)
-                yield from (reference(note, look) for note in notes)
+                yield from (look.with_note(self.parts(body)) for body in child.iter("note-body"))
             elif (shown := self.field(child)) is not None:
-                yield from [] if hidden else [replace(look, text=shown, font="")]
+                yield replace(look, text=shown, font="")
             elif not _is_left_out(child):
-                yield from self.runs(child, look, floating, hidden=hidden)
-            yield from [] if hidden else _spaced(child.tail, look)
+                yield from self.runs(child, look, floating)
+            yield from _spaced(child.tail, look)
 
     def field(self, element: Element) -> str | None:
         """What a special character, a tick box or another form control shows."""
         if element.tag == "content-control" and is_true(element.get("checkbox")):
-            return tick_box(is_true(element.get("checked"))).text
+            return tick_box(is_true(element.get("checked")))
         if element.tag == "fieldmark":
             values = {entry.get("name"): entry.get("value") for entry in element}
             if "FORMCHECKBOX" in element.get("type", ""):
-                return tick_box(is_true(values.get("Checkbox_Checked"))).text
+                return tick_box(is_true(values.get("Checkbox_Checked")))
             choices = element.xpath("*[@name='Dropdown_ListEntry']/@value")
             return "".join(choices[int(values.get("Dropdown_Selected", 0)) :][:1])
         if (control := self._controls.get(element.get("control", ""))) is not None:
             if control.tag in ("checkbox", "radio"):
                 is_on = control.xpath("@current-state='checked' or @current-selected='true'")
-                return tick_box(is_on, control.get("label", "")).text
+                return tick_box(is_on, control.get("label", ""))
             chosen = control.xpath("@current-value | option[@current-selected='true']/@label")
             return " ".join(chosen)
         return _CHARACTERS.get(element.tag)
@@ -109,7 +103,7 @@ class TextReader:
             for cell in row.iterchildren("table-cell", "covered-table-cell"):
                 is_covered = cell.tag != "table-cell"
                 parts = [] if is_covered else list(self.parts(cell))
-                for _ in range(min(repeats(cell, "columns-repeated"), _WIDEST_TABLE)):
+                for _ in range(min(repeats(cell, "columns-repeated"), WIDEST_CELL)):
                     is_under = is_covered and covered_until.get(len(cells), 0) > len(rows)
                     if not is_covered:
                         covered_until[len(cells)] = len(rows) + repeats(cell, "rows-spanned")

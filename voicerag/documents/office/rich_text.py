@@ -3,22 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
-from voicerag.documents.office.flow import (
-    EMBEDDED,
-    Bullet,
-    Cell,
-    Grid,
-    Line,
-    Part,
-    document_pieces,
-)
-from voicerag.documents.office.footnotes import with_footnotes
+from voicerag.documents.office.flow import EMBEDDED, document
 from voicerag.documents.office.rtf_groups import Control, parse
 from voicerag.documents.office.rtf_text import Characters, Event, Marker, TextBox
-from voicerag.documents.office.runs import Run, text_of
-from voicerag.documents.pieces import Piece
+from voicerag.documents.office.runs import Run, line_of
+from voicerag.documents.tree import Bullet, Cell, Grid, Line, Node, SitePart
 
 _PARAGRAPH_ENDS = ("par", "\n", "\r", "sect", "cell", "nestcell")
 _PARAGRAPH_SETTINGS = ("s", "outlinelevel", "ls", "ilvl", "intbl", "itap")
@@ -26,16 +17,21 @@ _BODY_LEVEL = 9
 _DEEPEST = 20
 
 
-def read(data: bytes) -> Iterator[Piece]:
-    document = parse(data)
+def read(data: bytes) -> Iterator[Node | SitePart]:
+    root = parse(data)
     styles = {
         style.controls.get("s"): style.text.lower()
-        for sheet in document.find("stylesheet")
+        for sheet in root.find("stylesheet")
         for style in sheet.find("s")
     }
-    parts = _Layout(styles).parts(Characters(document).events(document))
-    yield from document_pieces(with_footnotes(parts))
-    if any(document.find("object")):
+    characters = Characters(root)
+    # The first page's own header is kept when it is no longer shown.
+    kinds = ("", "r", "f" * ("titlepg" in root.controls), "l" * ("facingp" in root.controls))
+    names = {edge + kind for edge in ("header", "footer") for kind in kinds}
+    groups = [root, *(group for group in root.find() if group.name in names)]
+    body, *margins = (_Layout(styles).parts(characters.events(group)) for group in groups)
+    yield from document(body, chain(*margins), has_picture=any(root.find("pict")))
+    if any(root.find("object")):
         yield EMBEDDED
 
 
@@ -46,13 +42,13 @@ class _Row:
     edges: list[int] = field(default_factory=lambda: [0])
     merges: list[set[str]] = field(default_factory=lambda: [set()])
     is_header: bool = False
-    cells: Sequence[Sequence[Part]] = ()
+    cells: Sequence[Sequence[Node]] = ()
 
 
 @dataclass
 class _Table:
     rows: list[_Row] = field(default_factory=list)
-    cells: list[list[Part]] = field(default_factory=lambda: [[]])
+    cells: list[list[Node]] = field(default_factory=lambda: [[]])
 
 
 class _Layout:
@@ -62,17 +58,17 @@ class _Layout:
         self._runs: list[Run] = []
         self._marker: str | None = None
         self._markers: dict[tuple[int, int], str] = {}
-        self._floating: list[Part] = []
+        self._floating: list[Node] = []
         self._row = _Row()
         # The page is the one cell of an outermost table.
         self._tables = [_Table()]
 
-    def parts(self, events: Iterable[Event]) -> list[Part]:
+    def parts(self, events: Iterable[Event]) -> list[Node]:
         for event in events:
             if isinstance(event, Run):
                 self._runs.append(event)
             elif isinstance(event, Marker):
-                self._marker = text_of(event.runs).strip()
+                self._marker = line_of(event.runs).text.strip()
             elif isinstance(event, TextBox):
                 self._floating += _Layout(self._styles).parts(event.events)
             else:
@@ -136,7 +132,7 @@ class _Layout:
             is_ordered = bool(re.fullmatch(r"\(?(?:[\d.]+|[a-zA-Z]+[.)])\)?", marker))
             bullet = Bullet(is_ordered, place[1], "" if is_ordered else marker)
         heading_level = 0 if style == "title" else level if level <= _BODY_LEVEL else None
-        yield Line(list(_whole_characters(self._runs)), heading_level, bullet)
+        yield line_of(_whole_characters(self._runs), heading_level, bullet)
 
 
 def _whole_characters(runs: Iterable[Run]) -> Iterator[Run]:
@@ -154,7 +150,7 @@ def _grid(rows: Sequence[_Row]) -> Grid:
     for row in rows:
         is_placed = len(row.cells) + 1 == len(row.edges) < len(widest)
         skipped = sum(middle < row.edges[0] for middle in middles) if is_placed else 0
-        cells = [Cell(span=skipped)] if skipped else []
+        cells = [Cell(width=skipped)] if skipped else []
         for at, parts in enumerate(row.cells):
             span = sum(row.edges[at] <= m < row.edges[at + 1] for m in middles) if is_placed else 1
             merges = row.merges[at] if at < len(row.merges) else set()

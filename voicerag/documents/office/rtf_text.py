@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from voicerag.documents.office.flow import Line
-from voicerag.documents.office.footnotes import reference
 from voicerag.documents.office.rtf_groups import Control, Group
-from voicerag.documents.office.runs import SCRIPT_RISE, Run, tick_box
+from voicerag.documents.office.runs import RISES, Run, line_of, tick_box
 from voicerag.documents.symbol_fonts import SYMBOL_FIELD, is_symbol_font
 
 _CHARACTERS = {
@@ -26,7 +24,6 @@ _BACKDROP = re.compile(r"cb|highlight|\w*cbpat\w*|\w*(?:shading|shdng)\w*|shp|do
 _CODE_PAGE_BY_CHARSET = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254}
 _CODE_PAGE_BY_CHARSET |= {163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 238: 1250}
 _CODE_PAGE_BY_WORD = {"mac": 10000, "pc": 437, "pca": 850}
-_RISES = {"super": SCRIPT_RISE, "sub": -SCRIPT_RISE, "nosupersub": 0}
 _CHECKBOX, _DROP_DOWN, _UNSET = 1, 2, 25
 
 
@@ -131,11 +128,11 @@ class Characters:
             look = replace(look, struck=is_on)
         elif word == "fs" and value:
             look = replace(look, size=value / 2)
-        elif word in _RISES:
-            look = replace(look, rise=_RISES[word] * is_on)
+        elif word in ("super", "sub", "nosupersub"):
+            look = look.lifted(RISES.get(word, 0) * is_on)
         elif word in ("up", "dn"):
             points = (6 if value is None else value) / 2
-            look = replace(look, rise=points / look.size * (1 if word == "up" else -1))
+            look = look.lifted(points / look.size * (1 if word == "up" else -1))
         return state if look is state.look else replace(state, look=look)
 
     def _group(self, group: Group, state: _State) -> Iterator[Event]:
@@ -148,8 +145,8 @@ class Characters:
         elif name == "footnote":
             events = self.events(group)
             ends = (Run(" ") if event == Control("par") else event for event in events)
-            note = Line([event for event in ends if isinstance(event, Run)])
-            yield from [] if state.flags else [reference([note], state.look)]
+            note = line_of(event for event in ends if isinstance(event, Run))
+            yield from [] if state.flags else [state.look.with_note([note])]
         elif name == "field" and (run := _field(group, state.look)):
             yield from _shown(run.text, replace(state, look=run))
         elif name == "nesttableprops" or not (group.is_optional or _NOT_CONTENT.fullmatch(name)):
@@ -189,10 +186,10 @@ def _field(field: Group, look: Run) -> Run | None:
             result = settings.get("ffres", _UNSET)
             chosen = (settings.get("ffdefres") if result == _UNSET else result) or 0
             if settings.get("fftype") == _CHECKBOX:
-                return replace(look, text=tick_box(bool(chosen)).text, font="")
+                return replace(look, text=tick_box(bool(chosen)), font="")
             if settings.get("fftype") == _DROP_DOWN:
                 choices = [entry.text for entry in form.find("ffl")]
                 return replace(look, text="".join(choices[chosen : chosen + 1]))
         if "FORMCHECKBOX" in written:  # LibreOffice saves the box without its state.
-            return replace(look, text=tick_box(False).text, font="")
+            return replace(look, text=tick_box(False), font="")
     return None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from voicerag.documents.office.flow import Cell, Grid, Line, Part
+from voicerag.documents.tree import Cell, Grid, Line, Node
 
 # Text boxes are drawn loosely, and their edges overlap where their text does not.
 _MARGIN = 0.15
@@ -13,16 +13,16 @@ _LONGEST_CELL_WORDS = 8
 
 @dataclass(frozen=True)
 class Shape:
-    parts: Sequence[Part]
+    parts: Sequence[Node]
     left: float
     top: float
     right: float
     bottom: float
 
 
-def in_reading_order(shapes: Sequence[Shape]) -> list[Part]:
+def in_reading_order(shapes: Sequence[Shape]) -> list[Node]:
     """From the top down, and column by column where shapes stand side by side."""
-    parts: list[Part] = []
+    parts: list[Node] = []
     for is_abreast, group in groupby(_rows(shapes), key=lambda row: len(_columns(row)) > 1):
         rows = list(group)
         block = [shape for row in rows for shape in row]
@@ -44,7 +44,7 @@ def _is_table(rows: Sequence[Sequence[Shape]], columns: Sequence[Sequence[Shape]
     return is_grid and all(_is_terse(shape.parts) for row in rows for shape in row)
 
 
-def _is_terse(parts: Sequence[Part]) -> bool:
+def _is_terse(parts: Sequence[Node]) -> bool:
     first, *others = parts
     return not others and isinstance(first, Line) and len(first.text.split()) <= _LONGEST_CELL_WORDS
 

@@ -4,19 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from voicerag.documents.document import Heading
-from voicerag.documents.office.diagrams import diagram_lines
-from voicerag.documents.office.drawn_text import body_lines
-from voicerag.documents.office.flow import EMBEDDED, Cell, Grid, Line, Part, flow_pieces
+from voicerag.documents.office.drawn_text import body_lines, diagram_lines
+from voicerag.documents.office.flow import EMBEDDED, arranged
 from voicerag.documents.office.office_xml import Element, Package, is_true
 from voicerag.documents.office.slide_order import Shape, in_reading_order
-from voicerag.documents.pieces import Edge, Omission, Piece, Text
+from voicerag.documents.pieces import Edge, Omission
+from voicerag.documents.tree import Cell, Grid, Line, Node, Span
 
 _TITLES = ("title", "ctrTitle")
 _NOT_CONTENT = ("dt", "ftr", "hdr", "sldNum")
 
 
-def read(data: bytes) -> Iterator[Piece]:
+def read(data: bytes) -> Iterator[Node]:
     package = Package(data)
     part = package.main_part("presentation")
     presentation = package.xml(part)
@@ -28,13 +27,12 @@ def read(data: bytes) -> Iterator[Piece]:
         if not is_true(package.xml(path).get("show", "1")):
             continue
         slide = _Slide(package, path, presentation)
-        title, pieces = slide.title(), slide.pieces()
-        heading = [Heading(1, title)] if title.strip() else []
-        if heading and is_first and slide.is_cover():
-            yield from [Heading(0, title), *pieces]
+        title, nodes = Line(slide.title(), 1), slide.nodes()
+        if title.text.strip() and is_first and slide.is_cover():
+            yield from [replace(title, heading_level=0), *nodes]
         else:
-            yield from [Edge.START, *heading, *pieces, Edge.END]
-        if not pieces and not slide.is_cover() and slide.holds("pic"):
+            yield from [Edge.START, title, *nodes, Edge.END]
+        if not nodes and not slide.is_cover() and slide.holds("pic"):
             yield Omission(f"slide {number} has a picture and no text; type out what it says")
         is_first, has_objects = False, has_objects or slide.holds("chart", "oleObj", "control")
     if has_objects:
@@ -57,24 +55,25 @@ class _Slide:
     def is_cover(self) -> bool:
         return self._root.find(".//ph[@type='ctrTitle']") is not None
 
-    def title(self) -> str:
+    def title(self) -> list[Span]:
         """Read even when it is parked beside the slide, as is done for screen readers."""
         bodies = (s.find("txBody") for s in self._root.iter("sp") if _role(s) in _TITLES)
-        return " ".join(line.text for b in bodies if b is not None for line in body_lines(b))
+        lines = (line for body in bodies if body is not None for line in body_lines(body))
+        return [span for line in lines for span in (*line.spans, Span(" ")) if not span.struck]
 
-    def pieces(self) -> list[Piece]:
+    def nodes(self) -> list[Node]:
         shapes = [s for s in self._shapes(self._root.find("cSld/spTree")) if self._is_on_page(s)]
-        parts = in_reading_order(shapes)
+        nodes = list(arranged(in_reading_order(shapes)))
         # Each slide has its own sizes, so text is large only against the rest of its slide.
         sizes: Counter[float] = Counter()
-        for run in (run for part in parts if isinstance(part, Line) for run in part.runs):
-            sizes[run.size] += len(run.text)
-        usual = max(sizes, key=sizes.__getitem__, default=0)
+        for span in (span for node in nodes if isinstance(node, Line) for span in node.spans):
+            sizes[span.size] += len(span.text)
+        usual = max(sizes, key=sizes.__getitem__, default=0) or 1
         return [
-            replace(piece, size=max(1, piece.size / usual) if usual else 1)
-            if isinstance(piece, Text)
-            else piece
-            for piece in flow_pieces(parts)
+            replace(node, spans=[replace(s, size=max(1, s.size / usual)) for s in node.spans])
+            if isinstance(node, Line)
+            else node
+            for node in nodes
         ]
 
     def _is_on_page(self, shape: Shape) -> bool:
@@ -90,10 +89,12 @@ class _Slide:
             elif element.tag in ("sp", "grpSp", "graphicFrame") and _is_shown(element):
                 holders = [element, *self._placeholders(element)]
                 parts = self._parts(element, holders[1:])
-                if parts := [part for part in parts if isinstance(part, Grid) or part.text.strip()]:
+                if parts := [
+                    part for part in parts if not isinstance(part, Line) or part.text.strip()
+                ]:
                     yield Shape(parts, *_bounds(holders))
 
-    def _parts(self, shape: Element, placeholders: list[Element]) -> list[Part]:
+    def _parts(self, shape: Element, placeholders: list[Element]) -> list[Node]:
         if shape.tag == "grpSp":
             return in_reading_order(list(self._shapes(shape)))
         if (body := shape.find("txBody")) is not None:

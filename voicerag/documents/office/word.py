@@ -6,36 +6,44 @@ from dataclasses import replace
 
 from lxml import etree
 
-from voicerag.documents.office.diagrams import diagram_lines
-from voicerag.documents.office.flow import (
-    EMBEDDED,
-    Cell,
-    Grid,
-    Line,
-    Part,
-    document_pieces,
-)
-from voicerag.documents.office.footnotes import reference, with_footnotes
+from voicerag.documents.office.drawn_text import diagram_lines
+from voicerag.documents.office.flow import EMBEDDED, PICTURED, document
 from voicerag.documents.office.office_xml import Element, Package, is_set
-from voicerag.documents.office.runs import SCRIPT_RISE, Run, tick_box
+from voicerag.documents.office.runs import RISES, Run, line_of, tick_box
 from voicerag.documents.office.word_fields import settle_fields
 from voicerag.documents.office.word_styles import Styles, setting
-from voicerag.documents.pieces import Piece
+from voicerag.documents.tree import Cell, Grid, Node, SitePart
 
-_NOT_CONTENT = re.compile(r"toc ?(?:\d|heading)|header|footer")
+_NOT_CONTENT = re.compile(r"toc ?(?:\d|heading)")
 _WRAPPERS = ("sdt", "sdtContent", "customXml", "ins", "moveTo", "AlternateContent", "Choice")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_RISE_IN_EQUATION = {"sup": SCRIPT_RISE, "sub": -SCRIPT_RISE}
 _NOT_RUNS = ("pPr", "del", "moveFrom")
+# In Office's units, of which an inch has 914,400.
+_HALF_A_PAGE = 35 * 914_400**2
 
 
-def read(data: bytes) -> Iterator[Piece]:
+def read(data: bytes) -> Iterator[Node | SitePart]:
     package = Package(data)
     part = package.main_part("document")
     body = package.xml(part).find("body")
-    yield from document_pieces(with_footnotes(_Reader(package, part).parts(_settled(body))))
+    reader = _Reader(package, part)
+    margins = [node for each in _margins(package, part) for node in reader.parts(_settled(each))]
+    has_picture = bool(body.xpath(".//blip | .//imagedata"))
+    yield from document(reader.parts(_settled(body)), margins, has_picture=has_picture)
+    if body.xpath(".//inline[.//blip]/extent[@cx * @cy > $area]", area=float(_HALF_A_PAGE)):
+        yield PICTURED
     if body.xpath("(.//chart | .//object | .//altChunk)[not(ancestor::del)]"):
         yield EMBEDDED
+
+
+def _margins(package: Package, part: str) -> Iterator[Element]:
+    """Word keeps the header of first or even pages when it no longer shows it."""
+    paths = package.related(part, "header") | package.related(part, "footer")
+    has_even = is_set(package.related_xml(part, "settings").find("evenAndOddHeaders"))
+    for link in package.xml(part).xpath(".//sectPr/headerReference | .//sectPr/footerReference"):
+        shown = {"first": is_set(link.getparent().find("titlePg")), "even": has_even}
+        if shown.get(link.get("type"), True) and (path := paths.pop(link.get("r-id"), None)):
+            yield package.xml(path)
 
 
 def _settled(body: Element) -> Element:
@@ -80,9 +88,9 @@ class _Reader:
             is_paper_bare=not any(package.xml(path).xpath(backdrops) for path in (part, *margins)),
         )
 
-    def parts(self, parent: Element) -> Iterator[Part]:
+    def parts(self, parent: Element) -> Iterator[Node]:
         runs: list[Run] = []
-        floating: list[Part] = []
+        floating: list[Node] = []
         elements = list(parent.iterchildren("p", "tbl"))
         for element, following in zip(elements, [*elements[1:], None], strict=False):
             if element.tag == "tbl":
@@ -91,30 +99,29 @@ class _Reader:
             if not _NOT_CONTENT.fullmatch(self._styles.name(element)):
                 runs += self._runs(element, element, floating)
             if not _runs_on(element) or following is None or following.tag != "p":
-                yield Line(runs, self._styles.heading_level(element), self._styles.bullet(element))
+                yield line_of(
+                    runs, self._styles.heading_level(element), self._styles.bullet(element)
+                )
                 yield from floating
                 runs, floating = [], []
 
-    def _runs(self, parent: Element, paragraph: Element, floating: list[Part]) -> Iterator[Run]:
+    def _runs(self, parent: Element, paragraph: Element, floating: list[Node]) -> Iterator[Run]:
         """Adds to `floating` the text boxes and diagrams that hang from the runs."""
         for child in parent:
             if child.tag == "r":
-                if look := self._styles.look(child, paragraph):
-                    yield from (
-                        self._note(element, look) or _content(element, look) for element in child
-                    )
-                    floating += self._floating(child)
+                look = self._styles.look(child, paragraph)
+                yield from (self._note(part, look) or _content(part, look) for part in child)
+                floating += [] if look.hidden else self._floating(child)
             elif child.tag not in _NOT_RUNS:  # A link, a field or a part of an equation.
                 yield from [Run(" ")] * (child.tag == "num") + [Run("/")] * (child.tag == "den")
-                rise = _RISE_IN_EQUATION.get(child.tag, 0)
                 for run in self._runs(child, paragraph, floating):
-                    yield replace(run, rise=run.rise + rise)
+                    yield run.lifted(RISES[child.tag]) if child.tag in RISES else run
 
     def _note(self, element: Element, look: Run) -> Run | None:
         note = self._notes.pop((element.tag, element.get("id")), None)
-        return None if note is None else reference(self.parts(_settled(note)), look)
+        return None if note is None else look.with_note(self.parts(_settled(note)))
 
-    def _floating(self, parent: Element) -> Iterator[Part]:
+    def _floating(self, parent: Element) -> Iterator[Node]:
         for child in parent:
             if child.tag == "txbxContent":
                 yield from self.parts(child)
@@ -136,11 +143,11 @@ class _Reader:
 
     def _cells(self, row: Element) -> Iterator[Cell]:
         if skipped := int(setting([row], "trPr/gridBefore") or 0):
-            yield Cell(span=skipped)
+            yield Cell(width=skipped)
         for cell in row.iterchildren("tc"):
             yield Cell(
                 list(self.parts(cell)) if cell.find("tcPr/cellDel") is None else (),
-                span=max(1, int(float(setting([cell], "tcPr/gridSpan") or 1))),
+                width=max(1, int(float(setting([cell], "tcPr/gridSpan") or 1))),
                 continues_above=_continues(cell.find("tcPr/vMerge")),
                 continues_left=_continues(cell.find("tcPr/hMerge")),
             )
@@ -178,7 +185,7 @@ def _chosen(control: Element) -> str:
     """The state of a tick box or a drop-down list."""
     for box in control.iter("checkbox", "checkBox"):
         state = box.find("checked")
-        return tick_box(is_set(box.find("default") if state is None else state)).text
+        return tick_box(is_set(box.find("default") if state is None else state))
     for menu in control.iter("ddList"):
         index = int(setting([menu], "result") or setting([menu], "default") or 0)
         return "".join(entry.get("val") for entry in menu.findall("listEntry")[index : index + 1])

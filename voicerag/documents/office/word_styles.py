@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from voicerag.documents.office.flow import Bullet
 from voicerag.documents.office.office_xml import Element, is_set, is_true
-from voicerag.documents.office.runs import RISE_BY_ALIGNMENT, Run
+from voicerag.documents.office.runs import RISES, Run
 from voicerag.documents.symbol_fonts import as_drawn
+from voicerag.documents.tree import Bullet
 
 _DEFAULT_POINTS = 11
 _BODY_LEVEL = 9
@@ -106,8 +106,8 @@ class Styles:
         holders = [*holders, paragraph, *self._paragraph_defaults]
         return not is_boxed and not any(holder.xpath(paints) for holder in holders)
 
-    def look(self, run: Element, paragraph: Element) -> Run | None:
-        """A run without its text, or None if it is hidden."""
+    def look(self, run: Element, paragraph: Element) -> Run:
+        """A run without its text."""
         table_style = setting(list(paragraph.iterancestors("tbl"))[:1], "tblPr/tblStyle")
         own_style = setting([run], "rPr/rStyle")
         layers = [self._lineage(own_style), self._of(paragraph), self._lineage(table_style)]
@@ -120,15 +120,13 @@ class Styles:
             flags = [flag for layer in layers if (flag := _flag(layer, name)) is not None]
             return sum(flags) % 2 == 1 if flags else bool(_flag(self._defaults, name))
 
-        if toggled("vanish") or self._is_white_on_white(holders, paragraph):
-            return None
         size = _points(setting(holders, "rPr/sz")) or _DEFAULT_POINTS
-        rise = RISE_BY_ALIGNMENT.get(setting(holders, "rPr/vertAlign") or "", 0)
+        rise = RISES.get(setting(holders, "rPr/vertAlign") or "", 0)
         return Run(
             "",
             size,
             bold=toggled("b"),
             struck=toggled("strike") or bool(_flag(holders, "dstrike")),
-            rise=rise + _points(setting(holders, "rPr/position")) / size,
+            hidden=toggled("vanish") or self._is_white_on_white(holders, paragraph),
             font=_font(holders),
-        )
+        ).lifted(rise + _points(setting(holders, "rPr/position")) / size)

@@ -29,8 +29,9 @@ from voicerag.documents.office.office_xml import (
     is_true,
     without_namespaces,
 )
-from voicerag.documents.office.runs import RISE_BY_ALIGNMENT, Run, tick_box
-from voicerag.documents.pieces import Piece, plain
+from voicerag.documents.office.runs import RISES, Run, tick_box
+from voicerag.documents.pieces import plain
+from voicerag.documents.tree import Node
 from voicerag.documents.unpacking import refuse_if_large
 
 _MAC_EPOCH = EPOCH + timedelta(days=1462)
@@ -49,7 +50,7 @@ class _Band:
     level: int
 
 
-def read(data: bytes) -> Iterator[Piece]:
+def read(data: bytes) -> Iterator[Node]:
     package = Package(data)
     part = package.main_part("workbook")
     reader = _Reader(package, part)
@@ -174,13 +175,15 @@ class _Reader:
                 left, _, top, _, _, _, bottom, _ = shape.findtext("ClientData/Anchor").split(",")
                 row = sheet.rows[(int(top) + int(bottom)) // 2 + 1]
                 is_ticked = shape.findtext("ClientData/Checked", "").strip() == "1"
-                box = tick_box(is_ticked, shape.xpath("string(textbox)")).text
+                box = tick_box(is_ticked, shape.xpath("string(textbox)"))
                 under = row.get(int(left) + 1, SheetCell("")).text
                 is_linked = under in ("Yes", "No")
                 row[int(left) + 1] = SheetCell(plain(box if is_linked else f"{box} {under}"))
         drawing = self._package.related_xml(part, "drawing")
         if drawing.xpath(".//sp[not(nvSpPr/cNvPr/@hidden='1')]//t[normalize-space()]"):
             sheet.omissions.append(TEXT_BOXES)
+        if not sheet.rows and drawing.xpath(".//pic"):
+            sheet.omissions.append("has a picture and no text; type out what it says")
 
 
 def _look(font: Element) -> Run:
@@ -189,9 +192,8 @@ def _look(font: Element) -> Run:
         "",
         bold=is_set(font.find("b")),
         struck=is_set(font.find("strike")),
-        rise=RISE_BY_ALIGNMENT.get(alignment, 0),
         font=name,
-    )
+    ).lifted(RISES.get(alignment, 0))
 
 
 def _unseen_styles(styles: Element, theme: Element) -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from voicerag.documents.document import Block
 from voicerag.documents.passes import boxes, headings, labels, outline
+from voicerag.documents.passes.calendars import with_calendars_dated
 from voicerag.documents.passes.layout import flatten
 from voicerag.documents.passes.lone_boxes import with_labels_joined
 from voicerag.documents.passes.oversize import without_oversize
@@ -17,6 +18,7 @@ PASSES: tuple[Callable[[Sequence[Any]], Iterable[Any]], ...] = (
     # On the tree of spans.
     without_struck,
     resolve_superscripts,
+    with_calendars_dated,
     flatten,
     # On a flat list of pieces.
     without_oversize,

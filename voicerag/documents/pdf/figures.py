@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from voicerag.documents.lines import is_value
 from voicerag.documents.pdf.lines import Grid, Line, Part
 from voicerag.documents.pieces import plain
 
@@ -22,6 +23,11 @@ def is_figure(text: str) -> bool:
     """A price or a bare number, other than a year."""
     text = plain(text)
     return bool(_NUMBER.fullmatch(text)) and not re.fullmatch(r"(?:19|20)\d\d", text)
+
+
+def is_amount(text: str) -> bool:
+    """A figure, a time or a word such as "Free", which does not say what it is for."""
+    return is_figure(text) or is_value(text)
 
 
 def only_sure(parts: Sequence[Part], lost: Sequence[list[tuple[str, str]]]) -> Iterator[Part]:

@@ -7,15 +7,15 @@ from functools import reduce
 from itertools import groupby, pairwise
 from statistics import median
 
+from voicerag.documents import tree
 from voicerag.documents.lines import as_item, ends_sentence, is_entry, is_labelled, wraps
-from voicerag.documents.passes.tables import table_pieces
-from voicerag.documents.pdf.figures import only_sure
+from voicerag.documents.pdf.figures import is_amount, only_sure
 from voicerag.documents.pdf.hyphens import Hyphens
-from voicerag.documents.pdf.lines import Grid, Line, Part, lines_in, with_doubts
+from voicerag.documents.pdf.lines import DOUBT, Grid, Line, Part, lines_in, with_doubts
 from voicerag.documents.pdf.page import Page
 from voicerag.documents.pdf.sides import is_bare_value
 from voicerag.documents.pdf.tables import with_tables
-from voicerag.documents.pieces import Item, Piece, Text, plain
+from voicerag.documents.pieces import Item, Text, plain
 
 _USUAL_LEADING = 0.3
 _INDENT_POINTS = 8
@@ -23,7 +23,7 @@ _RAGGED_SHARE = 0.15
 _FEWEST_WRAPPED_WORDS = 4
 
 
-def flow(parts: Sequence[Part], pages: Sequence[Page]) -> Iterator[Piece]:
+def flow(parts: Sequence[Part], pages: Sequence[Page]) -> Iterator[Text | Item | tree.Grid]:
     """`parts` runs through all the pages, so that a page break divides nothing."""
     parts = [with_doubts(part) if isinstance(part, Line) else part for part in parts]
     lines = lines_in(parts)
@@ -31,13 +31,11 @@ def flow(parts: Sequence[Part], pages: Sequence[Page]) -> Iterator[Piece]:
     hyphens = Hyphens([*(line.text for line in lines), *map(" ".join, rows)])
     prose = _Prose(lines, pages[0].width, hyphens)
     sure = only_sure(with_tables(_joined_overleaf(parts)), [page.left_out for page in pages])
-    for is_table, group in groupby(sure, key=lambda part: isinstance(part, Grid)):
-        if is_table:
-            yield from (
-                p for grid in group if isinstance(grid, Grid) for p in _table(grid, hyphens)
-            )
-        else:
-            yield from prose.pieces(lines_in(group))
+    for is_prose, group in groupby(sure, key=lambda part: isinstance(part, Line)):
+        members = list(group)
+        yield from prose.pieces(lines_in(members)) if is_prose else ()
+        for grid in (part for part in members if isinstance(part, Grid)):
+            yield from _table(grid, hyphens)
 
 
 def _joined_overleaf(parts: Sequence[Part]) -> list[Part]:
@@ -56,13 +54,17 @@ def _joined_overleaf(parts: Sequence[Part]) -> list[Part]:
     return joined
 
 
-def _table(grid: Grid, hyphens: Hyphens) -> Iterator[Piece]:
+def _table(grid: Grid, hyphens: Hyphens) -> Iterator[Text | Item | tree.Grid]:
     rows = [[reduce(hyphens.join, cell.split("\n")) for cell in row] for row in grid.rows]
+    # A header may lose a doubtful name, but no row is said with a part missing.
+    if grid.has_header or (len(rows) > 1 and not any(map(is_amount, rows[0][1:]))):
+        rows[0] = ["" if DOUBT in name else name for name in rows[0]]
+    rows = [row for row in rows if DOUBT not in "".join(row)]
     size = grid.side_heading_size
     if size and all(len(r) == 2 and ends_sentence(r[1]) and not is_bare_value(r[1]) for r in rows):
         yield from (Text(text, size, bold=not at) for row in rows for at, text in enumerate(row))
     else:
-        yield from table_pieces(rows, has_header=grid.has_header)
+        yield tree.Grid.of(rows, has_header=grid.has_header)
 
 
 def _depth(line: Line) -> int:

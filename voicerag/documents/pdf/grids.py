@@ -7,7 +7,7 @@ from typing import Any
 from pdfplumber import table
 
 from voicerag.documents.lines import ends_sentence, is_value
-from voicerag.documents.pdf.figures import PRICE, is_price
+from voicerag.documents.pdf.figures import PRICE, is_amount, is_price
 from voicerag.documents.pdf.ink import Box, Shape
 from voicerag.documents.pdf.lines import Grid, Line, Word, lines_of, with_doubts
 from voicerag.documents.pdf.runs import ByHeight
@@ -109,9 +109,7 @@ def _is_decoration(rows: Sequence[Sequence[_Cell]]) -> bool:
 def _is_stacked(row: Sequence[_Cell]) -> bool:
     """Whether several names share its first cell, each level with a value of its own."""
     names = [line for line in row[0] if line.text[0].isupper() and not is_value(line.text)]
-    values = [
-        line for cell in row[1:] for line in cell if is_price(line.text) or is_value(line.text)
-    ]
+    values = [line for cell in row[1:] for line in cell if is_amount(line.text)]
     return sum(any(map(name.is_level_with, values)) for name in names) > 1
 
 

@@ -11,9 +11,7 @@ from voicerag.documents.marks import TICKED, UNTICKED
 
 WORD_GAP_SHARE = 0.15
 DOUBT = "\ufdd8"
-"""A noncharacter that goes with doubtful text until its sentence or row is known."""
-WITHDRAWN = "\ufdd9"
-"""A noncharacter that stands for a struck-out heading until its section is known."""
+"""A noncharacter that goes with doubtful text until its sentence, row or section is known."""
 # A gutter may be as narrow as a wide space, but other lines were drawn before it was crossed.
 _LETTERS_BETWEEN_COLUMNS = 20
 _MARKER = re.compile(r"\W|\w{1,2}[.)]")

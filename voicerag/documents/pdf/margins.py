@@ -21,7 +21,7 @@ _PAGE_NUMBER = re.compile(
 # A browser prints the time and the title above a page, and the address below it.
 _BROWSER_STAMP = re.compile(r"[\d/.-]{6,10},? \d\d?:\d\d(?:\s[AP]M)?|(?:https?|file)://\S+")
 
-_Key = tuple[str, int, tuple[int, ...]]
+_Key = tuple[str, int]
 
 
 def take_margins(pages: Sequence[Page], body_size: float) -> list[str]:
@@ -89,20 +89,12 @@ def _outer_lines(page: Page) -> Iterator[tuple[Line, float]]:
 
 def _keys(line: Line, page_number: int) -> list[list[_Key]]:
     """For each span, what stays the same from page to page, if one number may count the pages."""
-    keys = []
-    for span in line.spans:
-        form = (_SMALL_NUMBER.sub("0", span.text), round(line.top / 4))
-        numbers = [int(number) for number in _SMALL_NUMBER.findall(span.text)]
-        keys.append(
-            [
-                (
-                    *form,
-                    (
-                        counting,
-                        *(n - page_number * (at == counting) for at, n in enumerate(numbers)),
-                    ),
-                )
-                for counting in range(-1, len(numbers))
-            ]
-        )
-    return keys
+    return [
+        [(text, round(line.top / 4)) for text in (span.text, *_counted(span.text, page_number))]
+        for span in line.spans
+    ]
+
+
+def _counted(text: str, page_number: int) -> Iterator[str]:
+    for found in _SMALL_NUMBER.finditer(text):
+        yield f"{text[: found.start()]}#{int(found[0]) - page_number}{text[found.end() :]}"

@@ -10,7 +10,7 @@ from voicerag.documents.lines import is_value
 from voicerag.documents.marks import TICKED, UNTICKED, lowered, raised
 from voicerag.documents.passes.tables import is_name
 from voicerag.documents.pdf.ink import Box, Glyph, Shape
-from voicerag.documents.pdf.lines import WITHDRAWN
+from voicerag.documents.pdf.lines import DOUBT
 from voicerag.documents.pdf.runs import ByHeight, Run, gap_between, text_of
 
 _LONGEST_SCRIPT = 12
@@ -31,37 +31,24 @@ def _right(run: Run) -> float:
 
 
 def strike_out(runs: Sequence[Run], shapes: Sequence[Shape]) -> None:
-    """Blanks the letters that a line crosses. A heading leaves a mark, for its section must go."""
+    """Blanks the letters that a line crosses. A name leaves a mark, for what it names must go."""
     marks = ByHeight(shapes, lambda shape: shape.box.centre.imag)
     rows = ByHeight(runs, _baseline)
     names: list[Run] = []
     for run in runs:
         size, baseline, written = run[0].size, _baseline(run), text_of(run)
         for shape in marks.between(baseline - 0.6 * size, baseline - 0.13 * size):
-            if shape.box.right < _left(run) or _right(run) < shape.box.left:
-                continue
-            if _strikes(shape, run):
+            is_across = _left(run) <= shape.box.right and shape.box.left <= _right(run)
+            if is_across and _strikes(shape, run):
                 _blank(run, shape.box)
-                if not text_of(run) and is_name(written):
-                    _withdraw_row(run, rows.between(baseline - 1, baseline + 1))
-                    names.append(run)
+                names += [run] * (not text_of(run) and is_name(written))
     body_size = median(glyph.size for run in runs for glyph in run) if names else inf
     for name in names:
-        size, row = name[0].size, rows.between(_baseline(name) - 1, _baseline(name) + 1)
-        if size > 1.1 * body_size and not any(
-            text_of(run) for run in row if run[0].size > 0.9 * size
-        ):
-            name[0].text, name[0].width = WITHDRAWN, name[-1].end.real - _left(name)
-            del name[1:]
-
-
-def _withdraw_row(name: Run, row: Sequence[Run]) -> None:
-    """The values after a row's struck-out name would pass to the row above."""
-    for run in sorted(filter(text_of, row), key=_left):
-        if _left(run) < _left(name) or not is_value(text_of(run)):
-            return
-        for glyph in run:
-            glyph.text = " "
+        row = filter(text_of, rows.between(_baseline(name) - 1, _baseline(name) + 1))
+        first = min(row, key=_left, default=None)
+        is_heading = not first and name[0].size > 1.1 * body_size
+        if is_heading or (first and _left(first) > _left(name) and is_value(text_of(first))):
+            name[:] = [replace(name[0], text=f"X{DOUBT}x", width=name[-1].end.real - _left(name))]
 
 
 def _blank(run: Run, box: Box) -> None:

@@ -7,7 +7,8 @@ from io import BytesIO
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from voicerag.documents.pdf import ocr
-from voicerag.documents.pieces import NotADocument, Omission, Piece, Unreadable
+from voicerag.documents.pieces import NotADocument, Omission, Unreadable
+from voicerag.documents.tree import Node
 
 MAX_PIXELS = 80_000_000
 # Sites serve any of these under any name.
@@ -21,7 +22,7 @@ _PAGE_POINTS = 792
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 
-def read(data: bytes) -> Iterator[Piece]:
+def read(data: bytes) -> Iterator[Node]:
     picture = _opened(data)
     if max(picture.size) < _LEAST_LONG_SIDE or min(picture.size) < _LEAST_SHORT_SIDE:
         raise NotADocument(_TOO_SMALL)
@@ -49,12 +50,12 @@ def _too_large() -> Unreadable:
     return Unreadable(f"it has over {MAX_PIXELS // 1_000_000} million pixels; save it smaller")
 
 
-def _recognised(picture: Image.Image) -> Iterator[Piece]:
+def _recognised(picture: Image.Image) -> Iterator[Node]:
     # A folder of icons never loads these.
     from voicerag.documents.pdf.ink import Ink
     from voicerag.documents.pdf.ocr_ink import is_notice, recognise
     from voicerag.documents.pdf.page import page_of
-    from voicerag.documents.pdf.pieces import pieces_of
+    from voicerag.documents.pdf.pieces import nodes_of
 
     inks: list[Ink] = []
     # Only a TIFF has pages; the frames of the others are an animation or a preview.
@@ -68,7 +69,7 @@ def _recognised(picture: Image.Image) -> Iterator[Piece]:
         inks.append(recognise(upright, _PAGE_POINTS / max(upright.size), may_be_photo=True))
     if not any(map(is_notice, inks)):
         raise NotADocument("it holds too little text to be a notice")
-    yield from pieces_of([page_of(ink) for ink in inks], has_margins=len(inks) > 1)
+    yield from nodes_of([page_of(ink) for ink in inks], has_margins=len(inks) > 1)
 
 
 def _on_paper(picture: Image.Image) -> Image.Image:

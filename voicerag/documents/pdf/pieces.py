@@ -1,18 +1,20 @@
-"""From pages, of a PDF or of a picture, to pieces and a word on whatever was left out."""
+"""From pages, of a PDF or of a picture, to the tree and a word on whatever was left out."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
-from voicerag.documents.document import Heading, Table
 from voicerag.documents.lines import could_be_heading, is_value
 from voicerag.documents.passes.headings import body_size
 from voicerag.documents.pdf.columns import in_reading_order
 from voicerag.documents.pdf.flow import flow
-from voicerag.documents.pdf.lines import DOUBT, WITHDRAWN, Line, Part
+from voicerag.documents.pdf.lines import DOUBT, Part, lines_in
 from voicerag.documents.pdf.margins import take_margins
 from voicerag.documents.pdf.page import Page
-from voicerag.documents.pieces import Edge, Item, Omission, Piece, Text, plain
+from voicerag.documents.pieces import Edge, Item, Omission, Text, plain
+from voicerag.documents.tree import Node
 from voicerag.text.sentences import split_sentences
 
 _REASONS = {
@@ -30,83 +32,58 @@ _MOST_QUOTED = 5
 _LONGEST_QUOTE = 80
 
 
-def pieces_of(pages: Sequence[Page], *, has_margins: bool = True) -> Iterator[Piece]:
-    lines = [part for page in pages for part in page.parts if isinstance(part, Line)]
+def nodes_of(pages: Sequence[Page], *, has_margins: bool = True) -> Iterator[Node]:
+    lines = lines_in(part for page in pages for part in page.parts)
     size = body_size([Text(line.text, line.size, line.bold) for line in lines])
     facts = [Text(fact, size) for fact in take_margins(pages, size)] if has_margins else []
 
     def ordered(parts: Sequence[Part], page: int) -> list[Part]:
         return [replace(part, page=page) for part in in_reading_order(parts)]
 
-    body = list(flow([p for at, page in enumerate(pages) for p in ordered(page.parts, at)], pages))
-    beside = (ordered(aside, at) for at, page in enumerate(pages) for aside in page.asides)
-    asides = dict.fromkeys(tuple(flow(aside, pages)) for aside in beside)
+    parts = [part for at, page in enumerate(pages) for part in ordered(page.parts, at)]
+    body: list[Node] = [*flow(parts, pages)]
+    # A side of each page may bear the same words.
+    asides = {_words(a): ordered(a, at) for at, page in enumerate(pages) for a in page.asides}
     if facts or asides:  # These are not under the last heading of the body.
         body = [Edge.START, *body, Edge.END, *facts]
-        body += [piece for aside in asides for piece in (Edge.START, *aside, Edge.END)]
-    yield from _without_doubts(_with_values_in_doubt([*_without_withdrawn(body)]), size)
+        body += [n for a in asides.values() for n in (Edge.START, *flow(a, pages), Edge.END)]
+    yield from _without_doubts(body, size)
     yield from _omissions(pages)
 
 
-def _without_withdrawn(pieces: Sequence[Piece]) -> Iterator[Piece]:
-    """A struck-out heading takes its section along. One with a size of its own may be a title."""
-    sizes = {p.size for p in pieces if isinstance(p, Text) and WITHDRAWN not in p.text}
-    withdrawn_size = 0.0
-    for piece in pieces:
-        if isinstance(piece, Edge):
-            withdrawn_size = 0
-        elif isinstance(piece, Text) and piece.size >= withdrawn_size:
-            is_struck = WITHDRAWN in piece.text and not _unmarked(piece.text)
-            withdrawn_size = piece.size if is_struck and piece.size in sizes else 0
-        if withdrawn_size:
+def _words(parts: Sequence[Part]) -> str:
+    return " ".join(line.text for line in lines_in(parts))
+
+
+def _without_doubts(nodes: Sequence[Node], body_size: float) -> Iterator[Node]:
+    """Half a sentence may say the opposite of the whole, so all of it goes.
+
+    A heading takes its section along, unless it has a size of its own, as a title does.
+    """
+    texts = [node for node in nodes if isinstance(node, Text | Item)]
+    is_in_doubt = any(DOUBT in node.text for node in texts)
+    sizes = Counter(node.size for node in texts if _is_heading(node, body_size))
+    lost_size = 0.0
+    for node in nodes:
+        if _is_heading(node, body_size) and node.size >= lost_size:
+            lost_size = node.size if DOUBT in node.text and sizes[node.size] > 1 else 0
+            if lost_size:
+                yield Omission("a section whose heading is struck out or unclear was left out")
+        if isinstance(node, Edge):
+            lost_size = 0
+        if lost_size:
             continue
-        if isinstance(piece, Table):
-            rows = tuple(tuple(map(_unmarked, row)) for row in piece.rows)
-            yield replace(piece, header=tuple(map(_unmarked, piece.header)), rows=rows)
-        elif isinstance(piece, Text | Item | Heading) and WITHDRAWN in piece.text:
-            if text := _unmarked(piece.text):
-                yield replace(piece, text=text)
+        if not isinstance(node, Text | Item) or not is_in_doubt:
+            yield node
+        elif is_value(node.text):  # It would be taken for the price of the heading above it.
+            yield Omission(f'"{plain(node.text)}" was left out, as its name was hard to make out')
         else:
-            yield piece
+            sure = [sentence for sentence in split_sentences(node.text) if DOUBT not in sentence]
+            yield replace(node, text=" ".join(sure))
 
 
-def _unmarked(text: str) -> str:
-    return text.replace(WITHDRAWN, "").strip() if WITHDRAWN in text else text
-
-
-def _with_values_in_doubt(pieces: Sequence[Piece]) -> Iterator[Piece]:
-    """A price whose name may be lost would be taken for the price of the heading above it."""
-    is_in_doubt = any(DOUBT in piece.text for piece in pieces if isinstance(piece, Text | Item))
-    for piece in pieces:
-        if is_in_doubt and isinstance(piece, Text | Item) and is_value(piece.text):
-            yield Omission(f'"{plain(piece.text)}" was left out, as its name was hard to make out')
-        else:
-            yield piece
-
-
-def _without_doubts(pieces: Iterable[Piece], body_size: float) -> Iterator[Piece]:
-    """Half a sentence may say the opposite of the whole, so all of it goes."""
-    heading_sizes: set[float] = set()
-    lost_heading_size = None
-    for piece in pieces:
-        if isinstance(piece, Text) and piece.size > body_size and could_be_heading(piece.text):
-            if lost_heading_size and piece.size >= lost_heading_size:
-                lost_heading_size = None
-            if DOUBT in piece.text and piece.size in heading_sizes and not lost_heading_size:
-                lost_heading_size = piece.size
-                yield Omission("a section whose heading was hard to make out was left out")
-            heading_sizes.add(piece.size)
-        if lost_heading_size and not isinstance(piece, Edge):
-            continue  # It would seem to stand under the heading before.
-        if isinstance(piece, Table):
-            header = tuple("" if DOUBT in name else name for name in piece.header)
-            if rows := tuple(row for row in piece.rows if DOUBT not in "".join(row)):
-                yield Table(header, rows)
-        elif isinstance(piece, Text | Item | Heading) and DOUBT in piece.text:
-            sure = [sentence for sentence in split_sentences(piece.text) if DOUBT not in sentence]
-            yield replace(piece, text=" ".join(sure))
-        else:
-            yield piece
+def _is_heading(node: Node, body_size: float) -> TypeGuard[Text]:
+    return isinstance(node, Text) and node.size > body_size and could_be_heading(node.text)
 
 
 def _omissions(pages: Sequence[Page]) -> Iterator[Omission]:

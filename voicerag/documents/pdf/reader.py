@@ -18,14 +18,15 @@ from voicerag.documents.pdf.annotations import draw_annotations
 from voicerag.documents.pdf.covers import hide_covered
 from voicerag.documents.pdf.ink import Recorder
 from voicerag.documents.pdf.page import Page, page_of
-from voicerag.documents.pdf.pieces import page_list, pieces_of
+from voicerag.documents.pdf.pieces import nodes_of, page_list
 from voicerag.documents.pdf.scans import (
     add_recognised_text,
     is_garbled,
     unread_part,
     without_stamps,
 )
-from voicerag.documents.pieces import Omission, Piece, Unreadable
+from voicerag.documents.pieces import Omission, Unreadable
+from voicerag.documents.tree import Node
 from voicerag.documents.unpacking import MAX_BYTES, refuse_if_large
 
 MAX_PAGES = 2000
@@ -34,7 +35,7 @@ MAX_PAGES = 2000
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
 
-def read(data: bytes) -> Iterator[Piece]:
+def read(data: bytes) -> Iterator[Node]:
     recorder = Recorder()
     pages: list[Page] = []
     scanned: list[int] = []
@@ -74,7 +75,7 @@ def read(data: bytes) -> Iterator[Piece]:
             f"{page_list(covered)}: text that is covered, or in the colour behind it, was left "
             "out with its sentence or row"
         )
-    yield from pieces_of(pages)
+    yield from nodes_of(pages)
 
 
 def _sources(data: bytes) -> list[PDFPage]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from voicerag.documents.lines import ends_sentence, is_value
-from voicerag.documents.pdf.figures import is_figure
+from voicerag.documents.lines import ends_sentence
+from voicerag.documents.pdf.figures import is_amount, is_figure
 from voicerag.documents.pdf.lines import Extent, Grid, Line, Part, Span, lines_in
 from voicerag.text.words import words
 
@@ -58,7 +58,7 @@ def _has_figures(line: Line) -> bool:
 
 def _grid(lines: Sequence[Line], rows: list[list[str]], columns: list[Extent]) -> Grid:
     first = lines[0]
-    is_named = not any(_is_value(span.text) for span in first.spans)
+    is_named = not any(is_amount(span.text) for span in first.spans)
     grid = Grid(rows, columns, first.left, first.top, first.right, lines[-1].bottom)
     return replace(
         grid,
@@ -83,10 +83,10 @@ def _aligned(lines: Sequence[Line], start: int) -> tuple[Grid, int]:
     columns = [(span.left, span.right) for span in lines[start].spans]
     rows = [[span.text for span in lines[start].spans]]
     end, row_gap = start + 1, None
-    while (
-        len(columns) > 1 and end < len(lines) and not (lines[end].opens_column and lines[end].bold)
-    ):
+    while len(columns) > 1 and end < len(lines):
         line = lines[end]
+        if line.opens_column and line.bold:
+            break
         shift = line.column_offset - lines[start].column_offset
         places = [_overlapped(columns, span, shift) for span in line.spans]
         if len(line.spans) == len(columns) and not any(len(place) > 1 for place in places):
@@ -130,16 +130,12 @@ def _overlapped(columns: Sequence[Extent], span: Span, shift: float = 0) -> list
     return [at for at, column in enumerate(columns) if left < column[1] and column[0] < right]
 
 
-def _is_value(text: str) -> bool:
-    return is_figure(text) or is_value(text)
-
-
 def _is_name(text: str) -> bool:
     return len(text.split()) <= _LONGEST_NAME_WORDS and not (is_figure(text) or text.endswith(":"))
 
 
 def _lacks_header(grid: Grid) -> bool:
-    return bool(grid.columns) and any(map(_is_value, (c.split("\n")[0] for c in grid.rows[0][1:])))
+    return bool(grid.columns) and any(map(is_amount, (c.split("\n")[0] for c in grid.rows[0][1:])))
 
 
 def _header_lines(grid: Grid, above: Sequence[Line]) -> list[Line]:
