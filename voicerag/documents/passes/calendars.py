@@ -23,13 +23,15 @@ _MONTH = re.compile(rf"\b({MONTH})\.?(?:,? (20\d\d)\b)?", re.IGNORECASE)
 _MONTHS = [f"{date(2000, month, 1):%b}".lower() for month in range(1, 13)]
 # Not the "4" of "4 pm" or "4-5".
 _DAY_NUMBER = re.compile(
-    rf"(?:{MONTH}\.? )?(\d\d?)(?:st|nd|rd|th)?(?![\w:]|\.\d| ?[ap]\.?m\b|[-–]\d)[\s.,–-]*(.*)", re.I
+    rf"(?:{MONTH}\.? )?(\d\d?)(?:st|nd|rd|th)?(?![\w:]|\.\d| ?[ap]\.?m\b|[-–]\d)[\s.,–-]*(.*)",
+    re.I | re.S,
 )
 _FEWEST_WEEKDAYS = 4
 _LONGEST_TITLE_WORDS = 10
 
 
 def with_calendars_dated(nodes: Sequence[Node]) -> Iterator[Node]:
+    start = 0
     for at, node in enumerate(nodes):
         rows = cell_texts(node) if isinstance(node, Grid) else []
         if (top := header_of_month(rows)) is None:
@@ -37,7 +39,8 @@ def with_calendars_dated(nodes: Sequence[Node]) -> Iterator[Node]:
             continue
         above = [" ".join(dict.fromkeys(row)).strip() for row in rows[:top]]
         yield from (Text(text, bold=True) for text in above if text)
-        before = [*map(_text, nodes[max(at - 6, 0) : at]), *above]
+        before = [*map(_text, nodes[max(at - 6, start) : at]), *above]
+        start = at + 1
         titles = [text for text in before if len(text.split()) <= _LONGEST_TITLE_WORDS]
         yield from _entries(rows[top + 1 :], _weekdays(rows[top]), titles)
 

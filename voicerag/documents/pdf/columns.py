@@ -111,7 +111,7 @@ def _gutters(parts: Sequence[Part]) -> list[_Gutter]:
 def _extents(part: Part) -> list[tuple[float, float]]:
     if isinstance(part, Grid):
         return [(part.left, part.right)]
-    return [(span.left, span.right) for span in part.spans]
+    return [(phrase.left, phrase.right) for phrase in part.phrases]
 
 
 def _sides(parts: Sequence[Part], x: float) -> tuple[list[Part], list[Part]]:

@@ -9,6 +9,7 @@ from statistics import median
 
 from voicerag.documents import tree
 from voicerag.documents.lines import as_item, ends_sentence, is_entry, is_labelled, wraps
+from voicerag.documents.passes.calendars import header_of_month
 from voicerag.documents.pdf.figures import is_amount, only_sure
 from voicerag.documents.pdf.hyphens import Hyphens
 from voicerag.documents.pdf.lines import DOUBT, Grid, Line, Part, lines_in, with_doubts
@@ -47,6 +48,7 @@ def _joined_overleaf(parts: Sequence[Part]) -> list[Part]:
             and isinstance(first := joined[-1], Grid)
             and (part.top <= before.top + 1 and part.left < before.right)
             and len(part.columns) == len(before.columns)
+            and header_of_month(part.rows) is None
         ):
             joined[-1] = replace(first, rows=[*first.rows, *part.rows])
         else:
@@ -114,8 +116,8 @@ class _Prose:
 
     def _joined(self, text: str, above: Line, line: Line) -> str:
         """A price that stands off to the right is not in the middle of the sentence beside it."""
-        price = above.spans[-1]
-        if len(above.spans) > 1 and is_bare_value(price.text) and line.right < price.left:
+        price = above.phrases[-1]
+        if len(above.phrases) > 1 and is_bare_value(price.text) and line.right < price.left:
             start = text.removesuffix(price.text).rstrip()
             return f"{self._hyphens.join(start, line.text)} {price.text}"
         return self._hyphens.join(text, line.text)
@@ -132,7 +134,7 @@ class _Prose:
         if is_resized or (above.bold != line.bold and not runs_on):
             return False
         first_word = len(line.text.split()[0]) + 2
-        needed = (line.spans[0].right - line.left) * first_word / len(line.spans[0].text)
+        needed = (line.phrases[0].right - line.left) * first_word / len(line.phrases[0].text)
         # A full line of a paragraph goes on even with a name or a number.
         is_cut = (
             isinstance(last, Text)

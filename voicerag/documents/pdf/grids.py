@@ -7,7 +7,7 @@ from typing import Any
 from pdfplumber import table
 
 from voicerag.documents.lines import ends_sentence, is_value
-from voicerag.documents.pdf.figures import PRICE, is_amount, is_price
+from voicerag.documents.pdf.figures import PRICE, is_amount, is_figure, is_price
 from voicerag.documents.pdf.ink import Box, Shape
 from voicerag.documents.pdf.lines import Grid, Line, Word, lines_of, with_doubts
 from voicerag.documents.pdf.runs import ByHeight
@@ -37,9 +37,9 @@ def ruled_tables(shapes: Sequence[Shape], words: Sequence[Word]) -> tuple[list[G
         elif edge := min((box.left for box in cells if _is_panel(box, cells)), default=0):
             # From here on, a price may belong to its row or to its box.
             lines = lines_of(inside)
-            across = [line for line in lines if any(s.left < edge < s.right for s in line.spans)]
+            across = [line for line in lines if any(s.left < edge < s.right for s in line.phrases)]
             taken = {w for w in inside if w.left > edge} - {w for a in across for w in a.words}
-            tables.append(Grid([[a.text] for a in lines_of(taken)], [], *[0] * 4, is_sure=False))
+            tables.append(Grid([[a.text] for a in lines_of(taken)], is_sure=False))
         else:
             continue
         free = [word for word in free if word not in taken]
@@ -97,11 +97,14 @@ def _is_decoration(rows: Sequence[Sequence[_Cell]]) -> bool:
         return True
     if sum(len(row[0]) for row in rows if _is_stacked(row)) > len(rows):
         return True
-    prices = [sum(is_price(line.text) for line in cell) for row in rows for cell in row]
+    prices = [sum(is_figure(line.text) for line in cell) for row in rows for cell in row]
     is_unnamed = not any(line.text[0].isalpha() for row in rows[1:] for line in row[0][1:2])
     firsts = [is_price(row[0][0].text) for row in rows if row[0]]
+    body = [line.text for row in rows[1:] for cell in row for line in cell]
     return is_unnamed and (
-        sum(count for count in prices if count > 1) > sum(prices) / 2
+        all(map(is_figure, body))
+        and bool(body)
+        or sum(count for count in prices if count > 1) > sum(prices) / 2
         or sum(firsts) >= max(2, len(firsts) / 2)
     )
 

@@ -15,6 +15,7 @@ DOUBT = "\ufdd8"
 # A gutter may be as narrow as a wide space, but other lines were drawn before it was crossed.
 _LETTERS_BETWEEN_COLUMNS = 20
 _MARKER = re.compile(r"\W|\w{1,2}[.)]")
+_AMOUNT = re.compile(r"\(?\d[\d,.]*\)?|-")
 
 Extent = tuple[float, float]
 """From left to right."""
@@ -49,7 +50,7 @@ class Word:
 
 
 @dataclass(frozen=True)
-class Span:
+class Phrase:
     """Words with no wide gap between them."""
 
     text: str
@@ -60,7 +61,7 @@ class Span:
 @dataclass(frozen=True, eq=False)
 class Line:
     words: tuple[Word, ...]
-    spans: tuple[Span, ...]
+    phrases: tuple[Phrase, ...]
     top: float
     bottom: float
     size: float
@@ -73,15 +74,15 @@ class Line:
 
     @cached_property
     def text(self) -> str:
-        return " ".join(span.text for span in self.spans)
+        return " ".join(phrase.text for phrase in self.phrases)
 
     @property
     def left(self) -> float:
-        return self.spans[0].left
+        return self.phrases[0].left
 
     @property
     def right(self) -> float:
-        return self.spans[-1].right
+        return self.phrases[-1].right
 
     def is_level_with(self, other: "Line") -> bool:
         return abs(self.bottom - other.bottom) < 0.3 * self.size
@@ -92,16 +93,16 @@ class Grid:
     """A table on the page. Its cells keep their line breaks."""
 
     rows: Sequence[Sequence[str]]
-    columns: Sequence[Extent]
-    left: float
-    top: float
-    right: float
-    bottom: float
+    columns: Sequence[Extent] = ()
+    left: float = 0
+    top: float = 0
+    right: float = 0
+    bottom: float = 0
     page: int = 0
     has_header: bool = False
     is_sure: bool = True
-    first_lines: list[Line] = field(default_factory=list)
-    """Its first line, if that may be a header."""
+    subheadings: dict[int, list[Line]] = field(default_factory=dict)
+    """By the row that they stand above."""
     side_heading_size: float = 0
     """The size of its first cell, if only that is bold."""
 
@@ -126,13 +127,13 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
 def with_doubts(line: Line) -> Line:
     """The mark goes inside a word, where it changes neither how a line opens nor how it ends."""
     doubtful = [word.left for word in line.words if word.doubtful]
-    spans = [
-        replace(span, text=_marked(span.text))
-        if any(span.left <= left < span.right for left in doubtful)
-        else span
-        for span in line.spans
+    phrases = [
+        replace(phrase, text=_marked(phrase.text))
+        if any(phrase.left <= left < phrase.right for left in doubtful)
+        else phrase
+        for phrase in line.phrases
     ]
-    return replace(line, spans=tuple(spans)) if doubtful else line
+    return replace(line, phrases=tuple(phrases)) if doubtful else line
 
 
 def _marked(text: str) -> str:
@@ -153,7 +154,11 @@ def _whole(row: Sequence[Word]) -> Iterator[Word]:
     for piece in row[1:]:
         size = min(word.size, piece.size)
         touches = -0.3 * size < piece.left - word.right < WORD_GAP_SHARE * size
-        if touches and not word.spaced and not {word.text, piece.text} & {"•", TICKED, UNTICKED}:
+        # A spreadsheet sets the currency at the left of its cell, and the amount at the right.
+        is_amount = word.text in ("$", "£") and _AMOUNT.fullmatch(piece.text)
+        if is_amount or (
+            touches and not word.spaced and not {word.text, piece.text} & {"•", TICKED, UNTICKED}
+        ):
             longer = max(word, piece, key=lambda part: len(part.text))
             word = replace(
                 piece,
@@ -174,21 +179,22 @@ def _line(words: Sequence[Word]) -> Line:
     size = round(median(word.size for word in letters) * 2) / 2
     baseline = median(word.baseline for word in letters)
     stretched = _stretched_space(words)
-    spans: list[Span] = []
+    phrases: list[Phrase] = []
     for before, word in zip([words[0], *words], words, strict=False):
         widest_space = max(stretched, size * (0.18 if before.ends_cell else 0.75))
-        if word.order - before.order > len(before.text) + _LETTERS_BETWEEN_COLUMNS:
+        are_prices = before.text[0] in "$£" and word.text[0] in "$£"
+        if are_prices or word.order - before.order > len(before.text) + _LETTERS_BETWEEN_COLUMNS:
             widest_space = min(widest_space, 0.4 * size)
-        is_after_marker = len(spans) == 1 and _MARKER.fullmatch(spans[0].text)
+        is_after_marker = len(phrases) == 1 and _MARKER.fullmatch(phrases[0].text)
         is_after_bullet = before.text == "•" and word.left - before.right < 3 * size
-        if spans and (
+        if phrases and (
             is_after_marker or is_after_bullet or word.left - before.right < widest_space
         ):
-            spans[-1] = Span(f"{spans[-1].text} {word.text}", spans[-1].left, word.right)
+            phrases[-1] = Phrase(f"{phrases[-1].text} {word.text}", phrases[-1].left, word.right)
         else:
-            spans.append(Span(word.text, word.left, word.right))
+            phrases.append(Phrase(word.text, word.left, word.right))
     top, bottom = baseline - 0.8 * size, baseline + 0.2 * size
-    return Line(tuple(words), tuple(spans), top, bottom, size, all(w.bold for w in letters))
+    return Line(tuple(words), tuple(phrases), top, bottom, size, all(w.bold for w in letters))
 
 
 def _stretched_space(words: Sequence[Word]) -> float:

@@ -37,10 +37,10 @@ def take_margins(pages: Sequence[Page], body_size: float) -> list[str]:
     for number, (page, lines) in enumerate(zip(pages, outer, strict=True)):
         taken = set()
         for line, gap in lines:
-            text = plain(" ".join(_PAGE_NUMBER.sub("", span.text) for span in line.spans))
+            text = plain(" ".join(_PAGE_NUMBER.sub("", phrase.text) for phrase in line.phrases))
             counts = [max(seen[key] for key in keys) for keys in _keys(line, number)]
             is_heading = line.size > body_size + 1 or (line.bold and line.size >= body_size)
-            if not text or (line.size <= 10 and _BROWSER_STAMP.fullmatch(line.spans[0].text)):
+            if not text or (line.size <= 10 and _BROWSER_STAMP.fullmatch(line.phrases[0].text)):
                 taken.add(line)
             elif min(counts) >= max(2, len(pages) / 2):
                 if is_heading and text not in titles:
@@ -88,10 +88,10 @@ def _outer_lines(page: Page) -> Iterator[tuple[Line, float]]:
 
 
 def _keys(line: Line, page_number: int) -> list[list[_Key]]:
-    """For each span, what stays the same from page to page, if one number may count the pages."""
+    """For each phrase, what stays the same from page to page, if one number may count the pages."""
     return [
-        [(text, round(line.top / 4)) for text in (span.text, *_counted(span.text, page_number))]
-        for span in line.spans
+        [(text, round(line.top / 4)) for text in (phrase.text, *_counted(phrase.text, page_number))]
+        for phrase in line.phrases
     ]
 
 

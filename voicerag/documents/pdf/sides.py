@@ -15,7 +15,7 @@ from voicerag.documents.lines import (
     states_something,
 )
 from voicerag.documents.passes.columns import value_kind
-from voicerag.documents.pdf.figures import PRICE, is_price
+from voicerag.documents.pdf.figures import is_figure
 from voicerag.documents.pdf.lines import Line, Part, Word, lines_in, lines_of
 from voicerag.documents.pieces import plain
 
@@ -65,10 +65,12 @@ def are_independent(left_parts: Sequence[Part], right_parts: Sequence[Part]) -> 
         # These are the ends of justified lines, or else the end of the last sentence.
         return in_turn and right[0].bottom < left[-1].top and not ends_sentence(left[-1].text)
     level = [line for line in right if any(abs(line.bottom - a.bottom) < 2 for a in left)]
-    if _most(level, lambda line: len(line.spans) == 1 and is_bare_value(line.text)):
+    if _most(level, lambda line: len(line.phrases) == 1 and is_bare_value(line.text)):
         return False
-    priced = [line for line in level if PRICE.search(line.text)]
-    if len(priced) > 1 and _most(priced, lambda line: is_price(line.spans[0].text)):
+    priced = [line for line in level if any(is_figure(p.text) for p in line.phrases)]
+    if sum(len(line.phrases) for line in priced) > 1 and _most(
+        priced, lambda line: all(is_figure(p.text) for p in line.phrases)
+    ):
         return False  # They are named from across the strip.
     left_columns, right_columns = _columns(left), _columns(right)
     labels, beside = _cells(left_columns[0]), _cells(right_columns[0])
@@ -145,29 +147,31 @@ def _stand_apart(left: Sequence[Line], right: Sequence[Line]) -> bool:
     Prose or a list beside a table is no part of it either.
     """
     return all(
-        len(side[0].spans) == 1 and _most(side[1:], lambda line: len(line.spans) > 1, share=0.3)
+        len(side[0].phrases) == 1 and _most(side[1:], lambda line: len(line.phrases) > 1, share=0.3)
         for side in (left, right)
     ) or _most(right[1:], lambda line: line.text[0].islower() or as_item(line.text), share=0.6)
 
 
 def _columns(lines: Sequence[Line]) -> list[list[Line]]:
     """Parted by the strips that run through all lines but a few, such as titles."""
-    parted = [line for line in lines if len(line.spans) > 1]
-    spans = [
-        span for line in (parted if len(parted) > len(lines) / 3 else lines) for span in line.spans
+    parted = [line for line in lines if len(line.phrases) > 1]
+    phrases = [
+        phrase
+        for line in (parted if len(parted) > len(lines) / 3 else lines)
+        for phrase in line.phrases
     ]
     starts: list[float] = []
     reach = -1e9
-    for span in sorted(spans, key=lambda span: span.left):
-        if span.left > reach:
-            starts.append(span.left)
-        reach = max(reach, span.right)
+    for phrase in sorted(phrases, key=lambda phrase: phrase.left):
+        if phrase.left > reach:
+            starts.append(phrase.left)
+        reach = max(reach, phrase.right)
     columns: list[list[Word]] = [[] for _ in starts]
     for line in lines:
-        lefts = [span.left for span in line.spans]
+        lefts = [phrase.left for phrase in line.phrases]
         for word in line.words:
-            span_left = lefts[bisect_right(lefts, word.left) - 1]
-            columns[max(bisect_right(starts, span_left) - 1, 0)].append(word)
+            phrase_left = lefts[bisect_right(lefts, word.left) - 1]
+            columns[max(bisect_right(starts, phrase_left) - 1, 0)].append(word)
     return [lines_of(column) for column in columns if column]
 
 

@@ -1,72 +1,72 @@
 """Tables that only the gaps in their lines draw, and headers that stand apart from their table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 
 from voicerag.documents.lines import ends_sentence
 from voicerag.documents.pdf.figures import is_amount, is_figure
-from voicerag.documents.pdf.lines import Extent, Grid, Line, Part, Span, lines_in
+from voicerag.documents.pdf.lines import Extent, Grid, Line, Part, Phrase, lines_in
 from voicerag.text.words import words
 
 _MOST_HEADER_LINES = 4
 _LONGEST_NAME_WORDS = 6
 
 
+@dataclass(eq=False)
+class _Column:
+    left: float
+    right: float
+    cells: dict[int, str] = field(default_factory=dict)
+    """By row."""
+
+
 def with_tables(parts: Sequence[Part]) -> list[Part]:
-    """A table that is broken by a subheading or a page goes on under the same header."""
     result: list[Part] = []
-    header: list[Line] = []
-    lines_since = 0
     for is_ruled, group in groupby(parts, key=lambda part: isinstance(part, Grid)):
         for part in group if is_ruled else _unruled(lines_in(group)):
             if isinstance(part, Line):
-                lines_since += 1
                 result.append(part)
-                continue
-            above = lines_in(result[len(result) - min(lines_since, _MOST_HEADER_LINES) :])
-            if own := _header_lines(part, above):
-                result[-len(above) :] = [line for line in above if line not in own]
-                part = _headed(part, own)
-            elif header and lines_since <= 2 and _lacks_header(part):
-                inherited = _headed(part, own := header)
-                part = inherited if inherited.is_sure or len(part.columns) > 2 else part
-            header, lines_since = own or part.first_lines, 0
-            result.append(part)
+            elif header := _header_lines(part, result[-_MOST_HEADER_LINES:]):
+                above = result[-_MOST_HEADER_LINES:]
+                result[-_MOST_HEADER_LINES:] = [line for line in above if line not in header]
+                result += _in_sections(_headed(part, header), 1)
+            else:
+                result += _in_sections(part, 0)
     return result
+
+
+def _in_sections(grid: Grid, header_rows: int) -> Iterator[Part]:
+    """The header holds past a subheading."""
+    header, body = grid.rows[:header_rows], grid.rows[header_rows:]
+    for start, end in pairwise(sorted({0, *grid.subheadings, len(body)})):
+        yield from grid.subheadings.get(start, ())
+        yield replace(grid, rows=[*header, *body[start:end]])
 
 
 def _unruled(lines: Sequence[Line]) -> Iterator[Part]:
     start = 0
     while start < len(lines):
-        barred, aligned = _barred(lines, start), _aligned(lines, start)
-        grid, end = barred if barred[1] >= aligned[1] else aligned
-        is_header = end < len(lines) and _has_figures(lines[end]) and end - start < 4
-        if len(grid.rows) > 1 and is_header and not any(map(_has_figures, lines[start:end])):
-            yield from lines[start:end]
-        elif len(grid.rows) > 1 or (_has_figures(lines[start]) and grid.rows):
-            yield grid
+        grid, end = max(_barred(lines, start), _aligned(lines, start), key=lambda each: each[1])
+        first = lines[start]
+        is_fee = _is_fee(first) and all(is_figure(phrase.text) for phrase in first.phrases[1:])
+        if len(grid.rows) > 1 or (is_fee and len(grid.columns) > 2):
+            yield replace(
+                grid,
+                page=first.page,
+                has_header=first.bold and not lines[end - 1].bold,
+                side_heading_size=first.size * (first.words[0].bold and not first.words[-1].bold),
+            )
+            start = end
         else:
-            yield lines[start]
-            end = start + 1
-        start = end
+            yield first
+            start += 1
 
 
-def _has_figures(line: Line) -> bool:
-    return sum(is_figure(span.text) for span in line.spans) > 1
-
-
-def _grid(lines: Sequence[Line], rows: list[list[str]], columns: list[Extent]) -> Grid:
-    first = lines[0]
-    is_named = not any(is_amount(span.text) for span in first.spans)
-    grid = Grid(rows, columns, first.left, first.top, first.right, lines[-1].bottom)
-    return replace(
-        grid,
-        page=first.page,
-        has_header=first.bold and not lines[-1].bold,
-        first_lines=[first] * (is_named and bool(columns)),
-        side_heading_size=first.size * (first.words[0].bold and not first.words[-1].bold),
-    )
+def _is_fee(line: Line) -> bool:
+    """Whether it is a name, and then figures."""
+    name, *others = (is_figure(phrase.text) for phrase in line.phrases)
+    return not name and any(others)
 
 
 def _barred(lines: Sequence[Line], start: int) -> tuple[Grid, int]:
@@ -74,108 +74,132 @@ def _barred(lines: Sequence[Line], start: int) -> tuple[Grid, int]:
     end = start
     while end < len(lines) and 0 < lines[end].text.count("|") == lines[start].text.count("|"):
         end += 1
-    rows = [line.text.split("|") for line in lines[start:end] if words(line.text)]
-    return _grid(lines[start : max(end, start + 1)], rows, []), end
+    return Grid([line.text.split("|") for line in lines[start:end] if words(line.text)]), end
 
 
 def _aligned(lines: Sequence[Line], start: int) -> tuple[Grid, int]:
     """The table that the gaps in these lines draw, and the line after it."""
-    columns = [(span.left, span.right) for span in lines[start].spans]
-    rows = [[span.text for span in lines[start].spans]]
-    end, row_gap = start + 1, None
+    first = lines[start]
+    columns = [_Column(phrase.left, phrase.right, {0: phrase.text}) for phrase in first.phrases]
+    has_amounts = any(is_amount(phrase.text) for phrase in first.phrases)
+    subheadings: dict[int, list[Line]] = {}
+    end, row, row_gap = start + 1, 0, None
     while len(columns) > 1 and end < len(lines):
-        line = lines[end]
-        if line.opens_column and line.bold:
+        line, gap = lines[end], lines[end].top - lines[end - 1].bottom
+        # A header may be aligned in another way than its figures, so it is fitted afterwards.
+        is_under_header = _is_fee(line) and not has_amounts and row < 2
+        if is_under_header or (line.opens_column and line.bold):
             break
-        shift = line.column_offset - lines[start].column_offset
-        places = [_overlapped(columns, span, shift) for span in line.spans]
-        if len(line.spans) == len(columns) and not any(len(place) > 1 for place in places):
-            places = [place or [at] for at, place in enumerate(places)]
-        # A name may be typed with wide gaps in it.
-        apart = places[max(places.count([0]) - 1, 0) :] if _has_figures(line) else places
-        if any(len(place) != 1 for place in places) or len({p[0] for p in apart}) < len(apart):
+        if not (places := _places(columns, line, line.column_offset - first.column_offset)):
             break
-        gap = line.top - lines[end - 1].bottom
-        # Prices on a line of their own are another row, however close they stand.
-        is_stacked = any(
-            is_figure(span.text) and is_figure(rows[-1][at])
-            for (at,), span in zip(places, line.spans, strict=True)
-        )
+        cells = list(zip(places, line.phrases, strict=True))
+        # Figures on a line of their own are another row, however close they stand.
+        is_stacked = any(is_figure(p.text) and is_figure(c.cells.get(row, "")) for c, p in cells)
         goes_on = -0.3 * line.size <= gap < 0.5 * line.size and not is_stacked
-        if places[0] == [0] and not line.text[0].islower():
+        if places[0] is columns[0] and not line.text[0].islower():
             goes_on &= len(places) == 1 and _describes(lines[end - 1 : end + 3], row_gap)
         if len(places) == 1 and not goes_on:
-            break
-        if not goes_on:
-            rows.append([""] * len(columns))
-            row_gap = gap
-        for (at,), span in zip(places, line.spans, strict=True):
-            rows[-1][at] = f"{rows[-1][at]}\n{span.text}".strip()
-            left, right = columns[at]
-            columns[at] = min(left, span.left - shift), max(right, span.right - shift)
+            following = lines[end + 1] if end + 1 < len(lines) else line
+            is_inside = _is_fee(first) and _is_fee(following) and line.size <= first.size + 1
+            shift = following.column_offset - first.column_offset
+            if (
+                not is_inside
+                or ends_sentence(line.text)
+                or not _places([*columns], following, shift)
+            ):
+                break
+            subheadings[row + 1] = [line]
+            cells = []
+        elif not goes_on:
+            row, row_gap = row + 1, gap
+        for column, phrase in cells:
+            shift = line.column_offset - first.column_offset
+            column.cells[row] = f"{column.cells.get(row, '')}\n{phrase.text}".strip()
+            column.left = min(column.left, phrase.left - shift)
+            column.right = max(column.right, phrase.right - shift)
+            has_amounts |= is_amount(phrase.text)
         end += 1
-    return _grid(lines[start:end], rows, columns), end
+    rows = [[column.cells.get(at, "") for column in columns] for at in range(row + 1)]
+    extents = [(column.left, column.right) for column in columns]
+    return Grid(rows, extents, top=first.top, subheadings=subheadings), end
+
+
+def _places(columns: list[_Column], line: Line, shift: float) -> list[_Column]:
+    """The column of each phrase, if all fit. A figure may add one that was blank so far."""
+    found: list[_Column] = []
+    for at, phrase in enumerate(line.phrases):
+        left, right = phrase.left - shift, phrase.right - shift
+        under = [column for column in columns if left < column.right and column.left < right]
+        if not under and len(line.phrases) == len(columns):
+            has_figures = any(map(is_figure, columns[at].cells.values()))
+            under = [] if has_figures and is_figure(phrase.text) else [columns[at]]
+        if not under and at and is_amount(phrase.text) and _is_fee(line):
+            under = [_Column(left, right)]
+        # A name may be typed with wide gaps in it.
+        is_name = bool(under) and under[0] is columns[0] and _is_fee(line)
+        if len(under) != 1 or (under[0] in found and (is_figure(phrase.text) or not is_name)):
+            return []
+        found += under
+    columns += [column for column in found if not column.cells]
+    columns.sort(key=lambda column: column.left)
+    return found
 
 
 def _describes(lines: Sequence[Line], row_gap: float | None) -> bool:
     """Whether the second stands nearer to the first than rows do, as a dish's description does."""
-    above, line, *below = lines
-    gaps = (b.top - a.bottom for a, b in zip(lines[1:], below, strict=False) if len(b.spans) > 1)
+    above, line = lines[:2]
+    gaps = (b.top - a.bottom for a, b in pairwise(lines[1:]) if len(b.phrases) > 1)
     row_gap = next(gaps, 0) if row_gap is None else row_gap
     return not line.bold and line.top - above.bottom < row_gap - 0.2 * line.size
 
 
-def _overlapped(columns: Sequence[Extent], span: Span, shift: float = 0) -> list[int]:
-    left, right = span.left - shift, span.right - shift
-    return [at for at, column in enumerate(columns) if left < column[1] and column[0] < right]
-
-
-def _is_name(text: str) -> bool:
-    return len(text.split()) <= _LONGEST_NAME_WORDS and not (is_figure(text) or text.endswith(":"))
-
-
-def _lacks_header(grid: Grid) -> bool:
-    return bool(grid.columns) and any(map(is_amount, (c.split("\n")[0] for c in grid.rows[0][1:])))
-
-
-def _header_lines(grid: Grid, above: Sequence[Line]) -> list[Line]:
-    """The lines that name its columns, from the lowest up. A header often has an empty corner."""
-    names = grid.rows[0][1:]
-    if not (_lacks_header(grid) or (grid.first_lines and len(set(names)) < len(names))):
+def _header_lines(grid: Grid, above: Sequence[Part]) -> list[Line]:
+    """The lines that name its columns, from the lowest up."""
+    if len(grid.columns) < 2 or not any(is_amount(c.split("\n")[0]) for c in grid.rows[0][1:]):
         return []
     found: list[Line] = []
-    top = grid.top
+    top, names_end = grid.top, grid.columns[0][1]
     for line in reversed(above):
-        if ends_sentence(line.text) or not all(_is_name(span.text) for span in line.spans):
+        if not isinstance(line, Line) or not _could_name(line):
             break
         if not -line.size < top - line.bottom < (1.5 if found else 4) * line.size:
             break
         top = line.top
-        if line.right < grid.columns[1][0] and line.left < grid.columns[0][1]:
+        if line.right < grid.columns[1][0] and line.left < names_end and len(line.phrases) == 1:
             continue  # A subheading for the first rows.
-        is_wrapped = bool(found) and line.size == found[0].size and line.left > grid.columns[0][1]
-        if len(line.spans) == 1 and not is_wrapped:
+        is_alike = line.size == found[0].size if found else len(grid.columns) == 2
+        is_over_one = len(_overlapped(grid.columns, line.phrases[0])) == 1 and line.left > names_end
+        is_near = not found and 0 < grid.columns[1][0] - line.left < 8 * line.size < line.left
+        if len(line.phrases) == 1 and not (is_alike and (is_over_one or is_near)):
             break
         found.append(line)
     return found
 
 
+def _could_name(line: Line) -> bool:
+    texts = [phrase.text for phrase in line.phrases]
+    is_entry = texts[0].endswith(":") and not texts[-1].endswith(":")
+    is_brief = all(len(text.split()) <= _LONGEST_NAME_WORDS for text in texts)
+    return is_brief and not (is_entry or ends_sentence(line.text) or any(map(is_figure, texts)))
+
+
+def _overlapped(columns: Sequence[Extent], phrase: Phrase) -> list[int]:
+    return [at for at, (a, b) in enumerate(columns) if phrase.left < b and a < phrase.right]
+
+
 def _headed(grid: Grid, header: Sequence[Line]) -> Grid:
     """It is unsure unless each column of figures gets a name of its own."""
-    is_bare = _lacks_header(grid)
-    names = [""] * len(grid.columns) if is_bare else list(grid.rows[0])
+    names = [""] * len(grid.columns)
     for line in header:
-        spans = [span for span in line.spans if span.left >= grid.columns[0][1]]
-        if len(line.spans) == len(names):
-            spans = list(line.spans[1:])
-        share, rest = divmod(len(names) - 1, len(spans) or 1)
+        phrases = line.phrases[line.left < grid.columns[0][1] :]
+        share, rest = divmod(len(names) - 1, len(phrases) or 1)
         # As "Weekdays" stands over the first "Adult" and "Child".
         is_tier = all(names[1:]) and len(set(names[1:])) < len(names) - 1
-        texts = {at: span.text for span in line.spans for at in _overlapped(grid.columns, span)}
-        if spans and not rest and (share == 1 or is_tier):
-            texts |= {at + 1: spans[at // share].text for at in range(len(names) - 1)}
+        texts = {at: each.text for each in line.phrases for at in _overlapped(grid.columns, each)}
+        if phrases and not rest and (share == 1 or is_tier):
+            texts |= {at + 1: phrases[at // share].text for at in range(len(names) - 1)}
         names = [f"{texts.get(at, '')}\n{name}".strip() for at, name in enumerate(names)]
-    rows = grid.rows if is_bare else grid.rows[1:]
-    priced = [name for at, name in enumerate(names) if at and any(is_figure(r[at]) for r in rows)]
-    is_sure = all(priced) and len(set(priced)) == len(priced)
-    return replace(grid, rows=[names, *rows], has_header=True, is_sure=is_sure)
+    priced = [n for at, n in enumerate(names) if at and any(is_figure(r[at]) for r in grid.rows)]
+    is_sure = len(priced) < 2 or (all(priced) and len(set(priced)) == len(priced))
+    has_header = header[0].bold or not names[0]
+    return replace(grid, rows=[names, *grid.rows], has_header=has_header, is_sure=is_sure)
