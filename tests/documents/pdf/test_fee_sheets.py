@@ -1,3 +1,4 @@
+import random
 from io import BytesIO
 
 import pytest
@@ -41,6 +42,26 @@ def joined(rows):
 def test_shading_and_partial_rules_leave_each_price_its_row_and_column(style):
     contents = sheet(FEES, style)
     assert (texts_of(contents), contents.omissions) == (joined(FEES), ())
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_no_alignment_or_blank_moves_a_price(seed):
+    chance = random.Random(seed)
+    form, prices = chance.choice(["${}", "{}.00", "{}"]), iter(chance.sample(range(5, 400), 12))
+    rows = [[chance.choice(["", "Place"]), *FEES[0][1:]]]
+    for name in ("Court", "Pavilion", "Lawn by the hour", "Pitch"):
+        rows.append([name, *(form.format(next(prices)) for _ in range(3))])
+    for row in chance.sample(rows[1:], 2):
+        row[chance.randint(1, 3)] = ""
+    sides = [
+        ("ALIGN", (1, top), (-1, -1), chance.choice(["LEFT", "CENTER", "RIGHT"])) for top in (0, 1)
+    ]
+    assert texts_of(sheet(rows, sides + chance.choice([[], SHADED]))) == joined(rows)
+
+
+def test_a_currency_sign_at_the_far_side_of_its_cell():
+    page = [*column(60, ["Court", "Pitch"]), *column(200, "$$"), *column(250, ["8.00", "9.50"])]
+    assert texts_of(drawn(page)) == ["Court | $8.00", "Pitch | $9.50"]
 
 
 def test_wrapped_names_of_rows_and_columns():

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from voicerag.documents.lines import is_value
+from voicerag.documents.marks import LEVEL_FORMS
 from voicerag.documents.pdf.lines import Grid, Line, Part
-from voicerag.documents.pieces import plain
 
 # Fee sheets and menus often print no currency.
 PRICE = re.compile(r"[$£€] ?\d[\d,]*+(?:\.\d\d)?+|(?<![\d.])\d[\d,]*+\.\d\d(?![.\d])")
@@ -15,13 +15,18 @@ _TWO_PRICES = re.compile(rf"(?:{PRICE.pattern})\s+(?:{PRICE.pattern})")
 _NUMBER = re.compile(r"[$£€(-]* ?\d[\d,.]*[)%]?[*†]*")
 
 
+def levelled(text: str) -> str:
+    """With raised cents on the line, which is enough to tell a figure from words."""
+    return " ".join(text.translate(LEVEL_FORMS).split())
+
+
 def is_price(text: str) -> bool:
-    return bool(PRICE.fullmatch(plain(text).rstrip("*†")))
+    return bool(PRICE.fullmatch(levelled(text).rstrip("*†")))
 
 
 def is_figure(text: str) -> bool:
     """A price or a bare number, other than a year."""
-    text = plain(text)
+    text = levelled(text)
     return bool(_NUMBER.fullmatch(text)) and not re.fullmatch(r"(?:19|20)\d\d", text)
 
 
@@ -61,5 +66,6 @@ def _sure_rows(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
     return [
         row
         for row in rows
-        if (is_headed or row not in unnamed) and not any(map(_TWO_PRICES.search, map(plain, row)))
+        if (is_headed or row not in unnamed)
+        and not any(map(_TWO_PRICES.search, map(levelled, row)))
     ]

@@ -9,6 +9,7 @@ from statistics import median
 
 from voicerag.documents import tree
 from voicerag.documents.lines import as_item, ends_sentence, is_entry, is_labelled, wraps
+from voicerag.documents.marks import SUPERSCRIPTS
 from voicerag.documents.passes.calendars import header_of_month
 from voicerag.documents.pdf.figures import is_amount, only_sure
 from voicerag.documents.pdf.hyphens import Hyphens
@@ -16,8 +17,9 @@ from voicerag.documents.pdf.lines import DOUBT, Grid, Line, Part, lines_in, with
 from voicerag.documents.pdf.page import Page
 from voicerag.documents.pdf.sides import is_bare_value
 from voicerag.documents.pdf.tables import with_tables
-from voicerag.documents.pieces import Item, Text, plain
+from voicerag.documents.pieces import Item, Text
 
+_BARE_PRICE = re.compile(rf"\d+(?:\.\d\d|\.?[{SUPERSCRIPTS}]{{2}})")
 _USUAL_LEADING = 0.3
 _INDENT_POINTS = 8
 _RAGGED_SHARE = 0.15
@@ -99,7 +101,7 @@ class _Prose:
             wrapped_at = 0
             if item and not (item.ordered and line.bold):
                 pieces.append(item)
-            elif len(line.words) > 1 and re.fullmatch(r"\d+\.\d\d", plain(line.words[-1].text)):
+            elif len(line.words) > 1 and _BARE_PRICE.fullmatch(line.words[-1].text):
                 pieces.append(Item(line.text))  # A dish and its price are no heading, however bold.
             elif (
                 above

@@ -97,16 +97,13 @@ def _is_decoration(rows: Sequence[Sequence[_Cell]]) -> bool:
         return True
     if sum(len(row[0]) for row in rows if _is_stacked(row)) > len(rows):
         return True
-    prices = [sum(is_figure(line.text) for line in cell) for row in rows for cell in row]
-    is_unnamed = not any(line.text[0].isalpha() for row in rows[1:] for line in row[0][1:2])
+    if any(line.text[0].isalpha() for row in rows[1:] for line in row[0][1:2]):
+        return False  # A name wraps in its cell.
+    figures = [sum(is_figure(line.text) for line in cell) for row in rows for cell in row]
+    is_piled = sum(count for count in figures if count > 1) > sum(figures) / 2
+    body = [is_figure(line.text) for row in rows[1:] for cell in row for line in cell]
     firsts = [is_price(row[0][0].text) for row in rows if row[0]]
-    body = [line.text for row in rows[1:] for cell in row for line in cell]
-    return is_unnamed and (
-        all(map(is_figure, body))
-        and bool(body)
-        or sum(count for count in prices if count > 1) > sum(prices) / 2
-        or sum(firsts) >= max(2, len(firsts) / 2)
-    )
+    return is_piled or set(body) == {True} or sum(firsts) >= max(2, len(firsts) / 2)
 
 
 def _is_stacked(row: Sequence[_Cell]) -> bool:

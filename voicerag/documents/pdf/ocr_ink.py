@@ -11,6 +11,7 @@ from PIL import Image
 
 from voicerag.documents.lines import ends_sentence, holds_fact, is_address, states_something
 from voicerag.documents.marks import TICKED, UNTICKED, raised
+from voicerag.documents.pdf.figures import levelled
 from voicerag.documents.pdf.ink import Box, Glyph, Ink
 from voicerag.documents.pdf.ocr_engine import (
     Corners,
@@ -22,7 +23,6 @@ from voicerag.documents.pdf.ocr_engine import (
 )
 from voicerag.documents.pdf.ocr_pixels import StripShape, tick_boxes, unread_ink
 from voicerag.documents.pdf.runs import runs_of, text_of
-from voicerag.documents.pieces import plain
 
 LONG_SIDE_PIXELS = 1800
 _GLANCE_PIXELS = 640
@@ -64,7 +64,7 @@ def recognise(picture: Image.Image, points_per_pixel: float, *, may_be_photo: bo
 def is_notice(ink: Ink) -> bool:
     """A logo, a map or a shop front names things. A notice states something, or has many words."""
     lines = [text_of(run).replace(_SMUDGE, "") for run in runs_of(ink.glyphs)]
-    text = " ".join(map(plain, lines))
+    text = " ".join(map(levelled, lines))
     word_count = sum(any(map(str.isalnum, word)) for word in text.split())
     # A map has addresses too, among its many names.
     facts = [line for line in lines if len(lines) <= _MOST_CARD_LINES or not is_address(line)]

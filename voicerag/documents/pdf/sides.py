@@ -15,7 +15,7 @@ from voicerag.documents.lines import (
     states_something,
 )
 from voicerag.documents.passes.columns import value_kind
-from voicerag.documents.pdf.figures import is_figure
+from voicerag.documents.pdf.figures import is_figure, is_price
 from voicerag.documents.pdf.lines import Line, Part, Word, lines_in, lines_of
 from voicerag.documents.pieces import plain
 
@@ -67,10 +67,9 @@ def are_independent(left_parts: Sequence[Part], right_parts: Sequence[Part]) -> 
     level = [line for line in right if any(abs(line.bottom - a.bottom) < 2 for a in left)]
     if _most(level, lambda line: len(line.phrases) == 1 and is_bare_value(line.text)):
         return False
-    priced = [line for line in level if any(is_figure(p.text) for p in line.phrases)]
-    if sum(len(line.phrases) for line in priced) > 1 and _most(
-        priced, lambda line: all(is_figure(p.text) for p in line.phrases)
-    ):
+    priced = [line for line in level if any(is_figure(each.text) for each in line.phrases)]
+    bare = [line for line in priced if all(is_figure(each.text) for each in line.phrases)]
+    if 2 * len(bare) > len(priced) and (bare[1:] or bare[0].phrases[1:] or is_price(bare[0].text)):
         return False  # They are named from across the strip.
     left_columns, right_columns = _columns(left), _columns(right)
     labels, beside = _cells(left_columns[0]), _cells(right_columns[0])
