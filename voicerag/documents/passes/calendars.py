@@ -57,8 +57,9 @@ def header_of_month(rows: _Rows) -> int | None:
 
 
 def _text(node: Node) -> str:
-    is_piece = isinstance(node, Text | Heading | Item)
-    return node.text if is_piece else " ".join(line.text for line in lines_in([node]))
+    if isinstance(node, Text | Heading | Item):
+        return node.text
+    return " ".join(line.text for line in lines_in([node]))
 
 
 def _weekdays(row: Sequence[str]) -> dict[int, int]:
