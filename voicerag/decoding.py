@@ -1,44 +1,31 @@
 """The text of a file that a person saved. Every such file is decoded here."""
 
+import codecs
 import re
-from dataclasses import dataclass
 
-# "surrogateescape" leaves each byte that is not UTF-8 as one of these characters.
-_AS_WINDOWS_1252 = {
-    0xDC00 + byte: bytes([byte]).decode("windows-1252", "replace") for byte in range(0x80, 0x100)
-}
-_NOT_ASCII = re.compile("[^\0-\x7f\udc80-\udcff]")
-_STRAY = re.compile("[\0\udc80-\udcff]")
-_STRAY_IN_WINDOWS_1252 = re.compile("[\0\udc81\udc8d\udc8f\udc90\udc9d]")
-_MOST_LINES_NAMED = 5
+_WESTERN = re.compile(r"utf.*|iso.?8859.1|latin.?1|(?:us-)?ascii|windows-1252")
 
 
-@dataclass(frozen=True)
-class Decoded:
-    text: str
-    stray_lines: tuple[int, ...] = ()
-    """The lines, from 1, with a byte that is not in the encoding of the rest."""
-
-    @property
-    def warning(self) -> str | None:
-        if not (lines := self.stray_lines):
-            return None
-        named = ", ".join(map(str, lines[:_MOST_LINES_NAMED]))
-        more = " and more" * (len(lines) > _MOST_LINES_NAMED)
-        where = f"line {named} has" if len(lines) == 1 else f"lines {named}{more} have"
-        return f"{where} a stray byte, which may be misread; retype it and save the file as UTF-8"
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("windows-1252", "replace"), error.end
 
 
-def decode(data: bytes) -> Decoded:
-    """By the byte-order mark, else UTF-8, with any other byte as Windows-1252. Lines end in LF."""
-    from bs4.dammit import EncodingDetector
+codecs.register_error("windows-1252", _as_windows_1252)
+
+
+def decode(data: bytes, *, is_html: bool = False) -> str:
+    """By the byte-order mark, else as UTF-8, with any other byte as Windows-1252.
+
+    A page that is not UTF-8 is in the encoding that it declares. Lines end in LF.
+    """
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
     data, marked = EncodingDetector.strip_byte_order_mark(data)
-    encoding = marked or "utf-8"
-    text = data.decode(encoding, "surrogateescape" if encoding == "utf-8" else "replace")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    stray = _STRAY if marked or _NOT_ASCII.search(text) else _STRAY_IN_WINDOWS_1252
-    if not _STRAY.search(text):
-        return Decoded(text)
-    lines = (number for number, line in enumerate(text.split("\n"), 1) if stray.search(line))
-    return Decoded(text.translate(_AS_WINDOWS_1252), tuple(lines))
+    declared = EncodingDetector.find_declared_encoding(data, True) if is_html else None
+    # Browsers take Latin-1 and ASCII for Windows-1252, as is done here for any file.
+    if declared and not marked and not _WESTERN.fullmatch(declared):
+        text = UnicodeDammit(data, ["utf-8", declared, "windows-1252"]).unicode_markup or ""
+    else:
+        text = data.decode(marked or "utf-8", "windows-1252")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

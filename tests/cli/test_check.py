@@ -143,6 +143,6 @@ def test_no_file_name_reaches_the_terminal_with_its_controls(check, tmp_path):
 
 
 def test_a_readers_warnings_have_their_lines(check, tmp_path):
-    (tmp_path / "a.txt").write_bytes("Tea is £2.\n\nCaf".encode() + b"\xe9.\n\n" + b"ab" * 200)
+    (tmp_path / "a.txt").write_bytes("Tea is £2.\n\nCaf".encode() + b"\x81.\n\n" + b"ab" * 200)
     problems = records(check(tmp_path, "--json"), "problem")
     assert sorted(problem["locations"][0]["line"] for problem in problems) == [3, 5]

@@ -69,4 +69,4 @@ def _typed_lines() -> Iterable[str]:
     for line in sys.stdin.buffer:
         # UTF-16, as PowerShell saves it, cannot be cut into lines before it is decoded.
         rest = sys.stdin.buffer.read() if line.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else b""
-        yield from map(str.strip, decode(line + rest).text.removesuffix("\n").split("\n"))
+        yield from map(str.strip, decode(line + rest).removesuffix("\n").split("\n"))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from importlib import import_module
 
-from voicerag.decoding import decode
 from voicerag.documents.document import Block
 from voicerag.documents.passes.order import interpret
 from voicerag.documents.passes.site_facts import site_facts
@@ -37,13 +36,6 @@ READERS = {
     ".webp": "pdf.picture",
 }
 DATA_READERS = ("text.yaml_data", "text.json_data")
-_TEXT_READERS = (
-    "text.markdown",
-    "text.plain_text",
-    "html.web_page",
-    "text.delimited",
-    *DATA_READERS,
-)
 
 
 @dataclass(frozen=True)
@@ -74,8 +66,6 @@ def read_contents(data: bytes, suffix: str) -> Contents:
         raise Unreadable(
             f"it is damaged, or is not a {suffix} file; open it and save it again"
         ) from error
-    if READERS[suffix] in _TEXT_READERS and (warning := decode(data).warning):
-        omissions.append(warning)
     around = next((node for node in nodes if isinstance(node, SitePart)), None)
     site = site_facts(interpret(around.nodes)[0]) if around else None
     omitted = tuple(dict.fromkeys(omissions))

@@ -18,9 +18,9 @@ def refuse_if_large(size_bytes: int) -> None:
         )
 
 
-def decode(data: bytes) -> str:
-    """The text of a file that should be text. `read_contents` warns of its stray bytes."""
-    text = decoding.decode(data).text
+def decode(data: bytes, *, is_html: bool = False) -> str:
+    """The text of a file that should be text."""
+    text = decoding.decode(data, is_html=is_html)
     if text.count("\0") > min(_MOST_STRAY_NULS, len(text) // 20):
         raise Unreadable("it is damaged, or is not text; save it again as UTF-8")
     return text.replace("\0", "")

@@ -51,7 +51,7 @@ class Locator:
                 return _pages(self._path)
             if self._suffix not in _WITH_LINES.split():
                 return []
-            text = decode(self._path.read_bytes()).text
+            text = decode(self._path.read_bytes())
         except OSError:
             return []
         if self._suffix not in (".html", ".htm"):

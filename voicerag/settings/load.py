@@ -1,6 +1,5 @@
 """Reading `voicerag.toml`."""
 
-import logging
 import os
 import tomllib
 from pathlib import Path
@@ -19,7 +18,6 @@ APPROVED_ENDING = "-cases.jsonl"
 _LARGEST_FILE_BYTES = 1_000_000
 _MODEL_NAMES_OR_PATHS = ("llm", "recogniser", "second_recogniser", "voice")
 
-log = logging.getLogger(__name__)
 
 
 def load_settings(kb: Path, config: Path | None = None) -> Settings:
@@ -61,10 +59,7 @@ def read_settings_text(path: Path) -> str:
         ) from None
     if len(saved) > _LARGEST_FILE_BYTES:
         raise VoiceragError(f"{path} is over 1 MB. Give --config the path of a settings file.")
-    decoded = decode(saved)
-    if decoded.warning:
-        log.warning("%s: %s", path, decoded.warning)
-    return decoded.text
+    return decode(saved)
 
 
 def _anchor_paths(models: dict[str, Any], folder: Path) -> None:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from voicerag.documents.document import Heading, ItemList, Paragraph, Table
 from voicerag.documents.passes.date_order import settle_dates
-from voicerag.text.dates import dates_in
+from voicerag.text.dates import find_dates
 
 
 def settled(text, country):
@@ -59,7 +59,7 @@ def test_both_orders_are_warned_of_only_if_a_date_is_in_doubt():
 )
 def test_a_date_means_its_day_in_any_order_and_country(day, form, country):
     text = settled(f"On {day:{form}}, and on {date(2027, 4, 15):{form}}.", country)
-    assert dates_in(text, day, country)[0] == day
+    assert find_dates(text, day, country)[0].days[0] == day
 
 
 @pytest.mark.parametrize(

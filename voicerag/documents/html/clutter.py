@@ -48,6 +48,7 @@ _BARE_LINK = re.compile(
     r"|(?:show|hide)(?: all)?|menu|close)\W*",
     re.IGNORECASE,
 )
+_LINK_LABEL = re.compile(r"\W*(?:show|hide|(?:read|learn|see|view|find out) more)\W*", re.I)
 _CONTACT = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]+|\d[\d ().-]{5,16}\d")
 _CONTENTS = re.compile(r"(?:table of )?contents|on this page:?", re.IGNORECASE)
 _MOSTLY = 0.7
@@ -196,15 +197,17 @@ def _is_clutter(tag: Tag, size: Size) -> bool:
 
 def _is_button(tag: Tag, size: Size, parent: Size) -> bool:
     """A link that stands alone and only says to click it."""
-    if tag.name == "span":
-        return tag.string in ("Show", "Hide") and not _is_in_sentence(tag)
+    if tag.name in ("span", "div", "p"):  # Where a whole card is the link, this is its label.
+        return bool(_LINK_LABEL.fullmatch(tag.string or "")) and not _is_in_sentence(tag)
     if tag.name != "a" or size.headings or _is_more_than_link(tag) or _is_in_sentence(tag):
         return False
+    is_cell = tag.find_parent(["td", "th"]) is not None
     is_listed = tag.parent is not None and tag.parent.name in ("li", "td", "th", *HEADINGS)
     is_styled = tag.get("role") == "button" or _BUTTON_NAME.search(" ".join(names_of(tag)))
     if is_styled and not (is_listed and size.text == parent.text):
         return True
-    return bool(_BARE_LINK.fullmatch(tag.get_text(" ", strip=True)))
+    text = tag.get_text(" ", strip=True)
+    return bool(_BARE_LINK.fullmatch(text)) or (text.endswith(("»", "›", "→")) and not is_cell)
 
 
 def _is_in_sentence(tag: Tag) -> bool:

@@ -43,6 +43,6 @@ def _style_element(sheet: bytes) -> bytes:
         return b""
     from voicerag.documents.html.styles import marking_rules
 
-    rules = " ".join(marking_rules(decode(sheet).text).split())
+    rules = " ".join(marking_rules(decode(sheet)).split())
     escaped = re.sub("[^ -~]|<", lambda found: f"\\{ord(found[0]):x} ", rules)
     return f"<style>{escaped}</style>".encode()

@@ -9,6 +9,7 @@ from voicerag.documents.document import Heading
 from voicerag.documents.html.blocks import html_nodes
 from voicerag.documents.html.clutter import Size, measure, remove_clutter
 from voicerag.documents.html.text import (
+    BLOCKS,
     HEADINGS,
     NEVER_READ,
     hide,
@@ -18,6 +19,7 @@ from voicerag.documents.html.text import (
 )
 from voicerag.documents.html.unseen import may_hide_by_colour
 from voicerag.documents.passes.layout import flatten
+from voicerag.documents.passes.site_facts import SMALL_PRINT
 from voicerag.documents.pieces import Piece, plain
 from voicerag.documents.text.front_matter import split_front_matter
 from voicerag.documents.text.templates import without_templates
@@ -30,11 +32,12 @@ _SITE_NAME = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_SLOGAN = 80
+_LONGEST_CREDIT = 150
 _TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»]|::) ")
 
 
 def read(data: bytes) -> Iterator[Node | SitePart]:
-    title, text = split_front_matter(decode(data))
+    title, text = split_front_matter(decode(data, is_html=True))
     page = parse_html(without_templates(text))
     titles = [title] if title else _title_parts(page)
     remove_clutter(page, with_colours=may_hide_by_colour(text))
@@ -80,8 +83,9 @@ def _site_parts(page: BeautifulSoup) -> Iterator[Tag]:
             if not isinstance(tag, Tag) or tag.name in NEVER_READ:
                 continue
             is_outside = id(parent) in around_main and tag.name not in ("aside", "article")
-            is_menu = id(tag) in above and _is_menu(tag, sizes[id(tag)])
-            if id(tag) not in holders and (is_outside or is_menu or _is_site(tag, in_article)):
+            size = sizes[id(tag)]
+            is_edge = (id(tag) in above and _is_menu(tag, size)) or _is_credit(tag, size)
+            if id(tag) not in holders and (is_outside or is_edge or _is_site(tag, in_article)):
                 yield tag
             else:
                 yield from parts_of(tag, in_article or tag is main or _is_article(tag))
@@ -121,6 +125,12 @@ def _is_site(tag: Tag, in_article: bool) -> bool:
     if in_article:  # There, a plain "header" or "footer" is the article's own.
         return any(name.lower() not in ("header", "footer") for name in names)
     return tag.name in ("header", "footer") or bool(names)
+
+
+def _is_credit(tag: Tag, size: Size) -> bool:
+    """A line of small print belongs to the footer, even where the theme marks none."""
+    is_line = tag.name in ("p", "div") and size.text < _LONGEST_CREDIT and not size.headings
+    return is_line and not tag.find(BLOCKS) and bool(SMALL_PRINT.match(plain(text_of(tag))))
 
 
 def _is_menu(tag: Tag, size: Size) -> bool:

@@ -70,7 +70,7 @@ def parse(data: bytes) -> Group:
             items.append(symbol if symbol in b"\\{}" else Control(symbol.decode("latin-1")))
         elif text:
             # RTF should be ASCII. Scripts that write it put UTF-8 in as it is.
-            items.append(text if text.isascii() else decode(text).text)
+            items.append(text if text.isascii() else decode(text))
         elif brace == b"{":
             items.append(group := Group())
             open_groups.append(group)

@@ -5,16 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from voicerag.documents.document import Heading, Table
+from voicerag.documents.document import Heading
 from voicerag.documents.lines import BOX, NEGATING, as_item, ends_sentence
-from voicerag.documents.marks import (
-    CROSSED_BOXES,
-    CROSSES,
-    EMPTY_BOXES,
-    TICKED,
-    TICKS,
-    UNTICKED,
-)
+from voicerag.documents.marks import CROSSED_BOXES, CROSSES, EMPTY_BOXES, TICKED, TICKS, UNTICKED
 from voicerag.documents.pieces import Item, Omission, Piece, Text, plain
 from voicerag.text.sentences import split_sentences
 
@@ -32,14 +25,6 @@ _PAIRS = [
 ]
 # These are bullets too, unless the list has ticks.
 _SQUARES = "□◻❏❑▢"
-# These also multiply, close a notice or adorn a warning, so they are a no only in some places.
-_NO_ENTRY = re.compile("[🚫⛔]")
-_NAME = r"(?!.*\b(?:avoid|stop|only|warning|danger|caution|cancel\w*)\b)[^\W\d]+(?: [^\W\d]+)?"
-_SURE_NO = re.compile(
-    rf"^[🚫⛔](?= ?{_NAME}\.?$)|(?:(?<=[:?] )(?:×|[🚫⛔])|^({_NAME} )[🚫⛔])(?=\.?$)", re.I
-)
-_NO_AMONG_TICKS = re.compile(r"(?<!\d)(?<!\d )[×🚫⛔](?! ?\d)")
-_OPENING_TIMES = re.compile(r"^\s*×(?= ?[^\W\d])", re.MULTILINE)
 _CHECKLIST = re.compile(
     r"\b(?:check ?list|to.?do|bring|pack(?:ing)?|remember|steps|before you\w*|will need)\b", re.I
 )
@@ -56,7 +41,7 @@ class _Box:
 
 
 def with_boxes_read(pieces: Sequence[Piece]) -> list[Piece]:
-    parts = [part for piece in pieces for part in _parts(_with_crosses(piece))]
+    parts = [part for piece in pieces for part in _parts(piece)]
     is_filled = any(isinstance(p, _Box) and p.mark in TICKS + CROSSED_BOXES for p in parts)
     result: list[Piece] = []
     heading = ""
@@ -70,7 +55,7 @@ def with_boxes_read(pieces: Sequence[Piece]) -> list[Piece]:
         for piece in (part for part in group if not isinstance(part, _Box)):
             heading = piece.text if isinstance(piece, Heading) else heading
             result.append(piece)
-    return [*result, *_unsaid_signs(result)]
+    return result
 
 
 def with_boxes_said(cell: str) -> str:
@@ -91,35 +76,8 @@ def with_boxes_said(cell: str) -> str:
     return f"{lead} {'; '.join(filter(None, [', '.join(chosen), *refused]))}".strip()
 
 
-def _with_crosses(piece: Piece) -> Piece:
-    if not isinstance(piece, Text | Item) or {*"×🚫⛔"}.isdisjoint(piece.text):
-        return piece
-    text = piece.text
-    if isinstance(piece, Item):
-        text = _OPENING_TIMES.sub("✗", text)
-    if not set(TICKS).isdisjoint(text):
-        text = _NO_AMONG_TICKS.sub("✗", text)
-    lines = (_SURE_NO.sub(r"\1✗", plain(line)) for line in text.split("\n"))
-    return replace(piece, text="\n".join(lines))
-
-
-def _unsaid_signs(pieces: Sequence[Piece]) -> Iterator[Omission]:
-    """The sign turns "Eat after midnight" into its opposite, but not "Keep dogs outside"."""
-    for text in (
-        plain(p.text)
-        for p in pieces
-        if isinstance(p, Text | Item | Heading) and _NO_ENTRY.search(p.text)
-    ):
-        if not NEGATING.search(text):
-            yield Omission(
-                f'the no-entry sign in "{text[:40]}" is not said; if it means no, say so in words'
-            )
-
-
 def _parts(piece: Piece) -> Iterator[Piece | _Box]:
-    if isinstance(piece, Table):
-        yield _table(piece)
-    elif not isinstance(piece, Text | Item | Heading) or not _has_boxes(piece.text):
+    if not isinstance(piece, Text | Item | Heading) or not _has_boxes(piece.text):
         yield piece
     elif isinstance(piece, Heading):
         yield replace(piece, text=with_boxes_said(plain(piece.text)))
@@ -247,13 +205,3 @@ def _denial(mark: str, label: str) -> str:
     # Later sentences tell more of what is not on offer, and alone would read as a yes.
     first = next(iter(split_sentences(label)), label)
     return f"{first if first.endswith('.m.') else first.rstrip('.!:')}: no."
-
-
-def _table(table: Table) -> Table:
-    rows = [table.header, *table.rows]
-    if not any(_has_boxes(cell) for row in rows for cell in row):
-        return table
-    if all(row and _MARK.fullmatch(row[0]) for row in table.rows):  # A box names no row.
-        rows = [(*row[1:], *row[:1]) for row in rows]
-    header, *body = (tuple(map(with_boxes_said, row)) for row in rows)
-    return Table(header, tuple(body))

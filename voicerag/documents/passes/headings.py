@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from voicerag.documents.document import Heading, Paragraph
 from voicerag.documents.lines import (
@@ -11,6 +12,7 @@ from voicerag.documents.lines import (
     ends_sentence,
     is_labelled,
     reads_as_heading,
+    states_something,
 )
 from voicerag.documents.pieces import Edge, Piece, Text
 
@@ -19,8 +21,10 @@ _Rank = tuple[float, ...]
 _BELOW_MARKED_LEVELS = 10
 _TITLE = (-1,)
 _LARGER = 1.08
+_FEWEST_UNRELATED = 3
+_BANS = re.compile(r"(?:absolutely |strictly )?(?:no|never|do not) [a-z]", re.IGNORECASE)
 _ORDERS = re.compile(
-    r"\b(?:call|dial|ring|text|phone):? \d{3}|^please (?!note\W*$|read\W*$)"
+    r"\b(?:call|dial|ring|text|phone|emergenc\w+):? \d{3}|^please (?!note\W*$|read\W*$)"
     r"|^(?:warning|caution|important|notice|attention|reminder|note)\b ?[:!–—-] ?\w+ \w+ \w",
     re.IGNORECASE,
 )
@@ -100,25 +104,38 @@ def _ranks(pieces: Sequence[Piece]) -> list[_Rank | None]:
         if rank is None or not isinstance(piece, Text):
             continue
         below = ranks[index + 1] if index + 1 < len(ranks) else (0,)
+        is_small = piece.size <= body * _LARGER
         if index == 0 and len(pieces) > 1 and _is_title(rank, ranks[1:]):
             ranks[index] = _TITLE
         elif piece.text.endswith("?"):
             continue
-        elif piece.size <= body * _LARGER and _is_notice(piece.text, pieces[index + 1 : index + 3]):
+        elif is_small and _is_notice(piece.text, _section(pieces, ranks, index)):
             ranks[index] = None
-        elif below == rank and piece.size <= body * _LARGER:
+        elif below == rank and is_small:
             ranks[index] = (*rank[:-1], -1)  # Of two headings in a row, the first is the parent.
         elif below is not None and below < rank:
             ranks[index] = None  # With nothing under it, it is a remark.
     return ranks
 
 
-def _is_notice(text: str, following: Sequence[Piece]) -> bool:
-    """A bold line that tells or orders something, or is one of several "label: value" lines."""
-    labelled = [each for each in following if isinstance(each, Text) and is_labelled(each.text)]
-    is_alike = all(each.text.partition(":")[0].isupper() for each in labelled) and text.isupper()
-    is_entry = is_labelled(text) and is_alike and len(labelled) > 0
-    return is_entry or (not text.endswith(":") and bool(_ORDERS.search(text)))
+def _section(pieces: Sequence[Piece], ranks: Sequence[_Rank | None], index: int) -> list[Piece]:
+    """The first few pieces that a heading at this index would stand over."""
+    ahead = range(index + 1, min(index + 1 + _FEWEST_UNRELATED, len(pieces)))
+    return [pieces[at] for at in takewhile(lambda at: ranks[at] is None, ahead)]
+
+
+def _is_notice(text: str, section: Sequence[Piece]) -> bool:
+    """A bold line that orders something, or is one of several "label: value" lines.
+
+    One that states something may lead into a list or a paragraph or two, but heads no more.
+    """
+    paragraphs = [each.text for each in section if isinstance(each, Text)]
+    labels = [each.partition(":")[0] for each in paragraphs[:2] if is_labelled(each)]
+    if is_labelled(text) and text.isupper() and labels and all(map(str.isupper, labels)):
+        return True
+    is_statement = states_something(text) or _BANS.match(text)
+    is_apart = is_statement and len(paragraphs) == _FEWEST_UNRELATED
+    return not text.endswith(":") and bool(is_apart or _ORDERS.search(text))
 
 
 def _is_title(rank: _Rank, later: Sequence[_Rank | None]) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from voicerag.documents.document import Block
 from voicerag.documents.passes import boxes, headings, labels, outline
 from voicerag.documents.passes.calendars import with_calendars_dated
+from voicerag.documents.passes.crosses import mark_crosses
 from voicerag.documents.passes.layout import flatten
 from voicerag.documents.passes.lone_boxes import with_labels_joined
 from voicerag.documents.passes.oversize import without_oversize
@@ -23,6 +24,7 @@ PASSES: tuple[Callable[[Sequence[Any]], Iterable[Any]], ...] = (
     # On a flat list of pieces.
     without_oversize,
     with_labels_joined,
+    mark_crosses,
     boxes.with_boxes_read,
     outline.with_lines_split,
     outline.with_questions,

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 
 from voicerag.documents.document import Block, Heading, ItemList, Paragraph
-from voicerag.documents.lines import ends_sentence, holds_fact, is_address
+from voicerag.documents.lines import ends_sentence, holds_fact, is_address, is_value
 from voicerag.text.sentences import split_sentences
 
 _SEPARATOR = re.compile(r" [|·•] ")
 _COPYRIGHT = re.compile(r"(?:copyright|©|\(c\) ?(?=\d))[\s©]*(?:\d{4}(?: ?[-–] ?\d{4})?)?", re.I)
-_CREDIT = re.compile(
-    r"rights reserved|\b(?:powered|designed|design|built|developed|made|website|site|theme|hosted"
-    r"|created) (?:by|with)\b|\bcookies\b|\bjavascript\b|\brecaptcha\b|\blicen[cs]ed under\b",
+_SITE_BY = r"(?:web ?(?:site)?|(?<![a-z][- ])site|(?:wordpress )?theme) ?(?:design(?:ed)? )?by\b"
+_MADE_BY = r"(?:powered|design(?:ed)?|developed|marketing)(?: (?:and|&) \w+)? by\b"
+_CREDIT = re.compile(rf"\b(?:{_SITE_BY}|{_MADE_BY}).*", re.IGNORECASE)
+SMALL_PRINT = re.compile(rf"©|copyright (?:©|\d{{4}})|{_SITE_BY}", re.IGNORECASE)
+_BOILERPLATE = re.compile(
+    r"rights reserved|\b(?:built|made|created|hosted|designed) (?:by|with)\b|\bcookies\b"
+    r"|\bjavascript\b|\brecaptcha\b|\blicen[cs]ed under\b",
     re.IGNORECASE,
 )
 _DAY_OR_NUMBER = re.compile(r"\bclosed\b|\bappointment only\b|\b24/7\b|\d{6}", re.IGNORECASE)
@@ -46,8 +50,9 @@ def _facts(block: Block, *, is_detail: bool) -> Iterator[tuple[Block, str]]:
         elif ends_sentence(text) and len(text.split()) >= _SHORTEST_SENTENCE_WORDS:
             yield Paragraph(text), "About us"
     elif isinstance(block, ItemList):
-        if items := tuple(filter(_is_detail, map(_without_credits, block.items))):
-            yield ItemList(tuple(map(_labelled, items))), _heading_for(" ".join(items))
+        details = filter(_is_detail, map(_without_credits, block.items))
+        if items := tuple(dict.fromkeys(map(_labelled, details))):
+            yield ItemList(items), _heading_for(" ".join(items))
     else:
         yield block, _heading_for(str(block))
 
@@ -59,6 +64,7 @@ def _labelled(text: str) -> str:
     if re.fullmatch(r"[^\s@:]+@\S+", text):
         return f"Email: {text}"
     is_bare_address = is_address(text) and ":" not in text and not ends_sentence(text)
+    is_bare_address = is_bare_address and not is_value(text.partition(", ")[0])
     return f"Address: {text}" if is_bare_address else text
 
 
@@ -75,13 +81,20 @@ def _heading_for(text: str) -> str:
 
 
 def _without_credits(text: str) -> str:
-    """An address often shares its line with the copyright."""
-    parts = (
+    """An address often shares its line with the copyright. What follows a credit is the maker's."""
+    parts = _SEPARATOR.split(text)
+    own = (
+        _CREDIT.sub("", part)
+        for before, part in zip(["", *parts], parts, strict=False)
+        if not (_CREDIT.search(before) and is_value(part))
+    )
+    kept = (
         " ".join(
             _COPYRIGHT.sub("", sentence).strip(" ,")
             for sentence in split_sentences(part)
-            if _is_detail(sentence) or not (_COPYRIGHT.search(sentence) or _CREDIT.search(sentence))
+            if _is_detail(sentence)
+            or not (_COPYRIGHT.search(sentence) or _BOILERPLATE.search(sentence))
         )
-        for part in _SEPARATOR.split(text)
+        for part in own
     )
-    return ", ".join(filter(None, parts))
+    return ", ".join(filter(None, kept))

@@ -6,9 +6,9 @@ from itertools import groupby
 
 from voicerag.documents.document import Heading
 from voicerag.documents.lines import BOX, is_value
-from voicerag.documents.marks import TICKS
 from voicerag.documents.passes.boxes import with_boxes_said
 from voicerag.documents.passes.columns import DAY, Row, arranged, value_kind
+from voicerag.documents.passes.crosses import with_crossed_cells
 from voicerag.documents.pieces import Item, Piece, Text, Unreadable, plain
 from voicerag.documents.unpacking import refuse_if_large
 
@@ -18,6 +18,7 @@ _PROSE = re.compile(
 )
 _TOPIC = re.compile(r"(?:sub)?-?(?:topic|category|section|subject|heading|title)|document", re.I)
 _SERIAL = re.compile(r"#|id|no\.?|number|", re.IGNORECASE)
+_BAND = re.compile(r"(?:under|over|below|above|up to|(?:less|more) than) |[<>≤≥]", re.IGNORECASE)
 # Site generators keep Markdown in their data files.
 _MARKDOWN_LINK = re.compile(r"\[\*{0,2}([^\[\]]+?)\*{0,2}\]\([^()\s]*+\)")
 # Below any heading of the page around the table.
@@ -99,8 +100,13 @@ def table_pieces(cells: Sequence[Sequence[str]], *, has_header: bool = False) ->
 
 
 def _is_like_next(row: Row, following: Row) -> bool:
-    """Markdown has no table without a header, so writers put the first row there."""
+    """Writers mark a first row as the header for its looks, and Markdown leaves them no choice."""
     kinds = [value_kind(cell) for cell in row[1:]]
+    if any(map(_BAND.match, row[1:])):
+        return False
+    # Over several columns, numbers may be ages or sizes. Over one, a value names nothing.
+    if len(row) == 2 and (is_value(row[1]) or kinds[0] == value_kind(following[1]) == "number"):
+        return True
     is_alike = kinds == [value_kind(cell) for cell in following[1:]]
     are_values = all(kind in ("time", "price", "phone") for kind in kinds)
     has_price = any(is_value(cell) and value_kind(cell) == "price" for cell in row[1:])
@@ -114,19 +120,7 @@ def rectangle(cells: Sequence[Sequence[str]]) -> list[Row]:
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
     refuse_if_vast(len(rows) * len(used))
     even = [tuple(row[column] if column < len(row) else "" for column in used) for row in rows]
-    return [tuple(map(with_boxes_said, row)) for row in _with_boxes_last(_with_crosses(even))]
-
-
-def _with_crosses(rows: list[Row]) -> list[Row]:
-    """A no-entry sign is a no. Among ticks so is a dash or an X, but not in a column of values."""
-    ticks, blanks = {*TICKS, "√"}, {*"-–—−×xX"}
-    has_ticks = not all(map(ticks.isdisjoint, rows))
-    columns = list(zip(*rows, strict=True))
-    for at, column in enumerate(columns[1:], 1):
-        is_ticked = ticks.intersection(column) or (has_ticks and {*column[1:]} <= {*blanks, ""})
-        marks = dict.fromkeys({*"🚫⛔", *(blanks if is_ticked else ())}, "✗") | {"√": "✓"}
-        columns[at] = tuple(marks.get(cell, cell) for cell in column)
-    return list(zip(*columns, strict=True))
+    return [tuple(map(with_boxes_said, row)) for row in _with_boxes_last(with_crossed_cells(even))]
 
 
 def _with_boxes_last(rows: list[Row]) -> list[Row]:
