@@ -8,6 +8,7 @@ from tests.fakes import FakeEmbedder
 from tests.indexes import documents_of, index_of
 from voicerag.index.calendar import Calendar
 from voicerag.index.index import build_index
+from voicerag.index.notices import notices_of
 from voicerag.settings import Settings
 
 FRIDAY = date(2026, 12, 25)
@@ -52,6 +53,9 @@ def test_a_notice_holds_on_its_dates_only(text):
         "The carol concert is on December 25.",
         "Registration for swimming opens on December 25.",
         "We are open as usual on December 25.",
+        "We are open from November to February.",
+        "Our open evening is on December 25 at 6 p.m.",
+        "# Closures\nMay 27 - Memorial Day: closed.\n\nSeptember 7 - Labor Day: closed.",
         "From December 1 to 31 orders take 48 hours.",
         "From November through February we close at noon on Saturdays.",
         "# Opening hours\nThis page was updated on December 25.",
@@ -190,3 +194,23 @@ def test_a_closure_in_the_settings_overrides_the_hours_in_the_pages():
     calendar = Calendar(settings, index_of(a="We open at 10 a.m. from December 1 to 31."))
     assert calendar.notice_on(FRIDAY).fact.text == "Closed December 25."
     assert "10 a.m." in calendar.notice_on(FRIDAY + timedelta(1)).fact.text
+
+
+@pytest.mark.parametrize("text", ["We are closed December 24 to 26.", "Closed on Christmas Day."])
+def test_a_post_without_a_year_holds_once(text):
+    (notice,) = notices_of(index_of(a=text).facts, "US", posted=date(2026, 12, 1))
+    years = [year for year in range(2024, 2030) if notice.holds_on(date(year, 12, 25))]
+    assert years == [2026]
+
+
+@pytest.mark.parametrize(
+    ("heading", "holds"),
+    [
+        ("Holiday hours 2026", True),
+        ("Closures 2025-26", True),
+        ("Christmas 2024", False),
+        ("Opening hours since 2019", True),
+    ],
+)
+def test_a_heading_gives_its_year_to_the_notices_under_it(heading, holds):
+    assert bool(closure(f"# {heading}\nWe are closed on December 25.")) == holds

@@ -51,7 +51,7 @@ class Calendar:
         for notice in (*self._declared, *self._index.notices):
             is_direct, sites = notice.holds_on(day), notice.fact.scope.places
             # Closing for a holiday by name holds on the day that it is observed, too.
-            if not (is_direct or (holiday and notice.is_closure and notice.dates.names(holiday))):
+            if not (is_direct or (holiday and notice.closes_for(holiday))):
                 continue
             is_declared = notice in self._declared
             others = self._index.organisation.others_among(() if is_declared else notice.subjects)

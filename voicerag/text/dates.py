@@ -62,6 +62,7 @@ _REOPENS = re.compile(r"\bre-?open", FLAGS)
 _REOPENING = re.compile(rf"\b(?:until|till|through|re-?open(?:s|ing)?(?: on)?) {_WEEKDAY}$", FLAGS)
 # "Closed until March 9" means the nearest March 9. Once that has passed, the notice is stale.
 _HALF_A_YEAR = timedelta(days=183)
+_MOST_OF_A_YEAR = timedelta(days=320)
 # For when only the place of a date in its text matters.
 ANY_DAY = date(REFERENCE_YEAR, 1, 1)
 
@@ -213,7 +214,9 @@ def _occurrences(opening: _Named, closing: _Named, years: range) -> Iterator[tup
             yield first
             continue
         last = next((end[1] for end in ends if end and end[1] >= first[0]), None)
-        if last and (opening.year or (last - first[0]).days < 365):
+        if last and type(opening) is not type(closing) and last - first[0] > _MOST_OF_A_YEAR:
+            yield first  # "November 27 - Thanksgiving" only names the day.
+        elif last and (opening.year or (last - first[0]).days < 365):
             yield first[0], last
 
 
