@@ -38,7 +38,7 @@ def redirect(location, status=301):
 
 
 @contextmanager
-def serving(pages) -> Iterator[Website]:
+def serving(pages, host="127.0.0.1") -> Iterator[Website]:
     site = Website(dict(pages))
 
     class Handler(BaseHTTPRequestHandler):
@@ -60,10 +60,10 @@ def serving(pages) -> Iterator[Website]:
             pass
 
     with (
-        ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server,
-        patch.dict(os.environ, no_proxy="127.0.0.1"),
+        ThreadingHTTPServer((host, 0), Handler) as server,
+        patch.dict(os.environ, no_proxy="127.0.0.1,127.0.0.2"),
     ):
-        site.url = f"http://127.0.0.1:{server.server_port}"
+        site.url = f"http://{host}:{server.server_port}"
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:

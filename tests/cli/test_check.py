@@ -36,9 +36,9 @@ def test_warnings_alone_do_not_fail(check, tmp_path):
     records = [json.loads(line) for line in result.stdout.splitlines()]
     assert result.exit_code == 0
     assert [(r["kind"], r["files"]) for r in records if r["type"] == "problem"] == [
-        ("too_long", ["a.md"]),
-        ("omitted", ["c.md"]),
         ("contradiction", ["a.md", "b.csv"]),
+        ("omitted", ["c.md"]),
+        ("too_long", ["a.md"]),
     ]
     assert (records[1]["source"], records[1]["table_rows"]) == ("b", 1)
 
@@ -95,7 +95,22 @@ def test_what_will_go_wrong_aloud_has_its_file_and_line(check, tmp_path):
 def test_many_warnings_of_one_kind_are_cut_short(check, tmp_path):
     (tmp_path / "a.txt").write_text("\n\n".join(f"Room {n} is a caf\ufffd." for n in range(9)))
     shown = check(tmp_path).stdout
-    assert (shown.count("was lost"), "And 4 more" in shown) == (5, True)
+    assert (shown.count("was lost"), "8  broken characters, in 1 file" in shown) == (1, True)
+    assert check(tmp_path, "--all").stdout.count("was lost") == 9
+
+
+def test_what_will_mislead_comes_first_and_the_rest_is_counted(check, tmp_path):
+    for n in range(40):
+        (tmp_path / f"a{n}.md").write_text(f"Swim {'on and ' * 30}on in lane {n}.")
+    (tmp_path / "x.md").write_text("A cap costs $3.")
+    (tmp_path / "y.md").write_text("A cap costs $4.")
+    (tmp_path / "z.html").write_text("<h1>Fees</h1><div id=app></div><script src=a.js></script>")
+    shown = check(tmp_path).stdout
+    assert shown.startswith("Warning in x.md:1 and y.md:1")
+    assert "Warning in z.html: text that only scripts" in shown
+    assert "40  sentences too long to follow, in 40 files" in shown
+    assert len(shown.splitlines()) < 25
+    assert len(records(check(tmp_path, "--json"), "problem")) == 42
 
 
 def test_pages_that_disagree_come_with_the_remedies(check, tmp_path):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from voicerag.operations.check_problem import Location, Problem
 
 _QUOTE_CHARACTERS = 160
-_MOST_ALIKE_SHOWN = 5
+_MOST_FILES_SHOWN = 30
 
 
 def run(
@@ -24,6 +24,9 @@ def run(
     passages: Annotated[
         bool, typer.Option("--passages", help="Also print the text read from each file.")
     ] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every warning and file, not only the foremost.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Show what was read from each document, and warn of what will go wrong aloud."""
@@ -31,29 +34,34 @@ def run(
 
     folder = options.folder_or_sample(kb)
     report = check_folder(folder, options.settings_for(folder, config), config)
+    skipped = [problem for problem in report.problems if problem.kind == "skipped"]
     if as_json:
         _print_records(report)
     else:
-        _show_documents(report, with_passages=passages)
+        _show_problems(report, everything=everything)
+        if everything or passages or len(report.documents) <= _MOST_FILES_SHOWN:
+            _show_documents(report, with_passages=passages)
         _show_the_rest(report)
-        _show_problems(report)
-    has_skipped = any(problem.kind == "skipped" for problem in report.problems)
-    raise typer.Exit(int(has_skipped or not report.documents))
+        counts = (
+            f"Files read: {len(report.documents)}. Skipped: {sum(len(p.files) for p in skipped)}. "
+            f"Warnings: {len(report.problems) - len(skipped)}."
+        )
+        print("", *report.notes, counts, sep="\n")
+    raise typer.Exit(int(bool(skipped) or not report.documents))
 
 
 def _print_records(report: "Report") -> None:
-    for document in report.documents:
-        print_json({"type": "document", **asdict(document)})
-    for task in report.tasks:
-        print_json({"type": "task", "description": task})
-    for excluded in report.excluded:
-        print_json({"type": "excluded", **asdict(excluded)})
-    for ignored in report.ignored:
-        print_json({"type": "ignored", **asdict(ignored)})
-    for problem in report.problems:
-        print_json({"type": "problem", **asdict(problem)})
-    for note in report.notes:
-        print_json({"type": "note", "message": note})
+    records = {
+        "document": map(asdict, report.documents),
+        "task": ({"description": task} for task in report.tasks),
+        "excluded": map(asdict, report.excluded),
+        "ignored": map(asdict, report.ignored),
+        "problem": map(asdict, report.problems),
+        "note": ({"message": note} for note in report.notes),
+    }
+    for kind, rows in records.items():
+        for row in rows:
+            print_json({"type": kind, **row})
 
 
 def _show_documents(report: "Report", *, with_passages: bool) -> None:
@@ -89,37 +97,36 @@ def _show_the_rest(report: "Report") -> None:
             print(f"\n{title}", *map(printable, lines), sep="\n  ")
 
 
-def _show_problems(report: "Report") -> None:
+def _show_problems(report: "Report", *, everything: bool) -> None:
     from rich.console import Console
 
+    from voicerag.operations.check_problem import KINDS, foremost
+
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-    totals = Counter((problem.kind, problem.files) for problem in report.problems)
-    shown: Counter[object] = Counter()
-    for problem in report.problems:
-        shown[alike := (problem.kind, problem.files)] += 1
-        if shown[alike] > _MOST_ALIKE_SHOWN:
-            continue
+    shown, rest = (report.problems, []) if everything else foremost(report.problems)
+    for problem in shown:
         style = "red" if problem.kind == "skipped" else "yellow"
-        console.print(f"\n{_headline(problem)}", style=style)
-        for quote in problem.quotes:
-            print(f'  "{_short(quote)}"')
-        if shown[alike] == _MOST_ALIKE_SHOWN < totals[alike]:
-            print(f"  And {totals[alike] - _MOST_ALIKE_SHOWN} more there, which --json lists.")
-    skipped = [problem for problem in report.problems if problem.kind == "skipped"]
-    counts = (
-        f"Files read: {len(report.documents)}. Skipped: {sum(len(p.files) for p in skipped)}. "
-        f"Warnings: {len(report.problems) - len(skipped)}."
-    )
-    print("", *report.notes, counts, sep="\n")
+        console.print(_headline(problem, everything=everything), style=style)
+        print(*(f'  "{_short(quote)}"\n' for quote in problem.quotes), sep="")
+    if rest:
+        print("Also found, which --all lists:")
+        for kind, count in Counter(problem.kind for problem in rest).items():
+            files = len(
+                {file for problem in rest if problem.kind == kind for file in problem.files}
+            )
+            print(f"{count:>6}  {KINDS[kind]}, in {files} file{'s' * (files > 1)}")
+        print()
 
 
-def _headline(problem: "Problem") -> str:
+def _headline(problem: "Problem", *, everything: bool) -> str:
     from voicerag.documents.folder import some_of
 
     label = "Skipped" if problem.kind == "skipped" else "Warning in"
     places: Sequence[str] = list(map(_place, problem.files, problem.locations)) or problem.files
     stop = "" if problem.message.endswith("?") else "."
-    return printable(f"{label} {some_of(list(dict.fromkeys(places)))}: {problem.message}{stop}")
+    places = list(dict.fromkeys(places))
+    where = ", ".join(places) if everything else some_of(places)
+    return printable(f"{label} {where}: {problem.message}{stop}")
 
 
 def _place(file: str, location: "Location") -> str:

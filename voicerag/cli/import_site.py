@@ -31,6 +31,9 @@ def run(
     max_minutes: Annotated[
         int, typer.Option(min=1, metavar="N", help="Stop after this many minutes.")
     ] = Limits.minutes,
+    browser: Annotated[
+        bool, typer.Option(help="Show each page in Chromium first, if the extra is installed.")
+    ] = True,
     as_json: options.Json = False,
 ) -> None:
     """Save a website's pages and documents in a folder, or bring that folder up to date."""
@@ -38,7 +41,7 @@ def run(
     from voicerag.settings.load import FILE_NAME
 
     try:
-        report = _import_with_progress(url, folder, Limits(max_pages, max_mb, max_minutes))
+        report = _import_with_progress(url, folder, Limits(max_pages, max_mb, max_minutes), browser)
     except KeyboardInterrupt:
         print("Interrupted. Nothing in the folder was lost; run it again.", file=sys.stderr)
         raise
@@ -57,7 +60,7 @@ def run(
     raise typer.Exit(0 if report.is_complete else 1)
 
 
-def _import_with_progress(url: str, folder: Path, limits: Limits) -> "Report":
+def _import_with_progress(url: str, folder: Path, limits: Limits, browser: bool) -> "Report":
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
@@ -75,7 +78,11 @@ def _import_with_progress(url: str, folder: Path, limits: Limits) -> "Report":
     ) as bar:
         task = bar.add_task("", total=None)
         return import_site(
-            url, folder, limits, lambda done, total: bar.update(task, completed=done, total=total)
+            url,
+            folder,
+            limits,
+            lambda done, total: bar.update(task, completed=done, total=total),
+            use_browser=browser,
         )
 
 

@@ -1,6 +1,7 @@
 """The one model that every file format is read into."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,14 @@ class Document:
 
     id: str
     blocks: tuple[Block, ...]
+
+
+class Detail(NamedTuple):
+    """A name, phone, address or hours that a page declares for programs, and whose it is."""
+
+    owner: str
+    kind: str
+    value: str
 
 
 def text_of(block: Block) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib import import_module
 
-from voicerag.documents.document import Block
+from voicerag.documents.document import Block, Detail
 from voicerag.documents.passes.order import interpret
 from voicerag.documents.passes.site_facts import site_facts
 from voicerag.documents.pieces import Unreadable
@@ -46,6 +46,7 @@ class Contents:
     """For a web page, the facts in the site's header and footer."""
     titles: tuple[str, ...] = ()
     """The parts of its `<title>`, of which one may be the site's name."""
+    details: tuple[Detail, ...] = ()
 
 
 def read_contents(data: bytes, suffix: str) -> Contents:
@@ -71,4 +72,5 @@ def read_contents(data: bytes, suffix: str) -> Contents:
     omitted = tuple(dict.fromkeys(omissions))
     if not (blocks := blocks or site or ()):
         raise Unreadable("; ".join(omitted) or "it holds no text; write in it, or remove it")
-    return Contents(blocks, omitted, site, around.titles if around else ())
+    titles, details = (around.titles, around.details) if around else ((), ())
+    return Contents(blocks, omitted, site, titles, details)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from voicerag.documents.declared import as_blocks, standing_details
 from voicerag.documents.document import Block, Heading
 from voicerag.documents.pieces import plain
 from voicerag.documents.readers import DATA_READERS, READERS, Contents
@@ -31,6 +32,10 @@ def without_repeats(read: Mapping[Path, Contents]) -> dict[Path, tuple[Block, ..
         site = read[path].site or ()
         result[path] = (*own, *_not_yet_given(site, given, set(own)))
         given.update(site)
+    details = {each: path for each, path in standing_details(read).items() if each.kind != "name"}
+    owners = {detail.owner for detail in details}
+    for detail, path in details.items():
+        result[path] += as_blocks(detail, is_one_of_several=len(owners) > 1)
     return result
 
 

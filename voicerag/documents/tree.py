@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
+from voicerag.documents.document import Detail
 from voicerag.documents.pieces import Piece
 
 WIDEST_CELL = 63
@@ -90,6 +91,7 @@ class SitePart:
 
     nodes: Sequence[Node]
     titles: tuple[str, ...]
+    details: tuple[Detail, ...] = ()
 
 
 def lines_in(nodes: Iterable[Node]) -> Iterator[Line]:

@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -19,7 +19,7 @@ from voicerag.operations.check_contradictions import Contradiction, find_contrad
 from voicerag.operations.check_files import Excluded, Files, Ignored
 from voicerag.operations.check_locations import Locator
 from voicerag.operations.check_orders import find_orders
-from voicerag.operations.check_problem import Problem
+from voicerag.operations.check_problem import KINDS, Problem
 from voicerag.operations.check_text import flaws_in
 from voicerag.settings import Settings
 from voicerag.settings.load import FILE_NAME
@@ -72,9 +72,13 @@ def check_folder(kb: Path, settings: Settings, config: Path | None = None) -> Re
     texts = (text for group in passages.values() for text in _headings_by_text(group))
     orders = find_orders(texts, lambda: _judge_at_hand(settings.models))
     for source, group in passages.items():
+        if not (group or any(names[source] in problem.files for problem in problems)):
+            message = "it holds only headings; write something under them"
+            problems.append(Problem("omitted", (names[source],), message))
         problems += _too_long(names[source], group, locators[source])
         problems += _flawed(names[source], group, locators[source], orders.sentences)
-    for found in find_contradictions(everything, settings.name):
+    contradictions = find_contradictions(everything, settings.name)
+    for found in sorted(contradictions, key=_likely_harm(contradictions)):
         sides = zip(found.sources, found.sentences, found.headings, strict=True)
         locations = tuple(locators[source].locate(text, under) for source, text, under in sides)
         where = tuple(names[source] for source in found.sources)
@@ -86,8 +90,18 @@ def check_folder(kb: Path, settings: Settings, config: Path | None = None) -> Re
         tuple(describe_tasks(settings)),
         tuple(files.exclusions()),
         tuple(files.assets()),
-        tuple(problems),
+        tuple(sorted(problems, key=lambda problem: list(KINDS).index(problem.kind))),
         tuple(_notes(bool(folder.documents), orders.unjudged)),
+    )
+
+
+def _likely_harm(everything: Sequence[Contradiction]) -> Callable[[Contradiction], tuple[int, ...]]:
+    """A sentence at odds with many, or with its own page, is more often one entry of a list."""
+    times = Counter(sentence for found in everything for sentence in found.sentences)
+    return lambda found: (
+        len(set(found.sources)) == 1,
+        max(times[sentence] for sentence in found.sentences),
+        found.about != "prices",
     )
 
 
@@ -161,8 +175,6 @@ def _headings_by_text(passages: Sequence[Passage]) -> dict[str, str]:
 
 
 def _too_long(file: str, passages: Sequence[Passage], locator: Locator) -> Iterator[Problem]:
-    if not passages:
-        yield Problem("omitted", (file,), "it holds only headings; write something under them")
     for passage in passages:
         for sentence in (s for s in passage.sentences if s.length > LONGEST_ANSWER_WORDS):
             message = (

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from voicerag.documents.exclusion import excluded, is_exception, matches
 from voicerag.documents.folder import Folder
+from voicerag.documents.html.placeholders import NEEDS_SCRIPTS
 from voicerag.documents.listing import ASSET_BY_SUFFIX, PACKAGES_FOLDER, list_all_files
 from voicerag.operations.check_locations import Locator
 from voicerag.operations.check_problem import Location, Problem
@@ -70,9 +71,15 @@ class Files:
             yield Problem("skipped", self._names(paths), reason)
         yield from self._unread()
         yield from self._idle_patterns()
+        scripted = []
         for path, reading in self._folder.readings.items():
-            for omission in reading.contents.omissions if reading.contents else ():
-                yield Problem("omitted", (self.name(path),), omission, (), _where(omission, path))
+            for what in reading.contents.omissions if reading.contents else ():
+                if what == NEEDS_SCRIPTS:
+                    scripted.append(path)
+                else:
+                    yield Problem("omitted", (self.name(path),), what, (), _where(what, path))
+        if scripted:
+            yield Problem("scripts", self._names(scripted), NEEDS_SCRIPTS)
         for path, warning in self._folder.mixed_dates.items():
             yield Problem("dates", (self.name(path),), warning)
 

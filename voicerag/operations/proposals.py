@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 from voicerag.documents.country_clues import propose_country
-from voicerag.documents.document import Block, Heading, ItemList, Table
+from voicerag.documents.declared import FEWEST_DAYS, is_own_page, standing_details
+from voicerag.documents.document import Block, text_of
 from voicerag.documents.folder import Folder
 from voicerag.documents.lines import POSTCODE, STREET
+from voicerag.documents.readers import Contents
 from voicerag.operations.site_import.manifest import load_manifest
 from voicerag.settings.country import DEFAULT_COUNTRY
 from voicerag.text.days import DAY_PHRASE
@@ -18,38 +21,49 @@ from voicerag.text.phones import find_phones
 from voicerag.text.sentences import split_sentences
 from voicerag.text.times import find_clocks
 
-_OWN_PAGE = re.compile(r"contact|about|hours|visit|find[-_ ]?us|location|^_?index|^home", re.I)
 _OWN_PAGE_WEIGHT = 3
 _EMAIL = re.compile(r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _NAME = re.compile(r"(?<!\w)[A-Z][\w'’&]+(?: (?:of |& |the )?[A-Z][\w'’&]+){1,5}")
+_ORGANISATION = re.compile(
+    r"^(?:Friends|City|Town|Borough|University) of |\b(?:Clinic|Hospital|Dental|Surgery|Practice"
+    r"|Pharmacy|Club|Society|Association|Trust|Church|School|College|Library|Museum|Hall|Cent(?:er|re)"
+    r"|Council|Hotel|Hostel|Backpackers|Inn|Restaurant|Caf[eé]|Studio|Salon|Gym)$"
+)
 _LEADS_TO_ADDRESS = re.compile(r"(?:^|\b(?:at|is) |: )$")
-# Fewer are an event or part of a week, and the days left out would be called closed.
-_FEWEST_DAYS = 4
 _LONGEST_ADDRESS = 100
 _FEWEST_PHONE_DIGITS = 7
 _FEWEST_MENTIONS = 2
 
-Pages = Mapping[Path, Sequence[str]]
-
 
 def propose(kb: Path, folder: Folder) -> dict[str, str]:
-    """By the name of each setting. A site's header and footer count on every page."""
-    read = {path: each.contents for path, each in folder.readings.items() if each.contents}
-    pages = {path: list(_lines((*page.blocks, *(page.site or ())))) for path, page in read.items()}
-    country = propose_country(line for lines in pages.values() for line in lines)
-    texts = {path: "\n".join(lines) for path, lines in pages.items()}
+    """By each setting's name. What a site declares comes first, then its header and footer."""
+    read = {
+        p.relative_to(kb): each.contents for p, each in folder.readings.items() if each.contents
+    }
+    around = {path: _lines(page.site or ()) for path, page in read.items()}
+    pages = {path: [*_lines(page.blocks), *around[path]] for path, page in read.items()}
+    details = list(standing_details(read))
+    declared = {detail.kind: detail.value for detail in reversed(details)}
+    country = propose_country(chain(*pages.values(), declared.values()))
+
+    def find(values: Callable[[Sequence[str]], Iterable[str]]) -> str:
+        found = ({path: values(lines) for path, lines in each.items()} for each in (around, pages))
+        return next(filter(None, map(_commonest, found)), "")
+
+    email = find(lambda lines: _EMAIL.findall("\n".join(lines).lower()))
     manifest = load_manifest(kb)
+    # Where pages show some days, the declared hours are only the others.
+    is_whole = any(
+        detail.value == declared.get("hours") for page in read.values() for detail in page.details
+    )
     found = {
-        "name": _commonest({path: page.titles for path, page in read.items()}, _FEWEST_MENTIONS)
-        or _commonest({path: _names(text) for path, text in texts.items()}, _FEWEST_MENTIONS),
+        "name": declared.get("name") or _name(read, pages, email),
         "country": country or "",
-        "address": _commonest({path: _addresses(lines) for path, lines in pages.items()}),
-        "phone": _commonest(
-            {path: _phones(text, country or DEFAULT_COUNTRY) for path, text in texts.items()}
-        ),
-        "email": _commonest({path: _EMAIL.findall(text) for path, text in texts.items()}),
+        "address": declared.get("address") or find(_addresses),
+        "phone": declared.get("phone") or find(lambda lines: _phones(lines, country)),
+        "email": email,
         "website": manifest.site.rstrip("/") if manifest else "",
-        "hours": _commonest({path: _timetables(lines) for path, lines in pages.items()}),
+        "hours": declared["hours"] if is_whole else find(_timetables),
     }
     return {name: value for name, value in found.items() if value}
 
@@ -58,30 +72,45 @@ def _commonest(by_page: Mapping[Path, Iterable[str]], fewest_pages: int = 1) -> 
     votes: Counter[str] = Counter()
     pages: Counter[str] = Counter()
     for path, values in by_page.items():
-        is_own = _OWN_PAGE.search(path.parent.name if "index" in path.stem else path.stem)
         pages.update(distinct := list(dict.fromkeys(values)))
-        votes.update(dict.fromkeys(distinct, _OWN_PAGE_WEIGHT if is_own else 1))
+        votes.update(dict.fromkeys(distinct, _OWN_PAGE_WEIGHT if is_own_page(path) else 1))
     enough = min(fewest_pages, len(by_page))
     return next((value for value, _ in votes.most_common() if pages[value] >= enough), "")
 
 
-def _lines(blocks: Iterable[Block]) -> Iterator[str]:
-    for block in blocks:
-        if isinstance(block, Table):
-            yield from map(" ".join, (block.header, *block.rows))
-        elif isinstance(block, Heading):
-            yield block.text
-        else:
-            yield from block.items if isinstance(block, ItemList) else split_sentences(block.text)
+def _lines(blocks: Iterable[Block]) -> list[str]:
+    lines = (line for block in blocks for line in text_of(block).replace("\t", " ").splitlines())
+    return [sentence for line in lines for sentence in split_sentences(line)]
+
+
+def _name(read: Mapping[Path, Contents], pages: Mapping[Path, Sequence[str]], email: str) -> str:
+    """What the titles share, or else the name in the text that is likeliest to be the owner's."""
+    mentions = Counter(name for lines in pages.values() for name in _names("\n".join(lines)))
+    title = _commonest({path: page.titles for path, page in read.items()}, _FEWEST_MENTIONS)
+    if title:  # It may be only initials.
+        spelt = (name for name, _ in mentions.most_common() if re.sub("[^A-Z]", "", name) == title)
+        return next(spelt, title)
+    home = read.get(Path("index.html"))
+    if home and len(home.titles) == 1 and not re.match(r"(?i)home|welcome|index", home.titles[0]):
+        return home.titles[0]
+
+    def score(name: str) -> int:
+        is_domain = re.sub(r"\W", "", name).lower() in email.partition("@")[2]
+        return mentions[name] * (1 + 2 * bool(_ORGANISATION.search(name)) + 4 * is_domain)
+
+    best = max(mentions, key=score, default="")
+    return best if score(best) >= min(_FEWEST_MENTIONS, len(pages)) else ""
 
 
 def _names(text: str) -> list[str]:
-    names = _NAME.findall(STREET.sub(",", text))
+    names = (
+        name.title() if name.isupper() else name for name in _NAME.findall(STREET.sub(",", text))
+    )
     return [re.sub(r"^(?:The|Our|At) ", "", name) for name in names]
 
 
-def _phones(text: str, country: str) -> list[str]:
-    numbers = (phone.text for phone in find_phones(text, country))
+def _phones(lines: Sequence[str], country: str | None) -> list[str]:
+    numbers = (phone.text for phone in find_phones("\n".join(lines), country or DEFAULT_COUNTRY))
     return [each for each in numbers if sum(map(str.isdigit, each)) >= _FEWEST_PHONE_DIGITS]
 
 
@@ -107,7 +136,7 @@ def _timetables(lines: Sequence[str]) -> Iterator[str]:
         if entry and is_introduced and read_week("; ".join([*run, entry])):
             run.append(entry)
         elif run:
-            if len(read_week("; ".join(run)) or ()) >= _FEWEST_DAYS:
+            if len(read_week("; ".join(run)) or ()) >= FEWEST_DAYS:
                 yield "; ".join(run)
             run = []
 

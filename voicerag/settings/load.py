@@ -19,7 +19,6 @@ _LARGEST_FILE_BYTES = 1_000_000
 _MODEL_NAMES_OR_PATHS = ("llm", "recogniser", "second_recogniser", "voice")
 
 
-
 def load_settings(kb: Path, config: Path | None = None) -> Settings:
     """The settings in `config`, else in the knowledge folder's own file, else the defaults."""
     path = config or kb / FILE_NAME

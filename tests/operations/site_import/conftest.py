@@ -25,7 +25,9 @@ def kb(tmp_path):
 
 @pytest.fixture
 def run(site, kb):
-    return lambda path="", **limits: import_site(site.url + path, kb, Limits(**limits))
+    return lambda path="", **limits: import_site(
+        site.url + path, kb, Limits(**limits), use_browser=False
+    )
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ def with_linked_styles(page: bytes, folder: Path) -> bytes:
             path = folder / unquote(href[1])
             if not path.is_file() or path.stat().st_size > _LARGEST_SHEET_BYTES:
                 return link[0]
-            return link[0] + _style_element(path.read_bytes())
+            return link[0] + style_element(path.read_bytes())
         except (OSError, RecursionError):  # A browser shows the page without it too.
             return link[0]
 
@@ -37,7 +37,7 @@ def with_linked_styles(page: bytes, folder: Path) -> bytes:
 
 
 @lru_cache(maxsize=16)  # The pages of a site share their sheets.
-def _style_element(sheet: bytes) -> bytes:
+def style_element(sheet: bytes) -> bytes:
     """In ASCII and on one line, so that the page's encoding and line numbers hold."""
     if not re.search(rb"line-through|vertical-align", sheet, re.IGNORECASE):
         return b""

@@ -8,6 +8,12 @@ from bs4 import BeautifulSoup, Tag
 from voicerag.documents.document import Heading
 from voicerag.documents.html.blocks import html_nodes
 from voicerag.documents.html.clutter import Size, measure, remove_clutter
+from voicerag.documents.html.json_ld import declared_details
+from voicerag.documents.html.placeholders import (
+    NEEDS_SCRIPTS,
+    remove_placeholders,
+    with_variables_marked,
+)
 from voicerag.documents.html.text import (
     BLOCKS,
     HEADINGS,
@@ -20,7 +26,7 @@ from voicerag.documents.html.text import (
 from voicerag.documents.html.unseen import may_hide_by_colour
 from voicerag.documents.passes.layout import flatten
 from voicerag.documents.passes.site_facts import SMALL_PRINT
-from voicerag.documents.pieces import Piece, plain
+from voicerag.documents.pieces import Omission, Piece, plain
 from voicerag.documents.text.front_matter import split_front_matter
 from voicerag.documents.text.templates import without_templates
 from voicerag.documents.tree import Node, SitePart
@@ -38,7 +44,10 @@ _TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»]|::) ")
 
 def read(data: bytes) -> Iterator[Node | SitePart]:
     title, text = split_front_matter(decode(data, is_html=True))
-    page = parse_html(without_templates(text))
+    page = parse_html(without_templates(with_variables_marked(text)))
+    details = tuple(declared_details(page))
+    if remove_placeholders(page, text):
+        yield Omission(NEEDS_SCRIPTS)
     titles = [title] if title else _title_parts(page)
     remove_clutter(page, with_colours=may_hide_by_colour(text))
     site: list[Node] = []
@@ -49,7 +58,7 @@ def read(data: bytes) -> Iterator[Node | SitePart]:
     nodes = html_nodes(page)
     yield Heading(0, _title(titles, flatten(nodes)))
     yield from nodes
-    yield SitePart(tuple(site), tuple(titles))
+    yield SitePart(tuple(site), tuple(titles), details)
 
 
 def _title_parts(page: BeautifulSoup) -> list[str]:

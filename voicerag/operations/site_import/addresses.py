@@ -9,6 +9,8 @@ from httpx import URL, InvalidURL
 from voicerag.errors import VoiceragError
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".php", ".asp", ".aspx", ".jsp", ".cfm")
+ELSEWHERE = "/@/"
+"""Opens the key of a document that the site keeps on another host."""
 # These say where a visitor came from or who they are, not which page they want.
 _VISITOR_PARAMETER = re.compile(
     rb"(?:utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|_ga|_gl|phpsessid|j?sessionid)=", re.IGNORECASE
@@ -42,7 +44,13 @@ class Site:
     def contains(self, url: URL) -> bool:
         return self.hosts(url) and f"{url.path}/".casefold().startswith(self.section.casefold())
 
+    def key_of(self, url: URL) -> str:
+        host = "" if self.hosts(url) else f"{ELSEWHERE}{url.scheme}://{url.netloc.decode()}"
+        return host + key_of(url)
+
     def url_of(self, key: str) -> URL:
+        if key.startswith(ELSEWHERE) and (url := resolved(URL(), key.removeprefix(ELSEWHERE))):
+            return url
         return self.start.copy_with(raw_path=key.encode())
 
 

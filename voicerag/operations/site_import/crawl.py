@@ -1,30 +1,44 @@
 """Fetches a site's pages and documents, and touches no folder."""
 
 import hashlib
+import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from httpx import URL, Response
 
-from voicerag.documents.document import Block
+from voicerag.documents.document import Block, Heading
+from voicerag.documents.html.linked_styles import style_element
+from voicerag.documents.html.placeholders import NEEDS_SCRIPTS
 from voicerag.documents.listing import ASSET_BY_SUFFIX, FIX_BY_SUFFIX
 from voicerag.documents.pieces import Unreadable
 from voicerag.documents.readers import read_contents
 from voicerag.documents.unpacking import MAX_BYTES
 from voicerag.operations.site_import import kinds
 from voicerag.operations.site_import.addresses import Site, key_of, resolved
-from voicerag.operations.site_import.fetching import Failed, Fetcher, Gone, Missed, is_permanent
+from voicerag.operations.site_import.error_pages import as_error, is_rewritten
+from voicerag.operations.site_import.fetching import (
+    LARGEST_PAGE_BYTES,
+    Failed,
+    Fetcher,
+    Gone,
+    Missed,
+    is_permanent,
+)
 from voicerag.operations.site_import.frontier import Frontier
 from voicerag.operations.site_import.limits import LimitReached, Limits
 from voicerag.operations.site_import.links import (
     LARGEST_SITEMAP_BYTES,
     Links,
     page_links,
+    says_noindex,
     sitemap_links,
 )
 
-_LARGEST_PAGE_BYTES = 10_000_000
+_DRESSED = re.compile(rb"<(?:script|style)\b", re.IGNORECASE)
+_IMPORT = re.compile(r"""@import\s*(?:url\()?\s*["']?([^"')\s;]+)["']?\)?\s*(?:screen|all)?\s*;""")
+_DEEPEST_IMPORT = 2
 _MOST_SITEMAPS = 50
 _TRIES_A_PAGE = 5
 
@@ -37,32 +51,48 @@ class Moved(Gone, Passed):
     pass
 
 
+class Translation(Gone):
+    def __str__(self) -> str:
+        return "it is a copy in another language"
+
+
+@dataclass(frozen=True)
+class Reading:
+    fingerprint: str
+    """For a page, that of its text, since its scripts and tokens differ at every visit."""
+    blocks: tuple[Block, ...] = ()
+    needs_scripts: bool = False
+
+
 @dataclass(frozen=True)
 class Download:
     copy: Path
     suffix: str
     offered_name: str
-    fingerprint: str
-    blocks: tuple[Block, ...]
+    reading: Reading
 
 
-def read_saved(data: bytes, suffix: str) -> tuple[str, tuple[Block, ...]]:
-    """Its fingerprint and, for a page, its text.
-
-    A page's fingerprint is that of its text, since its scripts and tokens differ at every visit.
-    """
+def read_saved(data: bytes, suffix: str) -> Reading:
     if not data:
         raise Unreadable("it is empty")
     if suffix != ".html":
-        return hashlib.sha256(data).hexdigest(), ()
-    contents = read_contents(data, suffix)
-    return hashlib.sha256(repr(contents).encode()).hexdigest(), contents.blocks
+        return Reading(hashlib.sha256(data).hexdigest())
+    page = read_contents(data, suffix)
+    mark = hashlib.sha256(repr((page.blocks, page.site, page.titles)).encode()).hexdigest()
+    return Reading(mark, page.blocks, NEEDS_SCRIPTS in page.omissions)
 
 
 class Crawl:
     """Pages go by their key: the path and query of their address."""
 
-    def __init__(self, site: Site, fetcher: Fetcher, limits: Limits, scratch: Path) -> None:
+    def __init__(
+        self,
+        site: Site,
+        fetcher: Fetcher,
+        limits: Limits,
+        scratch: Path,
+        render: Callable[[URL, bytes], bytes | None] | None = None,
+    ) -> None:
         self.site = site
         self.downloads: dict[str, Download] = {}
         self.missed: dict[str, Missed] = {}
@@ -76,7 +106,9 @@ class Crawl:
         self.outside_section: set[str] = set()
         self.stopped: str | None = None
         self._fetcher, self._limits, self._scratch = fetcher, limits, scratch
-        self._frontier = Frontier()
+        self._render, self._frontier = render, Frontier()
+        self._canonical: dict[str, str] = {}
+        self._modified: dict[str, str] = {}
         self._tries = 0
 
     def run(self, known: Collection[str], on_progress: Callable[[int, int], None]) -> None:
@@ -84,7 +116,8 @@ class Crawl:
         with self._fetcher.open(self.site.start) as response:
             # From here on, ask at the scheme and host that the site itself prefers.
             here = response.url.copy_with(raw_path=self.site.start.raw_path)
-            self.site = Site(here if self.site.contains(response.url) else response.url)
+            if self.site.hosts(response.url):
+                self.site = Site(here if self.site.contains(response.url) else response.url)
             self._take(response, depth=0)
         try:
             self._read_sitemaps()
@@ -92,9 +125,7 @@ class Crawl:
             self._ask_after(sorted({*known} - {*self.downloads, *self.missed}), on_progress)
         except LimitReached as limit:
             self.stopped = str(limit)
-        for key in self._frontier.traps:
-            if key not in self.downloads:
-                self.missed.setdefault(key, Missed("it and its like seem to go on without end"))
+        self._finish()
 
     def keys_of(self, links: Links) -> set[str]:
         return {key_of(url) for url in links.urls if self.site.hosts(url)}
@@ -121,57 +152,123 @@ class Crawl:
         self._tries += 1
         try:
             with self._fetcher.open(self.site.url_of(key)) as response:
-                self._take(response, depth)
-                if key_of(response.url) != key:
+                if (found := self._take(response, depth)) != key:
                     kind = Moved if is_permanent(response.history) else Passed
                     self.missed[key] = kind(f"it leads to {response.url}")
-                    self.redirects[key] = key_of(response.url)
+                    self.redirects[key] = found
         except Missed as why:
             self.missed[key] = why
 
-    def _take(self, response: Response, depth: int) -> None:
+    def _take(self, response: Response, depth: int) -> str:
+        """Gives its key. A document on a CDN goes by the address that the site gave for it."""
         url, suffix = response.url, kinds.saved_suffix(response)
-        if (key := key_of(url)) in self.downloads:
-            return
-        if suffix is None or (suffix == ".html" and not self.site.contains(url)):
-            self.missed[key] = Passed("it is no longer a page or document of this site")
-            return
-        body = self._fetcher.read(response, _LARGEST_PAGE_BYTES if suffix == ".html" else MAX_BYTES)
-        data = kinds.as_saved(body, suffix, response.charset_encoding)
-        if suffix == ".html":
-            links = page_links(data, url)
-            self.links[key] = self.keys_of(links)
-            for target in links.urls:
-                self._consider(target, depth + 1)
-            if links.is_signpost:
-                kind = Moved if self.site.hosts(links.urls[0]) else Gone
-                self.missed[key] = kind(f"it leads to {links.urls[0]}")
-                self.redirects[key] = key_of(links.urls[0])
-                return
+        is_here = self.site.hosts(url)
+        key = self.site.key_of(url if is_here else (*response.history, response)[0].url)
+        if key in self.downloads:
+            return key
         try:
-            mark, blocks = read_saved(data, suffix)
+            if suffix == ".html" and not is_here:
+                raise Missed(f"it leads to another site, {url}")
+            if suffix is None or (suffix == ".html" and not self.site.contains(url)):
+                raise Passed("it is no longer a page or document of this site")
+            body = self._fetcher.read(
+                response, LARGEST_PAGE_BYTES if suffix == ".html" else MAX_BYTES
+            )
+            data = kinds.as_saved(body, suffix, response.charset_encoding)
+            is_noindex = any(map(says_noindex, response.headers.get_list("x-robots-tag")))
+            if suffix == ".html":
+                data, links = self._as_shown(key, url, data, depth)
+                is_noindex |= links.is_noindex
+            reading = read_saved(data, suffix)
+            if reading.needs_scripts and all(isinstance(b, Heading) for b in reading.blocks):
+                raise Missed(NEEDS_SCRIPTS)
+            if is_noindex:  # So are most maintenance notices, which must remove nothing.
+                raise as_error(reading.blocks) or Gone("the site marks it noindex")
         except Unreadable:
-            self.missed[key] = Missed("no text can be read from it (scripts are not run)")
-            return
-        copy = self._scratch / str(self._tries)
-        copy.write_bytes(data)
-        self.downloads[key] = Download(copy, suffix, kinds.offered_name(response), mark, blocks)
+            self.missed[key] = Missed(NEEDS_SCRIPTS if b"<script" in data else "it holds no text")
+        except Missed as why:
+            self.missed[key] = why
+        else:
+            copy = self._scratch / str(self._tries)
+            copy.write_bytes(data)
+            self.downloads[key] = Download(copy, suffix, kinds.offered_name(response), reading)
+        return key
 
-    def _consider(self, url: URL, depth: int) -> None:
-        key, suffix = key_of(url), kinds.suffix_of(url.path)
+    def _as_shown(self, key: str, url: URL, data: bytes, depth: int) -> tuple[bytes, Links]:
+        """The page to save. Its links are followed."""
+        links = page_links(data, url)
+        if links.english and self.site.contains(links.english):
+            self._consider(links.english, depth + 1)
+            raise Translation
+        styles = b"".join(self._styles(sheet) for sheet in links.sheets)
+        is_dressed = not links.is_signpost and (links.sheets or _DRESSED.search(data))
+        if self._render and is_dressed and (shown := self._render(url, data)):
+            # A menu that only narrow screens are given still leads to pages.
+            data, served, links = shown, links, page_links(shown, url)
+            links = replace(links, urls=(*links.urls, *served.urls))
+        self.links[key] = self.keys_of(links)
+        for copy in filter(self.site.hosts, links.translations):
+            if key_of(copy) not in self.downloads:
+                self.missed[key_of(copy)] = Translation()
+        for target in links.urls:
+            self._consider(target, depth + 1, links.stores)
+        if links.is_signpost:
+            self.redirects[key] = key_of(links.urls[0])
+            raise (Moved if self.site.hosts(links.urls[0]) else Gone)(
+                f"it leads to {links.urls[0]}"
+            )
+        if links.canonical and self.site.contains(links.canonical):
+            self._canonical[key] = key_of(links.canonical)
+            self._consider(links.canonical, depth + 1)
+        return kinds.with_in_head(data, styles), links
+
+    def _styles(self, url: URL, depth: int = 0) -> bytes:
+        """A style sheet may be all that strikes an old price out."""
+        try:
+            sheet = self._fetcher.part(url)[1]
+        except Missed as why:
+            if isinstance(why, Failed) and self.site.hosts(url):
+                raise Failed(f"for its style sheet {url.path}, {why}") from why
+            return b""
+        names = _IMPORT.findall(sheet.decode(errors="replace")) if depth < _DEEPEST_IMPORT else []
+        imported = filter(None, (resolved(url, name) for name in names))
+        return b"".join(self._styles(each, depth + 1) for each in imported) + style_element(sheet)
+
+    def _finish(self) -> None:
+        for key, original in self._canonical.items():
+            if key != original and {key, original} <= self.downloads.keys():
+                copy, whole = (self.downloads[k].reading.blocks for k in (key, original))
+                # A careless theme names the home page on every page.
+                if original != self.site.section or not is_rewritten(whole, copy):
+                    del self.downloads[key]
+                    self.missed[key] = Moved(f"it is a copy of {self.site.url_of(original)}")
+        for key, download in self.downloads.items():
+            if download.suffix == ".html" and key in self._modified:
+                meta = f'<meta name="last-modified" content="{self._modified[key]}">'.encode()
+                download.copy.write_bytes(kinds.with_in_head(download.copy.read_bytes(), meta))
+        for key in self._frontier.traps:
+            if key not in self.downloads:
+                self.missed.setdefault(key, Missed("it and its like seem to go on without end"))
+
+    def _consider(self, url: URL, depth: int, stores: Collection[str] = ()) -> None:
+        key, suffix = self.site.key_of(url), kinds.suffix_of(url.path)
         if suffix in ASSET_BY_SUFFIX or key == "/robots.txt":
             return
         # Uploads are often kept apart from the pages that link to them.
         is_linked_document = depth > 0 and kinds.is_document(url)
         if not self.site.hosts(url):
-            if is_linked_document:
+            if is_linked_document and (
+                url.host in stores or url.host.endswith(f".{self.site.host}")
+            ):
+                self._frontier.add(key, depth, is_page=False)
+            elif is_linked_document:
                 self.documents_elsewhere[url] = None
         elif not (self.site.contains(url) or is_linked_document):
             self.outside_section.add(key)
         elif suffix in FIX_BY_SUFFIX:
             self.missed[key] = Missed(f"{suffix} files are not read")
         else:
-            self._frontier.add(key, depth)
+            self._frontier.add(key, depth, is_page=not kinds.is_document(url))
 
     def _read_sitemaps(self) -> None:
         start = self.site.start
@@ -194,6 +291,7 @@ class Crawl:
             if links.is_signpost:
                 waiting += links.urls
             else:
+                self._modified |= {key_of(page): day for page, day in links.modified.items()}
                 for page in links.urls:
                     self.sitemaps.add(key)
                     self._consider(page, depth=0)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from voicerag.documents.document import Block
+from voicerag.documents.html.placeholders import NEEDS_SCRIPTS, SAVED_BY_BROWSER
 from voicerag.documents.pieces import Unreadable
 from voicerag.operations.site_import.crawl import Crawl, read_saved
 from voicerag.operations.site_import.error_pages import as_error, is_rewritten
@@ -25,24 +26,41 @@ def doubts(folder: Path, manifest: Manifest, crawl: Crawl) -> dict[str, Missed]:
     beneath.discard(next(iter(crawl.downloads)))  # The first page is above all.
     for key, download in crawl.downloads.items():
         entry = manifest.pages.get(key)
-        is_as_before = entry and entry.fingerprint == download.fingerprint and not crawl.unlinked
+        is_as_before = (
+            entry and entry.fingerprint == download.reading.fingerprint and not crawl.unlinked
+        )
         if download.suffix != ".html" or is_as_before:
             continue
         old, old_links = _saved(folder / entry.file, key, crawl) if entry else ((), set())
         lost = {link.rstrip("/") for link in old_links - crawl.links[key]}
         orphans = [page for page in crawl.unlinked if page.rstrip("/") in lost]
         leads_on = beneath & crawl.links[key] - {key}
-        if why := as_error(download.blocks, old):
+        if why := as_error(download.reading.blocks, old):
             found[key] = why
-        elif orphans and not leads_on and (len(orphans) > 1 or is_rewritten(download.blocks, old)):
+        elif download.reading.needs_scripts and entry and _was_rendered(folder / entry.file):
+            found[key] = Failed(NEEDS_SCRIPTS)
+        elif (
+            orphans
+            and not leads_on
+            and (len(orphans) > 1 or is_rewritten(download.reading.blocks, old))
+        ):
             found[key] = Failed(_LOST_LINKS)
     sent_to_errors = (key for key, target in crawl.redirects.items() if target in found)
     return found | {key: found[crawl.redirects[key]] for key in sent_to_errors}
+
+
+def _was_rendered(path: Path) -> bool:
+    with suppress(Unreadable, OSError):
+        data = path.read_bytes()
+        return SAVED_BY_BROWSER.encode() in data and not read_saved(data, ".html").needs_scripts
+    return False
 
 
 def _saved(path: Path, key: str, crawl: Crawl) -> tuple[tuple[Block, ...], set[str]]:
     """The text and the links of the copy from before."""
     with suppress(Unreadable, OSError):
         data = path.read_bytes()
-        return read_saved(data, ".html")[1], crawl.keys_of(page_links(data, crawl.site.url_of(key)))
+        return read_saved(data, ".html").blocks, crawl.keys_of(
+            page_links(data, crawl.site.url_of(key))
+        )
     return (), set()

@@ -1,8 +1,9 @@
-"""Requests to one site, within its robots.txt and the limits."""
+"""Requests for one site, within robots.txt and the limits."""
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from http import HTTPStatus
 
 import httpx
@@ -10,10 +11,12 @@ from httpx import URL, Response
 from protego import Protego
 
 from voicerag.operations.site_import.addresses import Site, resolved
+from voicerag.operations.site_import.kinds import is_document
 from voicerag.operations.site_import.limits import LimitReached, Limits
 from voicerag.retry_after import retry_after_s
 
 AGENT = "voicerag"
+LARGEST_PAGE_BYTES = 10_000_000
 _SILENCE_S = 20
 _LONGEST_DOWNLOAD_S = 300
 _PAUSES_S = (1, 4, 10, 30)
@@ -44,7 +47,7 @@ class Forbidden(Missed):
 
 
 class Fetcher:
-    """Makes one request at a time, and none to another host."""
+    """Asks for one thing at a time, and leaves the site only for documents and parts."""
 
     def __init__(
         self,
@@ -63,35 +66,49 @@ class Fetcher:
         self._last_page: URL | None = None
         self._last_request_at = clock()
         self._silences = self._rebuffs = 0
+        self._unreachable: dict[URL, Failed] = {}
+        self.part = lru_cache(maxsize=256)(self._part)  # The pages of a site share them.
+
+    @property
+    def time_left_s(self) -> float:
+        return max(0.1, self._deadline - self._clock())
 
     def robots(self, url: URL) -> Protego:
         """As RFC 9309 has it: no file allows everything, and a failing server nothing."""
         address = url.copy_with(raw_path=b"/robots.txt")
+        if address in self._unreachable:
+            raise self._unreachable[address]
         if address not in self._robots:
             try:
                 with self.open(address, obey_robots=False) as response:
                     text = self.read(response, _LARGEST_ROBOTS_BYTES).decode("utf-8-sig", "replace")
             except Failed as error:
-                raise Failed(f"when asked for robots.txt, {error}") from error
+                self._unreachable[address] = Failed(f"when asked for robots.txt, {error}")
+                raise self._unreachable[address] from error
             except Missed:
                 text = ""
             self._robots[address] = rules = Protego.parse(text)
-            self._delay_s = max(self._delay_s, rules.crawl_delay(AGENT) or 0)
+            if self._site.hosts(url):
+                self._delay_s = max(self._delay_s, rules.crawl_delay(AGENT) or 0)
         return self._robots[address]
 
     @contextmanager
-    def open(self, url: URL, *, obey_robots: bool = True) -> Iterator[Response]:
+    def open(
+        self, url: URL, *, obey_robots: bool = True, is_part: bool = False
+    ) -> Iterator[Response]:
         """A successful response with its body unread, and any redirects in its `history`."""
         try:
-            response = self._follow(url, obey_robots)
+            response = self._follow(url, obey_robots, is_part)
             try:
                 _refuse_errors(response)
-                self._last_page = response.url if obey_robots else self._last_page
+                if obey_robots and not is_part and self._site.hosts(response.url):
+                    self._last_page = response.url
                 yield response
             finally:
                 response.close()
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            self._silences += isinstance(error, httpx.TimeoutException | httpx.ConnectError)
+            if self._site.hosts(url) and not is_part:
+                self._silences += isinstance(error, httpx.TimeoutException | httpx.ConnectError)
             raise Failed(f"the connection failed ({str(error) or 'no answer'})") from error
 
     def read(self, response: Response, largest_bytes: int) -> bytes:
@@ -103,26 +120,34 @@ class Fetcher:
         for chunk in response.iter_bytes():
             body += chunk
             self._bytes_left -= len(chunk)
-            self._stop_at_limits()
+            self.stop_at_limits()
             if len(body) > largest_bytes:
                 raise too_large
             if self._clock() - started > _LONGEST_DOWNLOAD_S:
                 raise Failed(f"it took over {_LONGEST_DOWNLOAD_S // 60} minutes to arrive")
         return bytes(body)
 
-    def _follow(self, url: URL, obey_robots: bool) -> Response:
+    def _part(self, url: URL) -> tuple[str, bytes]:
+        """The type and body of a style sheet, a script or its data, on whichever host."""
+        with self.open(url, is_part=True) as response:
+            return response.headers.get("content-type", ""), self.read(response, LARGEST_PAGE_BYTES)
+
+    def _follow(self, url: URL, obey_robots: bool, is_part: bool) -> Response:
         history: list[Response] = []
+        may_leave = is_part or (obey_robots and is_document(url)) or not self._site.hosts(url)
         while len(history) <= _MOST_REDIRECTS:
             if obey_robots and not self.robots(url).can_fetch(str(url), AGENT):
                 raise Missed("the site's robots.txt forbids it")
-            response = self._get_patiently(url)
+            is_paced = self._site.hosts(url) and not is_part
+            response = self._get_patiently(url) if is_paced else self._send(url)
             if not response.has_redirect_location:
                 response.history = history
                 return response
             response.close()
             history.append(response)
             target = resolved(url, response.headers["location"])
-            if target is None or not self._site.hosts(target):
+            may_leave = may_leave or bool(obey_robots and target and is_document(target))
+            if target is None or not (may_leave or self._site.hosts(target)):
                 reason = f"it leads to another site, {response.headers['location']}"
                 raise Gone(reason) if is_permanent(history) else Missed(reason)
             url = target
@@ -166,20 +191,23 @@ class Fetcher:
     def _get(self, url: URL, pause_s: float = 0) -> Response:
         pause_s = max(pause_s, self._delay_s, self._pace_s)
         wait_s = max(0, self._last_request_at + pause_s - self._clock())
-        self._stop_at_limits(wait_s)
+        self.stop_at_limits(wait_s)
         self._sleep(wait_s)
-        timeout_s = max(0.1, min(_SILENCE_S, self._deadline - self._clock()))
-        request = self._client.build_request(
-            "GET", url, headers={"user-agent": AGENT}, timeout=timeout_s
-        )
         try:
-            response = self._client.send(request, stream=True)
+            response = self._send(url)
         finally:
             self._last_request_at = self._clock()
         self._silences = 0
         return response
 
-    def _stop_at_limits(self, wait_s: float = 0) -> None:
+    def _send(self, url: URL) -> Response:
+        self.stop_at_limits()
+        request = self._client.build_request(
+            "GET", url, headers={"user-agent": AGENT}, timeout=min(_SILENCE_S, self.time_left_s)
+        )
+        return self._client.send(request, stream=True)
+
+    def stop_at_limits(self, wait_s: float = 0) -> None:
         if self._bytes_left < 0:
             raise LimitReached(
                 f"the limit of {self._limits.megabytes} MB was reached; raise --max-mb"

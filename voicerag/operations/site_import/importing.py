@@ -8,12 +8,15 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
+from voicerag.documents.html.placeholders import NEEDS_SCRIPTS
 from voicerag.errors import VoiceragError
 from voicerag.operations.site_import.addresses import Site, key_of, start_address
 from voicerag.operations.site_import.crawl import Crawl
 from voicerag.operations.site_import.fetching import Fetcher, Forbidden, Missed
 from voicerag.operations.site_import.limits import LimitReached, Limits
 from voicerag.operations.site_import.manifest import Manifest, load_manifest
+from voicerag.operations.site_import.reach import Reach
+from voicerag.operations.site_import.rendering import Renderer, find_chromium
 from voicerag.operations.site_import.updating import Outcome, Update
 
 _SITE_SEEMS_DOWN = (
@@ -40,18 +43,22 @@ def import_site(
     folder: Path,
     limits: Limits,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
+    *,
+    use_browser: bool = True,
 ) -> Report:
     site = Site(start_address(address))
     try:
         manifest = _earlier_import(folder)
-        with TemporaryDirectory(prefix="voicerag-") as scratch, _client() as client:
+        with TemporaryDirectory(prefix="voicerag-") as scratch, _client(site) as client:
             _refuse_another_site(manifest, f"{site.host}/", folder)
-            crawl = Crawl(site, Fetcher(client, site, limits), limits, Path(scratch))
-            crawl.run(manifest.pages, on_progress)
+            fetcher = Fetcher(client, site, limits)
+            with Renderer(find_chromium() if use_browser else None, fetcher) as renderer:
+                crawl = Crawl(site, fetcher, limits, Path(scratch), renderer.render)
+                crawl.run(manifest.pages, on_progress)
             _refuse_another_site(manifest, crawl.site.name, folder)
             if not crawl.downloads:
                 raise crawl.missed.get(key_of(crawl.site.start), Missed("it gives no text"))
-            return _update(folder, manifest, crawl)
+            return _update(folder, manifest, crawl, renderer.notes)
     except (Missed, LimitReached) as why:
         raise VoiceragError(
             f"{site.start} cannot be imported: {why}. Nothing was changed. Give the address that a "
@@ -64,9 +71,9 @@ def import_site(
         ) from error
 
 
-def _client() -> httpx.Client:
+def _client(site: Site) -> httpx.Client:
     try:
-        return httpx.Client()
+        return httpx.Client(event_hooks={"request": [Reach(site.start)]})
     except (ImportError, ValueError, httpx.InvalidURL) as error:
         # httpx's own message may quote the proxy's password.
         raise VoiceragError(
@@ -96,7 +103,7 @@ def _refuse_another_site(manifest: Manifest, name: str, folder: Path) -> None:
         )
 
 
-def _update(folder: Path, manifest: Manifest, crawl: Crawl) -> Report:
+def _update(folder: Path, manifest: Manifest, crawl: Crawl, notes: list[str]) -> Report:
     update = Update(folder, manifest, crawl)
     if update.loses_most:
         return Report(tuple(update.misses(remove=False)), _SITE_SEEMS_DOWN, ())
@@ -104,8 +111,13 @@ def _update(folder: Path, manifest: Manifest, crawl: Crawl) -> Report:
     outcomes += [
         Outcome("left_out", str(url), reason="it is on another site; download it if it matters")
         for url in crawl.documents_elsewhere
+        if crawl.site.key_of(url) not in crawl.downloads
     ]
-    notes = []
+    scripted = {
+        str(crawl.site.url_of(k)) for k, d in crawl.downloads.items() if d.reading.needs_scripts
+    }
+    if files := [o.file for o in outcomes if o.url in scripted and o.file and not o.reason]:
+        notes.append(f"In {', '.join(files)}, {NEEDS_SCRIPTS}.")
     if crawl.outside_section:
         notes.append(
             f"Only pages under {crawl.site.section} were saved. For the whole site, import "

@@ -1,6 +1,7 @@
 """What kind of file an address gives, and its bytes as they are saved."""
 
 import posixpath
+import re
 from email.message import Message
 
 import webencodings
@@ -61,6 +62,14 @@ def as_saved(body: bytes, suffix: str, charset: str | None) -> bytes:
         return body
     text: str = webencodings.decode(body, encoding)[0]
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def with_in_head(page: bytes, markup: bytes) -> bytes:
+    if b"\0" in page[:4]:  # UTF-16, which ASCII would garble.
+        return page
+    end = re.search(rb"(?i)</head>|<body\b", page)
+    at = end.start() if end else len(page)
+    return page[:at] + markup + page[at:]
 
 
 def _is_saved(suffix: str) -> bool:

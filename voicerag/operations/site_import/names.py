@@ -9,7 +9,7 @@ from urllib.parse import unquote, unquote_plus
 
 import regex
 
-from voicerag.operations.site_import.addresses import PAGE_SUFFIXES
+from voicerag.operations.site_import.addresses import ELSEWHERE, PAGE_SUFFIXES
 
 _LONGEST_PART_BYTES = 80
 _MOST_FOLDERS = 6
@@ -19,6 +19,8 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d", re.IGNORECAS
 def file_names(key: str, section: str, suffix: str, offered_name: str = "") -> Iterator[str]:
     """The best name, then others for when it is taken."""
     path, _, query = key.partition("?")
+    if key.startswith(ELSEWHERE):  # A CDN's folders and queries mean nothing to a person.
+        path, query = posixpath.basename(path), ""
     path = unquote(path)
     if f"{path}/".casefold().startswith(section.casefold()):
         path = path[len(section) :]

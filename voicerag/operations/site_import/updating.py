@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from voicerag.documents.pieces import Unreadable
-from voicerag.operations.site_import.crawl import Crawl, Download, Passed, read_saved
+from voicerag.operations.site_import.crawl import Crawl, Download, Passed, Translation, read_saved
 from voicerag.operations.site_import.doubts import doubts
 from voicerag.operations.site_import.fetching import Failed, Gone, Missed
 from voicerag.operations.site_import.manifest import Entry, Manifest, save_manifest
@@ -44,7 +44,10 @@ class Update:
     @property
     def loses_most(self) -> bool:
         left = (self._entries.keys() - self._missed.keys()) | self._downloads.keys()
-        return 2 * len(left) < len(self._entries)
+        before = [
+            key for key in self._entries if not isinstance(self._missed.get(key), Translation)
+        ]
+        return 2 * len(left) < len(before)
 
     def apply(self) -> list[Outcome]:
         try:
@@ -102,7 +105,7 @@ class Update:
             if key in self._entries and not self._entries[key].file.endswith(download.suffix):
                 self._set_aside(key, Missed("the site now gives another kind of file for it"))
             else:
-                alike[download.fingerprint].append(key)
+                alike[download.reading.fingerprint].append(key)
         for keys in alike.values():
             known = [key for key in keys if key in self._entries]
             if len(known) > 1:
@@ -126,7 +129,7 @@ class Update:
             file = entry.file
         on_disk = self._digest(file)
         if entry and on_disk not in (entry.sha256, digest):
-            if digest == entry.sha256 or download.fingerprint == entry.fingerprint:
+            if digest == entry.sha256 or download.reading.fingerprint == entry.fingerprint:
                 return self._outcome("unchanged", key)
             reason = (
                 "it changed on the site, but your edited copy is kept; delete it to take theirs"
@@ -137,7 +140,9 @@ class Update:
                 status = "changed"
             (self._folder / file).parent.mkdir(parents=True, exist_ok=True)
             write_whole(self._folder / file, data)
-        self._entries[key] = Entry(file=file, sha256=digest, fingerprint=download.fingerprint)
+        self._entries[key] = Entry(
+            file=file, sha256=digest, fingerprint=download.reading.fingerprint
+        )
         return self._outcome(status, key)
 
     def _remove(self, key: str, why: Gone) -> Outcome:
@@ -167,11 +172,11 @@ class Update:
 
     def _has_same_text(self, key: str, download: Download) -> bool:
         entry = self._entries[key]
-        if entry.fingerprint == download.fingerprint:
+        if entry.fingerprint == download.reading.fingerprint:
             return True
         with suppress(Unreadable, OSError):  # An upgrade may read the same page differently.
             saved = (self._folder / entry.file).read_bytes()
-            return read_saved(saved, download.suffix)[0] == download.fingerprint
+            return read_saved(saved, download.suffix).fingerprint == download.reading.fingerprint
         return False
 
     def _digest(self, file: str) -> str | None:
