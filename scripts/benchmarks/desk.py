@@ -45,6 +45,9 @@ VIEWS = {
     "calls, unanswered, page 100": "calls?kind=unanswered&page=99",
     "calls, searched": "calls?text=parking",
     "transcript": f"calls/{1:032x}",
+    "answers": "answers",
+    "answers, not answered": "answers/unanswered",
+    "rehearsal": "rehearsal",
 }
 
 

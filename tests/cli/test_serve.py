@@ -122,12 +122,12 @@ def test_the_operator_teaches_and_edits_while_it_serves(tmp_path):
         clients = Clients(re.search(r"http://\S+", running.log())[0], "", "")
         question, reply = "Do you lend telescopes?", "Yes, for a week at a time."
         assert clients.ask(question).json()["outcome"] == "refused"
-        assert clients.get("/api/operator/review").status_code == 401
-        [unanswered] = clients.get("/api/operator/review", headers=OPERATOR).json()["unanswered"]
-        assert unanswered["question"] == question
-        assert clients.get("/api/operator/requests", headers=OPERATOR).json()["requests"] == []
+        assert clients.get("/api/operator/calls").status_code == 401
+        [call] = clients.get("/api/operator/calls", headers=OPERATOR).json()["calls"]
+        assert (call["heard"], call["unanswered"]) == (question, 1)
+        assert clients.get("/api/operator/requests", headers=OPERATOR).json()["threads"] == []
         lesson = {"questions": [question], "reply": reply}
-        clients.request("POST", "/api/operator/teach", json=lesson, headers=OPERATOR)
+        clients.request("POST", "/api/operator/answers", json=lesson, headers=OPERATOR)
         assert reply in config.read_text()
         running.wait_for(lambda: clients.ask(question).json().get("reply") == reply, "the lesson")
         (kb / "hours.md").write_text("# Hours\n\nThe library opens at 10 a.m.\n")

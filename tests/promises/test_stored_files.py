@@ -10,6 +10,8 @@ from zipfile import ZipFile
 
 import pytest
 
+from tests.promises.conftest import restore
+
 
 def rows(path, table):
     with closing(sqlite3.connect(path)) as database:
@@ -166,3 +168,27 @@ def test_a_bundle_with_the_whole_t5_is_imported_whole(records, tmp_path, monkeyp
     models = records("models", "--import", bundle)
     assert (tmp_path / "models" / folder / "model.bin").read_bytes() == b"weights"
     assert not any(model["ready"] for model in models)
+
+
+def test_requests_of_earlier_stores_are_to_do_and_can_be_done(records, kb):
+    listed = records("requests", "--kb", kb, "--done", "r2")
+    assert [request["done"] for request in listed] == [False, True, False, False]
+
+
+def test_the_third_request_store_opens_whole(records, kb):
+    (kb / "requests.db").unlink()
+    restore("requests-3.sql", kb / "requests.db", kb)
+    listed = records("requests", "--kb", kb, "--deliver")
+    assert [(r["id"], r["done"], r["confirmed"], r["amended_by"]) for r in listed] == [
+        ("r7", True, True, ["r8"]),
+        ("r8", False, False, []),
+    ]
+    assert json.loads((kb / "delivered.jsonl").read_text())["id"] == "r8"
+
+
+def test_the_second_journal_opens_whole(records, kb):
+    journal = restore("journal-2.sql", kb.parent / "journal.sqlite", kb)
+    turns, audio = rows(journal, "turns"), rows(journal, "audio")
+    (erased,) = records("review", "--kb", kb, "--journal", journal, "--erase", "e" * 8)
+    assert (erased["turns"], len(audio)) == (1, 1)
+    assert (rows(journal, "turns"), rows(journal, "audio")) == (turns[:2], audio)

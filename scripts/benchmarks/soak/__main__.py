@@ -142,6 +142,8 @@ def main(
         kb = Path(shutil.copytree(SAMPLE_KB, Path(scratch, "kb")))
         with (kb / "voicerag.toml").open("a", encoding="utf-8") as settings:
             settings.write(_MODELS)
+            # Without a destination it would warn, and a warning counts as a fault.
+            settings.write('\n[requests]\ncommand = ["true"]\n')
         write_edition(kb, 1)
         with server_process(
             # A line is freed a moment after its caller has gone and called again.

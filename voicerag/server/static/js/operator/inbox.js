@@ -81,7 +81,7 @@ function card({ requests, related }, mark) {
     later.map((request) => correction(request, first.done && !request.done)),
     related.map(relation),
     el(
-      ".row.actions",
+      ".row",
       el("button", { type: "button", ariaLabel: `Transcript: ${title}`, onclick: transcript }, "Transcript"),
       el("span.detail.grow", { title: "Reference" }, `#${first.id.slice(0, 8)}`),
       action,

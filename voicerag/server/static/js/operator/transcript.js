@@ -32,7 +32,7 @@ function exchange(conversation, turn) {
       fill(note, el("span.error", error.message));
     }
   };
-  const fix = noting(async () => (await import("./fix.js")).fix(turn));
+  const fix = noting(async () => (await import("./fix.js")).fix({ ...turn, title: turn.sources[0]?.[0] }));
   const listen = noting((button) => play(`calls/${encodeURIComponent(conversation)}/audio/${turn.number}`, button));
   return el(
     "li.exchange",
