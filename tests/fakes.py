@@ -95,11 +95,11 @@ class FakeJudge:
         self.words = [word] if isinstance(word, str) else word
         self.prompts = []
 
-    def read(self, prompt):
+    def read(self, prompt, budget=None):
         marks = (4.0 * any(word in each for word in self.words) for each in prompt.sentences)
-        return Reading(self.verdict("reading", prompt.parts), tuple(marks))
+        return Reading(self.verdict("reading", prompt.parts, budget), tuple(marks))
 
-    def verdict(self, head, parts):
+    def verdict(self, head, parts, budget=None):
         self.prompts.append(prompt := " ".join(parts))
         return self.score(prompt)
 
@@ -121,10 +121,10 @@ class FakeLanguageModel:
         self.calls = []
         self.chance_of_end = 0.3
 
-    def next_tokens(self, context, text):
+    def next_tokens(self, context, text, budget=None):
         return {"?": self.chance_of_end, " the": 1 - self.chance_of_end}
 
-    def complete(self, messages, grammar, *, max_tokens, should_stop, opening=""):
+    def complete(self, messages, grammar, *, max_tokens, should_stop, opening="", budget=None):
         self.calls.append((messages, grammar))
         output = self.outputs.pop(0)
         if isinstance(output, Exception):

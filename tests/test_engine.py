@@ -64,9 +64,9 @@ class QueuedJudge(FakeJudge):
         super().__init__()
         self.queue, self.arrivals = ModelQueue("judge", **limits), threading.Semaphore(0)
 
-    def verdict(self, head, parts):
+    def verdict(self, head, parts, budget=None):
         self.arrivals.release()
-        with self.queue.slot():
+        with self.queue.slot(budget):
             return super().verdict(head, parts)
 
 

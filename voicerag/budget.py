@@ -1,21 +1,30 @@
-"""How long the work on one reply may go on, and how long its stages took."""
+"""What the work on one reply is handed: its priority, its cancellation and its deadlines."""
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass, field
-
-_cancelled: ContextVar[Callable[[], bool]] = ContextVar("cancelled", default=lambda: False)
+from enum import IntEnum
 
 
 class Cancelled(Exception):
     """The reply is no longer wanted, as when the caller goes on speaking."""
 
 
-def turn_is_cancelled() -> bool:
-    """Of the budget whose stage this thread is in, so that no model call needs one passed."""
-    return _cancelled.get()()
+class Priority(IntEnum):
+    FINISHED = 0
+    """Someone is waiting for it."""
+    SPECULATIVE = 1
+    BACKGROUND = 2
+    """Captions. Such work starts only while no turn is being worked on."""
+
+
+@dataclass(eq=False)
+class Job:
+    """Model calls that belong together. Its priority may change while one of them waits."""
+
+    priority: Priority = Priority.FINISHED
+    began_at_s: float = field(default_factory=time.perf_counter)
 
 
 @dataclass
@@ -26,6 +35,7 @@ class Budget:
     cancelled: Callable[[], bool] = lambda: False
     clock: Callable[[], float] = time.perf_counter
     timings_ms: dict[str, float] = field(default_factory=dict)
+    job: Job = field(default_factory=Job)
 
     def __post_init__(self) -> None:
         self._started_s = self.clock()
@@ -40,10 +50,9 @@ class Budget:
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
         self.raise_if_cancelled()
-        started_s, outer = self.clock(), _cancelled.set(self.cancelled)
+        started_s = self.clock()
         try:
             yield
         finally:
-            _cancelled.reset(outer)
             spent_ms = (self.clock() - started_s) * 1000
             self.timings_ms[name] = round(self.timings_ms.get(name, 0) + spent_ms, 1)

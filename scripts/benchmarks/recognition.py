@@ -23,6 +23,7 @@ import soxr
 from num2words import num2words
 
 from voicerag.audio import HEARING_RATE, Samples
+from voicerag.budget import Budget
 from voicerag.dialog.expectations import Expectations
 from voicerag.engine import Engine
 from voicerag.settings.load import load_settings
@@ -68,7 +69,7 @@ def hear(audio: Samples, recogniser: Recogniser, expected: Expectations | None, 
     if not (again and first.text):
         return first.text
     prompt = expected.prompt_after(first.text) if expected else ""
-    return next(iter(first.hear_again(prompt)), first).text
+    return next(iter(first.hear_again(prompt, Budget())), first).text
 
 
 def report(

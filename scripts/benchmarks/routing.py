@@ -37,9 +37,9 @@ from voicerag.understanding.utterance import EmbeddedUtterance
 class CountingJudge(TrainedJudge):
     passes = 0
 
-    def verdict(self, head: str, parts: Sequence[str]) -> float:
+    def verdict(self, head: str, parts: Sequence[str], budget: Budget | None = None) -> float:
         self.passes += 1
-        return super().verdict(head, parts)
+        return super().verdict(head, parts, budget)
 
 
 class Benchmark:

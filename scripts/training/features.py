@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from safetensors.numpy import load, save
 
+from voicerag.budget import Budget
 from voicerag.index.vectors import cached_vectors
 from voicerag.inference.interfaces import Embedder, Encoder, Vectors
 from voicerag.inference.judge import load_encoder, pooled
@@ -24,11 +25,11 @@ class CachedEncoder:
         self._store.execute("PRAGMA synchronous = OFF")
         self._store.execute("CREATE TABLE IF NOT EXISTS states (key BLOB PRIMARY KEY, parts BLOB)")
 
-    def states(self, parts: Sequence[str]) -> list[Vectors]:
+    def states(self, parts: Sequence[str], budget: Budget | None = None) -> list[Vectors]:
         key = hashlib.sha256(json.dumps(list(parts)).encode()).digest()
         found = self._store.execute("SELECT parts FROM states WHERE key = ?", (key,)).fetchone()
         if not found:
-            made = enumerate(self._encoder.states(parts))
+            made = enumerate(self._encoder.states(parts, budget))
             found = (save({str(at): part.astype(np.float16) for at, part in made}),)
             self._store.execute("INSERT OR IGNORE INTO states VALUES (?, ?)", (key, found[0]))
         stored = load(found[0])

@@ -52,7 +52,7 @@ class Recogniser:
 class Stream(list):
     feed = list.append
 
-    def transcript(self):
+    def transcript(self, budget=None):
         samples = np.concatenate(self)
         hertz = np.abs(np.fft.rfft(samples)).argmax() * HEARING_RATE / len(samples)
         sentence = SENTENCES[round(hertz / _STEP_HZ) - 2]

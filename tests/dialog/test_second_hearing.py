@@ -17,7 +17,7 @@ DOCUMENTS = [Document("facts", (Paragraph("The yard is open daily. The tow fee i
 def heard(text, confidence, *again, behind=0.5):
     """Each of `again` is heard surely, and trails the one before it."""
     others = [Transcript(each, SURE, -behind * at) for at, each in enumerate(again)]
-    return Transcript(text, confidence, hear_again=lambda prompt: others)
+    return Transcript(text, confidence, hear_again=lambda prompt, budget: others)
 
 
 def say(conversation, transcript, **options):
@@ -82,7 +82,9 @@ def test_a_weak_answer_to_a_doubtful_transcript_gives_way_to_the_second_hearing(
 
 def test_a_faint_second_hearing_that_is_refused_too_is_asked_for_again():
     faint = [Transcript("What is a blue song?", UNSURE)]
-    turn = say(dialog(), Transcript("What is a blue sum?", UNSURE, hear_again=lambda _: faint))
+    turn = say(
+        dialog(), Transcript("What is a blue sum?", UNSURE, hear_again=lambda _, budget: faint)
+    )
     assert (turn.outcome, turn.heard) == ("clarify", "What is a blue song?")
 
 
@@ -160,7 +162,9 @@ def test_the_prompt_follows_the_conversation():
 
 def test_the_second_hearing_is_given_the_words_of_the_documents():
     prompts = []
-    misheard = Transcript("What is a toe?", UNSURE, hear_again=lambda p: prompts.append(p) or [])
+    misheard = Transcript(
+        "What is a toe?", UNSURE, hear_again=lambda p, budget: prompts.append(p) or []
+    )
     say(dialog(documents=DOCUMENTS), misheard)
     assert prompts[0].startswith("the garage: yard, open, daily, tow, fee")
 

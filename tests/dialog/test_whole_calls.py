@@ -104,6 +104,6 @@ def test_a_message_is_not_left_a_second_time_by_asking_to_be_called():
 @pytest.mark.parametrize(("text", "offer"), [(FEES, "passage"), (RATTLE, "message")])
 def test_an_offer_stands_though_both_hearings_were_faint(text, offer):
     conversation = dialog(SHOP, questions=doubting(0))
-    faint = Transcript(text, UNSURE, hear_again=lambda _: [Transcript(text, UNSURE)])
+    faint = Transcript(text, UNSURE, hear_again=lambda _, budget: [Transcript(text, UNSURE)])
     turn = say(conversation, faint)
     assert turn.offer == offer and "second_hearing" in turn.timings_ms

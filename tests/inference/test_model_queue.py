@@ -4,8 +4,8 @@ from functools import partial
 
 import pytest
 
-from voicerag.budget import Budget, Cancelled, turn_is_cancelled
-from voicerag.inference.model_queue import Job, ModelBusy, ModelQueue, Priority
+from voicerag.budget import Budget, Cancelled, Job, Priority
+from voicerag.inference.model_queue import ModelBusy, ModelQueue, running
 
 LIMIT_S = 30
 
@@ -21,7 +21,7 @@ def queued(pool, queue, job=lambda: None, cancelled=lambda: False):
     waiting = threading.Event()
 
     def call():
-        with Budget(cancelled=cancelled).stage("test"), queue.slot(waiting.set):
+        with queue.slot(Budget(cancelled=cancelled), waiting.set):
             return job()
 
     future = pool.submit(call)
@@ -77,19 +77,11 @@ def test_a_decorated_call_that_fails_frees_its_slot():
     assert [divide(2), divide(3)] == [3, 2]
 
 
-def test_cancellation_ends_with_the_stage():
-    cancelled = threading.Event()
-    with Budget(cancelled=cancelled.is_set).stage("test"):
-        cancelled.set()
-        assert turn_is_cancelled()
-    assert not turn_is_cancelled()
-
-
 def queued_as(job, pool, queue, work):
     waiting = threading.Event()
 
     def call():
-        with job.running(), queue.slot(waiting.set):
+        with running(job), queue.slot(Budget(job=job), waiting.set):
             return work()
 
     future = pool.submit(call)
@@ -113,7 +105,7 @@ def test_finished_turns_go_first_even_if_they_finish_while_waiting(pool):
 
 
 def test_a_caption_waits_for_a_turn_that_is_using_another_model(pool):
-    with Job(Priority.SPECULATIVE).running():
+    with running(Job(Priority.SPECULATIVE)):
         caption = queued_as(Job(Priority.BACKGROUND), pool, ModelQueue("recogniser"), lambda: "ran")
         assert not caption.done()
     assert caption.result(LIMIT_S) == "ran"

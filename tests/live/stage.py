@@ -63,7 +63,7 @@ class Stream:
     def partial(self):
         return self.transcript().text
 
-    def transcript(self):
+    def transcript(self, budget=None):
         texts = (self.texts[level - 10] for level, _ in groupby(self.levels) if level >= 10)
         return Transcript(" ".join(texts))
 
@@ -75,7 +75,7 @@ class Voice:
     def __init__(self):
         self.said, self.warmed, self.room = [], [], 100
 
-    def captioned_clauses(self, spoken, prosody):
+    def captioned_clauses(self, spoken, prosody, budget=None):
         """A clause a second."""
         self.said.append(spoken)
         for words in np.array_split(spoken.split(), REPLY_S) if spoken else ():

@@ -64,7 +64,7 @@ class OneQuestionRecogniser:
     def partial(self):
         return HOURS.removesuffix(" open?")
 
-    def transcript(self):
+    def transcript(self, budget=None):
         return Transcript(HOURS)
 
     def close(self):

@@ -42,7 +42,7 @@ class Voice:
     def __init__(self, word_s=0.02):
         self.word_s = word_s
 
-    def captioned_clauses(self, spoken, prosody=None):
+    def captioned_clauses(self, spoken, prosody=None, budget=None):
         if count := round(len(spoken.split()) * self.word_s * SPEAKING_RATE):
             yield spoken, np.full(count, REPLY_LEVEL, np.float32)
 

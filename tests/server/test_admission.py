@@ -50,8 +50,11 @@ def test_conversations_expire_and_a_flood_pushes_out_only_its_own():
 
 def test_addresses_take_turns_and_the_queue_is_bounded():
     answered = []
-    queue = QuestionQueue(Lines(1, Metrics(1)), Limits(waiting_questions=6), lambda *_: None)
-    dialog = SimpleNamespace(ask=answered.append)
+    limits = Limits(waiting_questions=6)
+    queue = QuestionQueue(
+        Conversations(limits, float), Lines(1, Metrics(1)), limits, lambda *_: None
+    )
+    dialog = SimpleNamespace(prepare=lambda text, budget: text, commit=answered.append)
 
     async def flood():
         asked = (queue.ask(dialog, address, "http", address) for address in "aaaabbbc")

@@ -34,7 +34,7 @@ class Lengths:
     def __init__(self):
         self.read = []
 
-    def __call__(self, samples, unwanted):
+    def __call__(self, samples, budget):
         self.read.append(len(samples) / HEARING_RATE)
         return Transcript(f"{self.read[-1]:g}")
 
@@ -69,7 +69,7 @@ def test_a_transcript_is_read_once_and_feeding_goes_on():
 def test_a_transcript_neither_waits_for_a_partial_nor_is_replaced_by_it():
     started, release = threading.Event(), threading.Event()
 
-    def model(samples, unwanted):
+    def model(samples, budget):
         if len(samples) > HEARING_RATE:
             return Transcript("final")
         started.set()

@@ -4,6 +4,7 @@ import soxr
 
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE
 from voicerag.audio.phone_line import PHONE_RATE, phone_line
+from voicerag.budget import Budget
 from voicerag.errors import VoiceragError
 from voicerag.settings.models import ModelSettings
 from voicerag.speech.recognition import load_recogniser
@@ -67,7 +68,7 @@ def test_one_word_is_heard_once(word):
 @pytest.mark.parametrize("name", NOT_SPEECH)
 def test_no_text_is_invented(name):
     first = transcript(NOT_SPEECH[name], PROMPT)
-    assert (first.text, first.hear_again(PROMPT)) == ("", ())
+    assert (first.text, first.hear_again(PROMPT, Budget())) == ("", ())
 
 
 def test_speech_that_the_prompt_silences_is_read_without_it(question, monkeypatch):
@@ -86,7 +87,7 @@ def test_a_noisy_question_is_doubted_and_heard_again(question):
     line = phone_line(question, HEARING_RATE, seed=0, snr_db=8)
     first = transcript(soxr.resample(line, PHONE_RATE, HEARING_RATE), PROMPT)
     assert first.confidence < transcript(question, PROMPT).confidence
-    best, *others = first.hear_again(f"<|startoftranscript|> {PROMPT * 40}  The clinic.")
+    best, *others = first.hear_again(f"<|startoftranscript|> {PROMPT * 40}  The clinic.", Budget())
     assert words(best.text)[-3:] == ASKED[-3:]
     assert others
     assert all(other.log_probability <= best.log_probability for other in others)

@@ -188,7 +188,8 @@ class Dialog:
         if self._state.progress:
             return []
         budget.raise_if_cancelled()
-        settings, likely = self._settings, self._current().expectations.likely_answers(text)
+        current = self._current()
+        settings, likely = current.settings, current.expectations.likely_answers(text)
         return [spoken_form(answer, settings.speech, settings.country) for answer in likely]
 
     def prepare(self, heard: str, budget: Budget, played: str | None = None) -> Prepared:

@@ -93,7 +93,7 @@ class SpokenTurn:
         return None
 
     def _guesses(self, prompt: str) -> Sequence[Transcript]:
-        guesses = self.first.hear_again(prompt)
+        guesses = self.first.hear_again(prompt, self.budget)
         least = max((each.log_probability for each in guesses), default=0) - _FURTHEST_BEHIND
         return [each for each in guesses if each.log_probability >= least]
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from voicerag.budget import Budget
 from voicerag.inference.interfaces import Vectors
 from voicerag.inference.model_queue import ModelQueue
 from voicerag.inference.runtimes import encodable, prepare_runtimes
@@ -34,10 +35,10 @@ class T5Encoder:
         with loading(self._folder):
             return Encoder(str(self._folder), compute_type="int8", intra_threads=self._threads)
 
-    def states(self, parts: Sequence[str]) -> list[Vectors]:
+    def states(self, parts: Sequence[str], budget: Budget | None = None) -> list[Vectors]:
         """Never in a batch: on some processors its padding moves a score, through int8 rounding."""
         tokens = self.tokens(parts)
-        with self._queue.slot():
+        with self._queue.slot(budget):
             output = self._model.forward_batch([[token for part in tokens for token in part]])
         states = np.array(output.last_hidden_state, np.float32)[0]
         states /= np.sqrt(np.square(states).mean(axis=1, keepdims=True))

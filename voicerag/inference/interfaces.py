@@ -7,6 +7,8 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from voicerag.budget import Budget
+
 Vectors = NDArray[np.float32]
 
 
@@ -23,7 +25,7 @@ class Embedder(Protocol):
 
 
 class Encoder(Protocol):
-    def states(self, parts: Sequence[str]) -> list[Vectors]:
+    def states(self, parts: Sequence[str], budget: Budget | None = None) -> list[Vectors]:
         """For each part of one prompt, a row a token."""
 
 
@@ -61,9 +63,9 @@ class PhraseModel(Protocol):
 
 
 class Judge(Protocol):
-    def read(self, prompt: ReadingPrompt) -> Reading: ...
+    def read(self, prompt: ReadingPrompt, budget: Budget | None = None) -> Reading: ...
 
-    def verdict(self, head: str, parts: Sequence[str]) -> float:
+    def verdict(self, head: str, parts: Sequence[str], budget: Budget | None = None) -> float:
         """The log-odds that the named head gives to a prompt in the form that it was trained on."""
 
 
@@ -82,6 +84,7 @@ class LanguageModel(Protocol):
         max_tokens: int,
         should_stop: Callable[[], bool],
         opening: str = "",
+        budget: Budget | None = None,
     ) -> str | None:
         """The whole output under a GBNF grammar, or None if it was stopped or ran too long.
 
@@ -89,7 +92,9 @@ class LanguageModel(Protocol):
         before the last may be cached on disk, so they must not hold a caller's words.
         """
 
-    def next_tokens(self, context: str, text: str) -> Mapping[str, float]:
+    def next_tokens(
+        self, context: str, text: str, budget: Budget | None = None
+    ) -> Mapping[str, float]:
         """The likeliest tokens after plain text, with their chances.
 
         `context` comes first. It may be cached on disk, so it must not hold a caller's words.

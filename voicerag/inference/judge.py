@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from voicerag.budget import Budget
 from voicerag.inference.encoder import T5Encoder
 from voicerag.inference.heads import Linear, load_head
 from voicerag.inference.interfaces import Encoder, Judge, Reading, ReadingPrompt, Vectors
@@ -16,15 +17,15 @@ class TrainedJudge:
     def __init__(self, encoder: Encoder, name: str) -> None:
         self._encoder, self._name = encoder, name
 
-    def read(self, prompt: ReadingPrompt) -> Reading:
+    def read(self, prompt: ReadingPrompt, budget: Budget | None = None) -> Reading:
         head = load_head(f"{self._name}/reading")
-        whole, by_sentence = reading_features(self._encoder.states(prompt.parts))
+        whole, by_sentence = reading_features(self._encoder.states(prompt.parts, budget))
         marks = Linear.of(head, "marks.")(by_sentence)
         return Reading(float(Linear.of(head, "answers.")(whole)), tuple(map(float, marks)))
 
-    def verdict(self, head: str, parts: Sequence[str]) -> float:
+    def verdict(self, head: str, parts: Sequence[str], budget: Budget | None = None) -> float:
         linear = Linear.of(load_head(f"{self._name}/{head}"))
-        return float(linear(pooled(self._encoder.states(parts))))
+        return float(linear(pooled(self._encoder.states(parts, budget))))
 
 
 def reading_features(states: Sequence[Vectors]) -> tuple[Vectors, Vectors]:

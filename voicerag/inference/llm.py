@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
-from voicerag.budget import Cancelled, turn_is_cancelled
+from voicerag.budget import Budget, Cancelled
 from voicerag.inference.interfaces import LanguageModel, Message
 from voicerag.inference.likeliest import likeliest
 from voicerag.inference.llama.context import Context
@@ -40,9 +40,10 @@ class GgufModel:
         max_tokens: int,
         should_stop: Callable[[], bool],
         opening: str = "",
+        budget: Budget | None = None,
     ) -> str | None:
         """`max_tokens` counts what follows `opening`. A malformed grammar raises ValueError."""
-        with suppress(Cancelled), self._queue.slot(should_stop):
+        with suppress(Cancelled), self._queue.slot(budget, should_stop):
             vocabulary = self._context.vocabulary
             with parsed_grammar(vocabulary, grammar) as rules:
                 if not all(map(rules.advance, vocabulary.tokens(opening))):
@@ -53,11 +54,14 @@ class GgufModel:
                     return opening + vocabulary.spelling(written).decode(errors="replace")
         return None
 
-    def next_tokens(self, context: str, text: str) -> dict[str, float]:
-        with self._queue.slot():
+    def next_tokens(
+        self, context: str, text: str, budget: Budget | None = None
+    ) -> dict[str, float]:
+        budget = budget or Budget()
+        with self._queue.slot(budget):
             vocabulary = self._context.vocabulary
             runs = vocabulary.passage(context, text)
-            if (logits := self._context.read_prompt(runs, turn_is_cancelled)) is None:
+            if (logits := self._context.read_prompt(runs, budget.cancelled)) is None:
                 raise Cancelled
             return {
                 vocabulary.spelling([token]).decode(errors="replace"): chance

@@ -1,14 +1,10 @@
 """How conversations share a model: the most pressing first, in a bounded queue."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass, field
-from enum import IntEnum
 
-from voicerag.budget import Cancelled, turn_is_cancelled
+from voicerag.budget import Budget, Cancelled, Job, Priority
 from voicerag.errors import VoiceragError
 
 _POLL_S = 0.01
@@ -18,36 +14,18 @@ class ModelBusy(VoiceragError):
     """The model's queue is full; a later try may work."""
 
 
-class Priority(IntEnum):
-    FINISHED = 0
-    """Someone is waiting for it. Work that states no priority has this one."""
-    SPECULATIVE = 1
-    BACKGROUND = 2
-    """Captions. Such work starts only while no turn is being worked on."""
-
-
-@dataclass(eq=False)
-class Job:
-    """Model calls that belong together. Its priority may change while one of them waits."""
-
-    priority: Priority = Priority.FINISHED
-    began_at_s: float = field(default_factory=time.perf_counter)
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        """The model calls that this thread makes in the block are this job's."""
-        outer = _job.set(self)
-        _running.append(self)
-        try:
-            yield
-        finally:
-            _running.remove(self)
-            _job.reset(outer)
-
-
-_job: ContextVar[Job | None] = ContextVar("job", default=None)
 # Of all the models together, since they share the same cores.
 _running: list[Job] = []
+
+
+@contextmanager
+def running(job: Job) -> Iterator[None]:
+    """Background work waits for the whole block, and not only for its calls to one model."""
+    _running.append(job)
+    try:
+        yield
+    finally:
+        _running.remove(job)
 
 
 def _is_any_turn_running() -> bool:
@@ -64,9 +42,12 @@ class ModelQueue:
         self._changed = threading.Condition()
 
     @contextmanager
-    def slot(self, should_stop: Callable[[], bool] = lambda: False) -> Iterator[None]:
-        """Also a decorator. While waiting, a cancelled turn or `should_stop` raises Cancelled."""
-        job = _job.get() or Job()
+    def slot(
+        self, budget: Budget | None = None, should_stop: Callable[[], bool] = lambda: False
+    ) -> Iterator[None]:
+        """While waiting, a cancelled budget or `should_stop` raises Cancelled."""
+        budget = budget or Budget()
+        job = budget.job
         with self._changed:
             if len(self._calls) >= self._slots + self._max_waiting:
                 raise ModelBusy(
@@ -77,7 +58,7 @@ class ModelQueue:
             self._waiting.append(job)
             try:
                 while not self._may_start(job):
-                    if turn_is_cancelled() or should_stop():
+                    if budget.cancelled() or should_stop():
                         raise Cancelled
                     # Cancelling and changing a priority only set a flag, so they are polled.
                     self._changed.wait(_POLL_S)

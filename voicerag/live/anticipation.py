@@ -3,9 +3,8 @@
 from concurrent.futures import Future
 from functools import partial
 
-from voicerag.budget import Budget
+from voicerag.budget import Budget, Job, Priority
 from voicerag.dialog.conversation import Dialog
-from voicerag.inference.model_queue import Job, Priority
 from voicerag.live.workers import Worker
 from voicerag.speech.background import log_failure
 from voicerag.speech.synthesis import Voice
@@ -33,9 +32,9 @@ class Anticipation:
         self._text = ""
 
     def _prepare(self, text: str, dialog: Dialog, voice: Voice | None) -> None:
-        budget = Budget(cancelled=lambda: self._text != text)
-        with Job(Priority.BACKGROUND).running(), budget.stage("anticipation"):
+        budget = Budget(cancelled=lambda: self._text != text, job=Job(Priority.BACKGROUND))
+        with budget.stage("anticipation"):
             for spoken in dialog.anticipate(text, budget):
                 budget.raise_if_cancelled()
                 if voice:
-                    next(voice.captioned_clauses(spoken, dialog.prosody), None)
+                    next(voice.captioned_clauses(spoken, dialog.prosody, budget), None)

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from voicerag.budget import Budget
+from voicerag.budget import Budget, Job, Priority
 from voicerag.dialog.conversation import Dialog, Prepared
 from voicerag.inference.interfaces import LanguageModel
-from voicerag.inference.model_queue import Job, Priority
+from voicerag.inference.model_queue import running
 from voicerag.live.continuation import continued, is_lookup
 from voicerag.live.turn_model import chance_of_end
 from voicerag.live.workers import Result
@@ -26,7 +26,7 @@ class SpeculativeReply:
         self._cancelled = False
         self._read: set[Future[Any]] = set()
         self._job = Job(Priority.SPECULATIVE)
-        self.stages = Budget(cancelled=lambda: self._cancelled)
+        self.stages = Budget(cancelled=lambda: self._cancelled, job=self._job)
         self.worked_s = 0.0
         self.transcript: Future[Transcript] | None = None
         self.prepared: Future[Prepared] | None = None
@@ -47,15 +47,15 @@ class SpeculativeReply:
 
     def recognise(self, stream: Stream) -> Transcript:
         started_s = self._clock()
-        with self._job.running(), self.stages.stage("recognition"):
-            heard = stream.transcript()
+        with running(self._job), self.stages.stage("recognition"):
+            heard = stream.transcript(self.stages)
         self.worked_s += self._clock() - started_s
         return heard
 
     def judge_end(self, heard: str, llm: LanguageModel) -> float:
         started_s = self._clock()
-        with self._job.running(), self.stages.stage("turn_model"):
-            chance = chance_of_end(heard, llm)
+        with running(self._job), self.stages.stage("turn_model"):
+            chance = chance_of_end(heard, llm, self.stages)
         self.worked_s += self._clock() - started_s
         return chance
 
@@ -68,9 +68,9 @@ class SpeculativeReply:
         played: str | None,
     ) -> Prepared:
         started_s = self._clock()
-        budget = Budget(timed=self._timed, cancelled=self.stages.cancelled)
+        budget = Budget(timed=self._timed, cancelled=self.stages.cancelled, job=self._job)
         budget.raise_if_cancelled()
-        with self._job.running():
+        with running(self._job):
             prepared = dialog.prepare_spoken(heard, budget, played, rephrase)
             if self.follows and is_lookup(prepared.turn):
                 whole = Transcript(continued(self.follows, prepared.turn.heard))
@@ -78,7 +78,8 @@ class SpeculativeReply:
             if voice:
                 # The opening clause stays in the voice's cache, so speech can begin on commit.
                 with self.stages.stage("synthesis"):
-                    next(voice.captioned_clauses(prepared.turn.spoken, prepared.prosody), None)
+                    spoken = prepared.turn.spoken
+                    next(voice.captioned_clauses(spoken, prepared.prosody, budget), None)
         self.worked_s += self._clock() - started_s
         return prepared
 

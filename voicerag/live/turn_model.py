@@ -3,6 +3,7 @@
 The recogniser cannot say: it puts a question mark after "Do you accept" too.
 """
 
+from voicerag.budget import Budget
 from voicerag.inference.interfaces import LanguageModel
 
 _CONTEXT = "Questions that callers ask:\n\nQ: Where can I leave my coat?\nQ: Do you deliver?\nQ:"
@@ -10,9 +11,9 @@ _CONTEXT = "Questions that callers ask:\n\nQ: Where can I leave my coat?\nQ: Do 
 _MOST_WORDS = 12
 
 
-def chance_of_end(heard: str, llm: LanguageModel) -> float:
+def chance_of_end(heard: str, llm: LanguageModel, budget: Budget | None = None) -> float:
     question = " ".join(heard.split()[-_MOST_WORDS:]).rstrip("?.!")
-    following = llm.next_tokens(_CONTEXT, f" {question[:1].upper()}{question[1:]}")
+    following = llm.next_tokens(_CONTEXT, f" {question[:1].upper()}{question[1:]}", budget)
     return sum(chance for token, chance in following.items() if token.startswith(("?", ".")))
 
 

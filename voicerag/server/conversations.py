@@ -7,8 +7,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from voicerag.dialog.conversation import Dialog, check_question
-from voicerag.inference.model_queue import Job, ModelBusy
+from voicerag.budget import Budget
+from voicerag.dialog.conversation import Dialog, Prepared, check_question
+from voicerag.inference.model_queue import ModelBusy, running
 from voicerag.live.replies import APOLOGY
 from voicerag.server.admission import Lines, Refused, all_lines_busy, too_many_requests
 from voicerag.server.metrics import Channel
@@ -28,13 +29,13 @@ class _Kept:
 
 
 class Conversations:
-    """Kept by a key for a while. Used only on the event loop."""
+    """Kept by a key for a while. Used only on the event loop, but for `commit`."""
 
     def __init__(self, limits: Limits, clock: Callable[[], float]) -> None:
         self._limits, self._clock = limits, clock
         self._kept: dict[str, _Kept] = {}
-        # Closing a conversation may write to the disk, which the event loop must not wait for.
-        self._closer = ThreadPoolExecutor(1, "voicerag-close")
+        # The one thread that changes these dialogs. The event loop must not wait for the disk.
+        self._writer = ThreadPoolExecutor(1, "voicerag-typed")
 
     def find(self, key: str) -> Dialog | None:
         self.expire()
@@ -53,13 +54,16 @@ class Conversations:
         for key in [key for key, kept in self._kept.items() if kept.used_at_s <= oldest_s]:
             self._drop(key)
 
+    def commit(self, dialog: Dialog, prepared: Prepared) -> Turn:
+        return self._writer.submit(dialog.commit, prepared).result()
+
     def end(self, dialog: Dialog) -> None:
-        self._closer.submit(dialog.close).add_done_callback(log_failure)
+        self._writer.submit(dialog.close).add_done_callback(log_failure)
 
     def close(self) -> None:
         for key in list(self._kept):
             self._drop(key)
-        self._closer.shutdown()
+        self._writer.shutdown()
 
     def _drop(self, key: str) -> None:
         self.end(self._kept.pop(key).dialog)
@@ -72,9 +76,14 @@ class QuestionQueue:
     """
 
     def __init__(
-        self, lines: Lines, limits: Limits, report: Callable[[Channel, Turn], None]
+        self,
+        conversations: Conversations,
+        lines: Lines,
+        limits: Limits,
+        report: Callable[[Channel, Turn], None],
     ) -> None:
         self._lines, self._limits, self._report = lines, limits, report
+        self._conversations = conversations
         self._waiting: Counter[str] = Counter()
         self._locks: dict[str, asyncio.Lock] = {}
         self._models = asyncio.Lock()
@@ -105,7 +114,8 @@ class QuestionQueue:
                 del self._waiting[address], self._locks[address]
 
     def _answer(self, dialog: Dialog, text: str, channel: Channel) -> Turn:
-        with Job().running():
-            turn = dialog.ask(text)
+        with running((budget := Budget()).job):
+            prepared = dialog.prepare(text, budget)
+        turn = self._conversations.commit(dialog, prepared)
         self._report(channel, turn)
         return turn

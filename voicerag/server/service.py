@@ -42,7 +42,7 @@ class Service:
         self.lines = Lines(options.max_callers, self.metrics)
         self.request_rate = RateByAddress(self.limits.requests, clock)
         self.conversations = Conversations(self.limits, clock)
-        self.questions = QuestionQueue(self.lines, self.limits, self.report)
+        self.questions = QuestionQueue(self.conversations, self.lines, self.limits, self.report)
         self.pipelines: set[Pipeline] = set()
         self.is_hurried = False
         """Calls are to end now, without finishing their replies."""

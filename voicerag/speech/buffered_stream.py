@@ -8,13 +8,12 @@ from contextlib import suppress
 import numpy as np
 
 from voicerag.audio import HEARING_RATE, Samples
-from voicerag.budget import Budget, Cancelled, turn_is_cancelled
-from voicerag.inference.model_queue import Job, Priority
+from voicerag.budget import Budget, Cancelled, Job, Priority
 from voicerag.speech.background import log_failure
 from voicerag.speech.transcript import Transcript
 
-Transcribe = Callable[[Samples, Callable[[], bool]], Transcript]
-"""Reads a clip. Once its second argument turns true, the text is unwanted and it may give up."""
+Transcribe = Callable[[Samples, Budget], Transcript]
+"""Reads a clip. Once the budget is cancelled, the text is unwanted and it may give up."""
 
 PARTIAL_EVERY_S = 0.5
 # Before this there is little but the sound from ahead of the speech.
@@ -56,14 +55,14 @@ class BufferedStream:
     def partial(self) -> str:
         return self._partial
 
-    def transcript(self) -> Transcript:
+    def transcript(self, budget: Budget | None = None) -> Transcript:
         with self._lock:
             self._generation += 1
             self._finals_running += 1
             # The reply is prepared next, and a partial would compete with it.
             self._next_partial_at = self._fed_samples + PARTIAL_EVERY_S * HEARING_RATE
         try:
-            heard = self._read(self._transcribe, turn_is_cancelled)
+            heard = self._read(self._transcribe, budget or Budget())
             self._partial = heard.text
             return heard
         finally:
@@ -76,22 +75,24 @@ class BufferedStream:
             self._background = None
 
     def _guess(self, generation: int) -> None:
-        budget = Budget(cancelled=lambda: generation != self._generation)
-        with suppress(Cancelled), Job(Priority.BACKGROUND).running(), budget.stage("partial"):
-            text = self._read(self._transcribe_partial, budget.cancelled).text
+        budget = Budget(
+            cancelled=lambda: generation != self._generation, job=Job(Priority.BACKGROUND)
+        )
+        with suppress(Cancelled), budget.stage("partial"):
+            text = self._read(self._transcribe_partial, budget).text
             with self._lock:
                 if text and generation == self._generation:
                     self._partial = text
 
-    def _read(self, transcribe: Transcribe, unwanted: Callable[[], bool]) -> Transcript:
+    def _read(self, transcribe: Transcribe, budget: Budget) -> Transcript:
         with self._lock:
             audio = np.concatenate(self._blocks)
             self._blocks = [audio]
         clips = []
         for span in clip_spans(audio):
-            if span not in self._clips and not unwanted():
-                heard = transcribe(audio[slice(*span)], unwanted)
-                if not unwanted():
+            if span not in self._clips and not budget.cancelled():
+                heard = transcribe(audio[slice(*span)], budget)
+                if not budget.cancelled():
                     self._clips[span] = heard
             if span not in self._clips:
                 return Transcript()

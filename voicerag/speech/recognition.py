@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from voicerag.audio import Samples
+from voicerag.budget import Budget
 from voicerag.inference.runtimes import loaded_once, prepare_runtimes
 from voicerag.models.integrity import loading
 from voicerag.models.local import recogniser_kind
@@ -25,7 +26,7 @@ class Stream(Protocol):
     def partial(self) -> str:
         """The latest guess, at once."""
 
-    def transcript(self) -> Transcript:
+    def transcript(self, budget: Budget | None = None) -> Transcript:
         """Of all the audio fed so far. More may be fed after."""
 
     def close(self) -> None:

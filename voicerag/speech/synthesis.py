@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from voicerag.audio import SPEAKING_RATE, Samples
+from voicerag.budget import Budget
 from voicerag.inference.model_queue import ModelQueue
 from voicerag.inference.runtimes import loaded_once, prepare_runtimes
 from voicerag.models.store import model_path
@@ -34,20 +35,22 @@ class Voice:
     ) -> None:
         self._synthesise = synthesise
         self._cache = ClauseCache(cache_bytes)
+        # Two slots, so that a reply's opening does not wait for speech that is being made ahead.
+        self._queue = ModelQueue("voice", slots=2)
 
     def clauses(self, spoken: str) -> Iterator[Samples]:
         """Audio to play back to back, made as it is asked for. It starts with sound."""
         return (audio for _, audio in self.captioned_clauses(spoken))
 
     def captioned_clauses(
-        self, spoken: str, prosody: Prosody = USUAL
+        self, spoken: str, prosody: Prosody = USUAL, budget: Budget | None = None
     ) -> Iterator[tuple[str, Samples]]:
         pause_s = 0.0
         for clause in split_clauses(spoken):
             key = clause, prosody.length_scale
             audio = self._cache.get(key)
             if audio is None:
-                audio = self._make(*key)
+                audio = self._make(*key, budget)
                 self._cache.put(key, audio, evict=True)
             if audio.size:
                 samples = prosody.amplified(from_pcm(audio))
@@ -65,10 +68,11 @@ class Voice:
             return True
         return self._cache.put(key, self._make(*key), evict=False)
 
-    def _make(self, clause: str, length_scale: float) -> Pcm:
+    def _make(self, clause: str, length_scale: float, budget: Budget | None = None) -> Pcm:
         # A comma keeps the pitch from falling as if the sentence were over.
         text = f"{clause}," if clause[-1].isalnum() else clause
-        return to_pcm(trim_silence(self._synthesise(text, length_scale)))
+        with self._queue.slot(budget):
+            return to_pcm(trim_silence(self._synthesise(text, length_scale)))
 
 
 def trim_silence(samples: Samples) -> Samples:
@@ -99,5 +103,4 @@ def _voice_at(path: Path, threads: int) -> Voice:
     prepare_runtimes()
     from voicerag.speech.piper import Piper
 
-    # Two slots, so that a reply's opening does not wait for speech that is being made ahead.
-    return Voice(ModelQueue("voice", slots=2).slot()(Piper(path, threads).synthesise))
+    return Voice(Piper(path, threads).synthesise)

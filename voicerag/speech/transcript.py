@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from voicerag.budget import Budget
+
 
 @dataclass(frozen=True)
 class Transcript:
@@ -14,7 +16,7 @@ class Transcript:
     of the average one. An engine that gives none is taken at its word."""
     log_probability: float = 0
     """Of the whole text, for comparing guesses at the same audio."""
-    hear_again: Callable[[str], Sequence["Transcript"]] = field(
-        default=lambda prompt: (), compare=False, repr=False
+    hear_again: Callable[[str, Budget], Sequence["Transcript"]] = field(
+        default=lambda prompt, budget: (), compare=False, repr=False
     )
     """Reads the same audio more carefully, expecting words like the prompt's; likeliest first."""

@@ -8,6 +8,7 @@ from pathlib import Path
 import vosk
 
 from voicerag.audio import HEARING_RATE, Samples
+from voicerag.budget import Budget
 from voicerag.errors import VoiceragError
 from voicerag.inference.model_queue import ModelQueue
 from voicerag.speech.background import log_failure
@@ -50,8 +51,8 @@ class VoskStream:
     def partial(self) -> str:
         return self._partial
 
-    def transcript(self) -> Transcript:
-        with self._queue.slot():
+    def transcript(self, budget: Budget | None = None) -> Transcript:
+        with self._queue.slot(budget):
             return Transcript(self._worker.submit(self._finish).result())
 
     def close(self) -> None:

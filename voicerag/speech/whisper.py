@@ -14,7 +14,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from voicerag.audio import HEARING_RATE, Samples
-from voicerag.budget import Cancelled, turn_is_cancelled
+from voicerag.budget import Budget
 from voicerag.errors import VoiceragError
 from voicerag.inference.model_queue import ModelQueue
 from voicerag.inference.runtimes import encodable, with_idle_threads
@@ -93,16 +93,15 @@ class Whisper:
         self._background = ThreadPoolExecutor(1, "partials")
 
     def stream(self, *, partials: bool = True, prompt: str = "") -> BufferedStream:
-        transcribe = self._queue.slot()(partial(self._transcribe, prompt=prompt))
+        transcribe = partial(self._queued, prompt=prompt)
         guess = partial(self._guess, prompt=prompt)
         return BufferedStream(transcribe, guess, self._background if partials else None)
 
-    def guesses(self, samples: Samples, prompt: str) -> list[Transcript]:
+    def guesses(self, samples: Samples, prompt: str, budget: Budget) -> list[Transcript]:
         """The distinct texts that a beam search finds in a clip of speech, likeliest first."""
-        with self._queue.slot():
+        with self._queue.slot(budget):
             encoded = self._encode(samples, _window_s(samples))
-            if turn_is_cancelled():
-                raise Cancelled
+            budget.raise_if_cancelled()
             # With timestamps, the beam would fill with one text at different times.
             start = [*self._prompted(prompt, timed=False), self._no_timestamps]
             options = {"beam_size": _BEAM, "num_hypotheses": _BEAM, "length_penalty": 0}
@@ -121,9 +120,12 @@ class Whisper:
         """A pass cannot be stopped, so partials get a model that yields its core to any other."""
         return with_idle_threads(partial(Whisper, self._folder, 1, self._silero, self._second))
 
-    def _guess(self, samples: Samples, unwanted: Callable[[], bool], prompt: str) -> Transcript:
-        with self._idle_copy._queue.slot():
-            return self._idle_copy._transcribe(samples, unwanted, prompt)
+    def _guess(self, samples: Samples, budget: Budget, prompt: str) -> Transcript:
+        return self._idle_copy._queued(samples, budget, prompt)
+
+    def _queued(self, samples: Samples, budget: Budget, prompt: str) -> Transcript:
+        with self._queue.slot(budget):
+            return self._transcribe(samples, budget.cancelled, prompt)
 
     def _transcribe(
         self, samples: Samples, unwanted: Callable[[], bool], prompt: str

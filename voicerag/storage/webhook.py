@@ -3,14 +3,10 @@
 import asyncio
 import logging
 import ssl
-from contextvars import ContextVar
 
 import httpx
 
 _MOST_REDIRECTS = 10
-_is_posting = ContextVar("is_posting", default=False)
-# httpx logs every URL that it is given.
-logging.getLogger("httpx").addFilter(lambda _: not _is_posting.get())
 
 
 def post(url: str, body: bytes, key: str, timeout_s: float) -> str | None:
@@ -27,7 +23,7 @@ def post(url: str, body: bytes, key: str, timeout_s: float) -> str | None:
 
 
 async def _post(url: str, body: bytes, key: str) -> str | None:
-    _is_posting.set(True)
+    logging.getLogger("httpx").disabled = True  # It logs every URL that it is given.
     headers = {"Content-Type": "application/json", "Idempotency-Key": key}
     async with httpx.AsyncClient(timeout=None) as client:
         request = client.build_request("POST", url, content=body, headers=headers)

@@ -59,6 +59,7 @@ class Analyst:
                     max_tokens=120,
                     should_stop=lambda: budget.cancelled() or budget.past(_DEADLINE_MS),
                     opening=f'{{"{_FIELDS[0]}":',
+                    budget=budget,
                 )
             budget.raise_if_cancelled()
             return Analysis(**json.loads(output)) if output else None

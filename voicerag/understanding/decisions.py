@@ -38,7 +38,7 @@ class Decision:
             log_odds = float(weigh(np.array(guess.signals, np.float32)))
             if self.floor < log_odds < self.ceiling:
                 budget.raise_if_cancelled()
-                log_odds += judge.verdict(self.head, guess.prompt)
+                log_odds += judge.verdict(self.head, guess.prompt, budget)
             if log_odds >= 0:
                 return guess.meant
         return None

@@ -4,6 +4,7 @@ import math
 
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.premise import premise_of
+from voicerag.budget import Budget
 from voicerag.inference.interfaces import Judge
 from voicerag.text.quantities import find_quantities
 from voicerag.text.sentences import split_sentences
@@ -26,10 +27,10 @@ def entailment_prompt(claim: Claim) -> tuple[str, str, str]:
     )
 
 
-def entailment_log_odds(claim: Claim, judge: Judge) -> float:
+def entailment_log_odds(claim: Claim, judge: Judge, budget: Budget | None = None) -> float:
     if not claim.statement and claim.verdict is None:
         return -math.inf
-    return judge.verdict(HEAD, entailment_prompt(claim))
+    return judge.verdict(HEAD, entailment_prompt(claim), budget)
 
 
 def check_entailment(log_odds: float) -> Check:

@@ -13,6 +13,7 @@ from voicerag.answer.checks.lexical import check_lexical
 from voicerag.answer.checks.quantities import check_quantities
 from voicerag.answer.checks.scope import check_scope
 from voicerag.answer.checks.verdict import check_verdict
+from voicerag.budget import Budget
 from voicerag.inference.interfaces import Judge
 from voicerag.turn import Check
 
@@ -34,12 +35,12 @@ def passed(checks: Sequence[Check]) -> bool:
     return all(check.passed for check in checks)
 
 
-def support_of(claim: Claim, judge: Judge) -> Support:
+def support_of(claim: Claim, judge: Judge, budget: Budget | None = None) -> Support:
     """Whether the answer follows from the evidence, for the day, place or item asked about."""
     checks = [rule(claim) for rule in SUPPORT_RULES]
     if not passed(checks):
         return Support(False, 0.0, tuple(checks))
-    log_odds = entailment_log_odds(claim, judge)
+    log_odds = entailment_log_odds(claim, judge, budget)
     score = (1 + math.tanh(log_odds / 2)) / 2
     return Support(log_odds > 0, score, (*checks, check_entailment(log_odds)))
 
@@ -48,5 +49,5 @@ def rule_checks(claim: Claim) -> tuple[Check, ...]:
     return tuple(rule(claim) for rule in SPEECH_RULES)
 
 
-def judge_check(claim: Claim, judge: Judge) -> Check:
-    return check_entailment(entailment_log_odds(claim, judge))
+def judge_check(claim: Claim, judge: Judge, budget: Budget | None = None) -> Check:
+    return check_entailment(entailment_log_odds(claim, judge, budget))

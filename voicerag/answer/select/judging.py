@@ -33,7 +33,7 @@ def judged(
         if found and math.exp(contender.signals["log_share"]) < least_share:
             break
         budget.raise_if_cancelled()
-        reading = judge.read(prompt_for(question, contender))
+        reading = judge.read(prompt_for(question, contender), budget)
         contender = with_reading(question, contender, reading, heads.mark)
         confidence = chance(contender.signals, heads.confidence) if contender.reply else 0
         found.append(replace(contender, confidence=confidence))

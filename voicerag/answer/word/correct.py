@@ -7,13 +7,14 @@ from voicerag.answer.checks.clauses import Clause
 from voicerag.answer.checks.completeness import left_out, needed_facts
 from voicerag.answer.checks.suite import support_of
 from voicerag.answer.checks.terms import LIGHT_STEMS, topic_stems
+from voicerag.budget import Budget
 from voicerag.inference.interfaces import Judge
 from voicerag.text.sentences import split_sentences
 
 
-def completed(claim: Claim, judge: Judge) -> str | None:
+def completed(claim: Claim, judge: Judge, budget: Budget | None = None) -> str | None:
     """For speech: the supported sentences and all the evidence they lack. None if none is kept."""
-    kept = replace(claim, answer=" ".join(_supported_sentences(claim, judge)))
+    kept = replace(claim, answer=" ".join(_supported_sentences(claim, judge, budget)))
     if not kept.answer:
         return None
     missing = [fact.sentence for fact in needed_facts(claim) if left_out(kept, fact)]
@@ -41,11 +42,11 @@ def corrected(claim: Claim, judge: Judge) -> str | None:
     return " ".join(dict.fromkeys(sentences)) or None
 
 
-def _supported_sentences(claim: Claim, judge: Judge) -> list[str]:
+def _supported_sentences(claim: Claim, judge: Judge, budget: Budget | None = None) -> list[str]:
     return [
         sentence
         for sentence in split_sentences(claim.statement)
-        if support_of(replace(claim, answer=sentence), judge).supported
+        if support_of(replace(claim, answer=sentence), judge, budget).supported
     ]
 
 

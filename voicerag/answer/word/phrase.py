@@ -9,6 +9,7 @@ from voicerag.answer.records import Evidence
 from voicerag.answer.word.grammar import json_opening, json_text, ordered_grammar
 from voicerag.answer.word.prose import Choice, prose_choices, trimmed
 from voicerag.answer.word.row_wordings import row_choices
+from voicerag.budget import Budget
 from voicerag.inference.interfaces import LanguageModel, Message
 
 INSTRUCTION = "Answer in a full sentence. Keep every fact and condition."
@@ -73,6 +74,7 @@ def phrase(
     evidence: Evidence,
     should_stop: Callable[[], bool],
     fault: str | None = None,
+    budget: Budget | None = None,
 ) -> str | None:
     """A draft, or None if the model was stopped or ran on. A retry names the last `fault`."""
     request = json_text(claim.question)
@@ -91,6 +93,7 @@ def phrase(
         max_tokens=max_tokens_for(evidence.text),
         should_stop=should_stop,
         opening=opening,
+        budget=budget,
     )
     if output and output.removesuffix('"}').endswith(tuple(map(json_text, stubs))):
         output = f'{output[:-2]}{json_text(ending)}"}}'

@@ -77,7 +77,7 @@ class _Attempts:
                 return self._worded(second, "retried")
         if first.text and not self._is_late():
             with self._budget.stage("correct"):
-                text = completed(replace(self._claim, answer=first.text), self._judge)
+                text = completed(replace(self._claim, answer=first.text), self._judge, self._budget)
             if text and text != first.text and passed((corrected := self._check(text)[0]).checks):
                 return self._worded(corrected, "corrected")
         return self._read()
@@ -88,7 +88,14 @@ class _Attempts:
             with self._budget.stage("phrase"):
                 text = None
                 if not self._is_late():
-                    text = phrase(self._llm, self._claim, self._evidence, self._should_stop, fault)
+                    text = phrase(
+                        self._llm,
+                        self._claim,
+                        self._evidence,
+                        self._should_stop,
+                        fault,
+                        self._budget,
+                    )
             problem = "past the deadline" if self._is_late() else "the LLM ran on too long"
         except Cancelled:
             raise
@@ -109,7 +116,7 @@ class _Attempts:
             checks = rule_checks(claim)
             fault = next((check.detail for check in checks if not check.passed), None)
             if fault is None:
-                checks += (judge_check(claim, self._judge),)
+                checks += (judge_check(claim, self._judge, self._budget),)
         return Draft(text, checks), fault
 
     def _worded(self, draft: Draft, method: Method) -> Worded:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from voicerag.budget import Budget
+from voicerag.budget import Budget, Job, Priority
 from voicerag.engine import Engine
 from voicerag.inference.interfaces import Vectors
 from voicerag.operations.review.grouping import Unanswered, unanswered
@@ -48,7 +48,14 @@ class Recent:
         return [
             each
             for each in nearest
-            if matcher.match(_asked(each), None, places, self._engine.today(), Budget()) == answer
+            if matcher.match(
+                _asked(each),
+                None,
+                places,
+                self._engine.today(),
+                Budget(job=Job(Priority.BACKGROUND)),
+            )
+            == answer
         ]
 
     def _questions(self) -> list[Record]:

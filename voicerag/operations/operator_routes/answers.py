@@ -10,7 +10,6 @@ from pydantic import BaseModel
 
 from voicerag.engine import Engine
 from voicerag.errors import VoiceragError
-from voicerag.inference.model_queue import Job, Priority
 from voicerag.operations.answers.details import details_of, edit_details, set_left_out
 from voicerag.operations.answers.disagreements import Site
 from voicerag.operations.answers.recent import Recent
@@ -66,8 +65,7 @@ def answer_routes(engine: Engine) -> APIRouter:
 
     @router.get("/answers/unanswered")
     def unanswered() -> dict[str, Any]:
-        with Job(Priority.BACKGROUND).running():
-            return {"groups": recent.unanswered()}
+        return {"groups": recent.unanswered()}
 
     @router.post("/answers/passages")
     def passages(asked: Text) -> dict[str, Any]:
@@ -86,8 +84,7 @@ def answer_routes(engine: Engine) -> APIRouter:
         others = [each for each in now if each != given.old]
         is_gone = given.old is not None and given.old not in now
         asked = [*answer.questions, *(given.old.questions if given.old and is_gone else ())]
-        with Job(Priority.BACKGROUND).running():
-            turns = recent.taken_over(answer, others)
+        turns = recent.taken_over(answer, others)
         return {
             "is_gone": is_gone,
             "replaces": sharing(others, asked),

@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from voicerag.budget import Budget, Cancelled
+from voicerag.budget import Budget, Cancelled, Job, Priority
 from voicerag.dialog.snapshot import Snapshot
 from voicerag.engine import Engine
 from voicerag.errors import VoiceragError
-from voicerag.inference.model_queue import Job, Priority
 from voicerag.operations.rehearsal.approved import ApprovedFile
 from voicerag.operations.rehearsal.figures import Probe
 from voicerag.operations.rehearsal.plan import plan
@@ -100,10 +99,12 @@ class Rehearsal:
         if self._has_callers():
             time.sleep(_PAUSE_S)
             return
-        budget = Budget(cancelled=lambda: self._has_callers() or question not in self.queue)
+        budget = Budget(
+            cancelled=lambda: self._has_callers() or question not in self.queue,
+            job=Job(Priority.BACKGROUND),
+        )
         snapshot = self._engine.snapshot
-        with Job(Priority.BACKGROUND).running():
-            turn = self._engine.trial().prepare(question, budget).turn
+        turn = self._engine.trial().prepare(question, budget).turn
         with self.lock:
             if snapshot is self._engine.snapshot and not budget.cancelled():
                 old = self.rows.get(question)
