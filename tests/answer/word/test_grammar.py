@@ -62,12 +62,11 @@ def test_llama_cpp_parses_the_grammar_of_any_text(allows, question, text, source
 @pytest.mark.parametrize(
     ("answer", "allowed"),
     [
-        ("The loan time is 10 days.", True),
-        ("The loan time is 12 days.", False),
-        ("The loan time is twelve days.", False),
+        ("The loan time is 10", True),  # Code adds the rest, which leaves no choice.
+        ("The loan time is 12", False),
+        ("The loan time is twelve", False),
         ("The loan time is 10 weeks.", False),
-        ("The loan time is 10.", False),
-        ("The crane time is 10 days.", False),
+        ("The crane time is 10", False),
     ],
 )
 def test_no_number_or_thing_can_be_written_that_the_evidence_lacks(allows, answer, allowed):
