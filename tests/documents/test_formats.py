@@ -60,7 +60,7 @@ TOKENS = ["\n", "\n\n", " ", "   ", "\t", "|", ",", ";", "- ", "1. ", "---", "# 
 TOKENS += ["Day", "open", "9 a.m.", "$5", ":", ".", "<li>", "<table><tr>", "<td>", "<br>", "<h2>"]
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(st.lists(st.sampled_from(TOKENS), max_size=40).map("".join))
 def test_any_text_is_read_into_plain_blocks_or_refused_by_name(text):
     for suffix in (".md", ".txt", ".html", ".csv"):

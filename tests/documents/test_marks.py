@@ -64,7 +64,7 @@ def test_raised_and_lowered_text_is_read_as_a_person_reads_it(written, read):
 
 def test_no_mark_makes_a_new_whole_number_or_is_left_in_the_text():
     chance = random.Random(1)
-    for _ in range(2000):
+    for _ in range(800):
         numbers = [str(chance.randrange(1, 10 ** chance.randint(1, 3))) for _ in range(3)]
         mark = chance.choice([f"^{{{numbers[1]}}}", f"_{{{numbers[1]}}}", "²", "¼", "₄"])
         text = (

@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import TypeVar
 
-from voicerag.documents.document import Heading, Table
-from voicerag.documents.marks import CROSSED_BOXES, CROSSES, TICKS, UNTICKED
+from voicerag.documents.document import Heading, ItemList, Paragraph, Table
 
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff"
@@ -16,11 +16,11 @@ _INVISIBLE = re.compile(
 # Where there are no styles, people strike text out with a combining stroke after each character.
 _STROKED = re.compile(".[\u0335\u0336]+")
 _BESIDE_FRACTION = re.compile(r"(?<=\d)(?=[¼½¾⅐-⅞])|(?<=[¼½¾⅐-⅞])(?=\d)")
-_BOX_SIGNS = frozenset(TICKS + CROSSES + CROSSED_BOXES + UNTICKED)
 _LIGATURES_AND_WIDE_FORMS = [*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F)]
 _LOOK_ALIKES = {0x2010: "-", 0x2011: "-"} | {
     code: unicodedata.normalize("NFKC", chr(code)) for code in _LIGATURES_AND_WIDE_FORMS
 }
+_Part = TypeVar("_Part")
 
 
 class Unreadable(Exception):
@@ -77,25 +77,13 @@ def plain(text: str) -> str:
     return " ".join(visible.split())
 
 
-def join_runs(runs: Sequence[Text]) -> list[Text]:
-    """A paragraph from its differently styled runs; a bold first line is set apart."""
-    for index, run in enumerate(runs):
-        before, line_break, after = run.text.partition("\n")
-        if line_break:
-            first = _merged([*runs[:index], Text(before, run.size, run.bold)])
-            rest = _merged([Text(after, run.size, run.bold), *runs[index + 1 :]])
-            if first and rest and first[0].bold and not rest[0].bold:
-                opens_anew = not rest[0].text.lstrip()[:1].islower()
-                return first + rest if opens_anew else _merged(runs)
-            break
-    return _merged(runs)
-
-
-def _merged(runs: Sequence[Text]) -> list[Text]:
-    worded = [run for run in runs if any(map(str.isalnum, run.text))] or [
-        run for run in runs if not _BOX_SIGNS.isdisjoint(run.text)
-    ]
-    if not worded:
-        return []
-    text = "".join(run.text for run in runs)
-    return [Text(text, min(run.size for run in worded), all(run.bold for run in worded))]
+def with_text(part: _Part, change: Callable[[str], str]) -> _Part:
+    """A piece or a block with each of its strings changed. Anything else stays as it is."""
+    if isinstance(part, Table):
+        header, *rows = (tuple(map(change, row)) for row in (part.header, *part.rows))
+        return replace(part, header=header, rows=tuple(rows))
+    if isinstance(part, ItemList):
+        return replace(part, items=tuple(map(change, part.items)))
+    if isinstance(part, Text | Item | Heading | Paragraph):
+        return replace(part, text=change(part.text))
+    return part

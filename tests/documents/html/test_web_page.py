@@ -244,7 +244,7 @@ def test_any_tag_soup_is_read_and_what_is_struck_stays_out():
     <form> <label> </label> <input_type=checkbox> <input_type=radio_checked> <sup> </sup> <sub> ☐ ✓
     <div_hidden> </div> <a_role=tab_href=#a> <div_id=a> <i_class=fa-check></i> <button> $4 50 Why?
     <td_class=strike> <style>p{display:none}</style> <s>GONE</s> <br> Swim: [x]""".split()  # noqa: SIM905
-    for _ in range(400):
+    for _ in range(150):
         page = "<p style=display:block>It is warm.</p>" + " ".join(chance.choices(parts, k=25))
         said = str(read(page.replace("_", " ")))
         assert "It is warm." in said

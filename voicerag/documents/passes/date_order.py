@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from voicerag.documents.document import Block, ItemList, Table
+from voicerag.documents.document import Block, Table
+from voicerag.documents.pieces import with_text
 from voicerag.text.patterns import splice
 from voicerag.text.written_dates import (
     MONTH_NAMES,
@@ -84,10 +85,8 @@ def _named(date: WrittenDate, day_first: bool) -> str:
 
 
 def _changed(block: Block, change: Callable[[str], str]) -> Block:
-    if isinstance(block, ItemList):
-        return replace(block, items=tuple(map(change, block.items)))
     if not isinstance(block, Table):
-        return replace(block, text=change(block.text))
+        return with_text(block, change)
     dated = {at for at, name in enumerate(block.header) if _DATE_COLUMN.search(name)}
     rows = tuple(
         tuple(

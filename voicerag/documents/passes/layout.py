@@ -6,11 +6,13 @@ from itertools import accumulate, groupby
 
 from voicerag.documents.document import Heading
 from voicerag.documents.lines import could_be_heading, is_value, join_lines
+from voicerag.documents.marks import CROSSED_BOXES, CROSSES, TICKS, UNTICKED
 from voicerag.documents.passes.labels import as_entry
 from voicerag.documents.passes.tables import refuse_if_vast, table_pieces
-from voicerag.documents.pieces import Edge, Item, Omission, Piece, Text, join_runs, plain
-from voicerag.documents.tree import WIDEST_CELL, Bullet, Grid, Group, Line, Node, lines_in
+from voicerag.documents.pieces import Edge, Item, Omission, Piece, Text, plain
+from voicerag.documents.tree import WIDEST_CELL, Bullet, Grid, Group, Line, Node, Span, lines_in
 
+_BOX_SIGNS = frozenset(TICKS + CROSSES + CROSSED_BOXES + UNTICKED)
 _UNMARKED_LEVEL = 7
 # Merged cells are written out, which may make a table ten times longer, past this free start.
 _FREE_CHARACTERS = 50_000
@@ -36,7 +38,27 @@ def _pieces(node: Node) -> list[Piece]:
         return [Heading(node.heading_level, node.text)] if node.text.strip() else []
     if node.bullet:
         return [Item(_on_one_line([node.text]), node.bullet.ordered, node.bullet.depth)]
-    return [*join_runs([Text(span.text, span.size, span.bold) for span in node.spans])]
+    return _paragraphs(node.spans)
+
+
+def _paragraphs(spans: Sequence[Span]) -> list[Piece]:
+    """A bold first line is set apart, unless the sentence goes on after it."""
+    at = next((at for at, span in enumerate(spans) if "\n" in span.text), None)
+    if at is not None:
+        before, _, after = spans[at].text.partition("\n")
+        first = _merged([*spans[:at], replace(spans[at], text=before)])
+        rest = _merged([replace(spans[at], text=after), *spans[at + 1 :]])
+        if first and rest and first.bold and not (rest.bold or rest.text.lstrip()[:1].islower()):
+            return [first, rest]
+    return [whole] if (whole := _merged(spans)) else []
+
+
+def _merged(spans: Sequence[Span]) -> Text | None:
+    worded = [span for span in spans if any(map(str.isalnum, span.text))]
+    if not (worded := worded or [span for span in spans if _BOX_SIGNS.intersection(span.text)]):
+        return None
+    text = "".join(span.text for span in spans)
+    return Text(text, min(span.size for span in worded), all(span.bold for span in worded))
 
 
 def _table(grid: Grid) -> list[Piece]:

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
-from voicerag.documents.document import Heading, Table
-from voicerag.documents.pieces import Item, Omission, Piece, Text, plain
+from voicerag.documents.document import Heading
+from voicerag.documents.pieces import Omission, Piece, Text, plain, with_text
 
 LONGEST_WORD = 200
 # Every passage under a heading repeats it.
@@ -25,15 +24,11 @@ def without_oversize(pieces: Iterable[Piece]) -> list[Piece]:
         dropped[word[0]] = None
         return ""
 
-    def shortened(cells: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(_LONG_WORD.sub(drop, cell).strip() for cell in cells)
+    def shortened(text: str) -> str:
+        return _LONG_WORD.sub(drop, text).strip(" ")
 
     result: list[Piece] = []
-    for piece in pieces:
-        if isinstance(piece, Table):
-            piece = Table(shortened(piece.header), tuple(map(shortened, piece.rows)))
-        elif isinstance(piece, Text | Item | Heading):
-            piece = replace(piece, text=_LONG_WORD.sub(drop, piece.text))
+    for piece in (with_text(piece, shortened) for piece in pieces):
         is_prose = isinstance(piece, Heading) and len(plain(piece.text)) > _LONGEST_HEADING
         result.append(Text(piece.text) if is_prose and isinstance(piece, Heading) else piece)
     named = [

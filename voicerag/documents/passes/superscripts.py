@@ -8,7 +8,7 @@ from itertools import groupby
 
 from voicerag.documents.document import Heading, Table
 from voicerag.documents.marks import LEVEL_FORMS, SUBSCRIPTS, SUPERSCRIPTS
-from voicerag.documents.pieces import Item, Text
+from voicerag.documents.pieces import Item, Text, with_text
 from voicerag.documents.tree import Line, Node, Span, lines_in, with_children
 
 _TYPED = re.compile(f"([{SUPERSCRIPTS}]+(?:,[{SUPERSCRIPTS}]+)*|[{SUBSCRIPTS}]+)")
@@ -43,13 +43,8 @@ def resolve_superscripts(nodes: Sequence[Node]) -> Iterator[Node]:
         for node in nodes:
             if isinstance(node, Line):
                 yield replace(node, spans=_resolved(node.spans, notes))
-            elif isinstance(node, Text | Item | Heading):
-                yield replace(node, text=read(node.text))
-            elif isinstance(node, Table):
-                header, *rows = (tuple(map(read, row)) for row in (node.header, *node.rows))
-                yield Table(header, tuple(rows))
             else:
-                yield with_children(node, resolved)
+                yield with_children(with_text(node, read), resolved)
 
     return resolved(nodes)
 

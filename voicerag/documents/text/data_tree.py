@@ -1,4 +1,4 @@
-"""A data file's values as pieces: records become rows, and what is nested becomes a section."""
+"""A data file's values as a tree: records become rows, and what is nested becomes a section."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,19 +11,12 @@ from voicerag.documents.passes.columns import DAY
 from voicerag.documents.passes.layout import flatten
 from voicerag.documents.passes.struck import without_struck
 from voicerag.documents.passes.superscripts import resolve_superscripts
-from voicerag.documents.passes.tables import refuse_if_vast, table_pieces
-from voicerag.documents.pieces import (
-    Edge,
-    Item,
-    NotADocument,
-    Omission,
-    Piece,
-    Text,
-    plain,
-)
+from voicerag.documents.passes.tables import refuse_if_vast
+from voicerag.documents.pieces import Edge, Item, NotADocument, Omission, Piece, Text, plain
 from voicerag.documents.site_files import are_build_keys
 from voicerag.documents.text.data_fields import Record, Value, for_callers
 from voicerag.documents.text.markdown import markdown_nodes
+from voicerag.documents.tree import Grid, Node
 
 _NAMES = ("question", "q", "name", "title", "label", "heading", "day", "days", "item", "service")
 # These say only that a value, or more values, follow.
@@ -38,7 +31,7 @@ _LONGEST_REMARK_WORDS = 30
 _SHORTEST_SENTENCE_WORDS = 5
 
 
-def data_pieces(documents: Sequence[Value]) -> Iterator[Piece]:
+def data_pieces(documents: Sequence[Value]) -> Iterator[Node]:
     if any(isinstance(top, dict) and are_build_keys(top) for top in documents):
         raise NotADocument(
             "it configures a site or a program; put any facts for callers in a file of their own"
@@ -51,7 +44,7 @@ def data_pieces(documents: Sequence[Value]) -> Iterator[Piece]:
     yield from omissions
 
 
-def _pieces(key: str, value: Value, level: int) -> Iterator[Piece]:
+def _pieces(key: str, value: Value, level: int) -> Iterator[Node]:
     """What stands under `key`, with a heading of this level if it needs one."""
     label = "" if _PLAIN_KEY.fullmatch(key) else key
     if (cell := _cell(value)) is not None and (label or isinstance(value, str)):
@@ -77,14 +70,14 @@ def _pieces(key: str, value: Value, level: int) -> Iterator[Piece]:
         yield Edge.END
 
 
-def _sections_last(parts: Iterable[Iterable[Piece]]) -> Iterator[Piece]:
+def _sections_last(parts: Iterable[Iterable[Node]]) -> Iterator[Node]:
     """A plain value that came after a section would be read as a part of it."""
     listed = [list(part) for part in parts]
     listed.sort(key=lambda part: any(isinstance(piece, Heading) for piece in part))
     return chain.from_iterable(listed)
 
 
-def _list(values: list[Value], level: int) -> Iterator[Piece]:
+def _list(values: list[Value], level: int) -> Iterator[Node]:
     records = [value for value in values if isinstance(value, dict)]
     rows = [[_cell(cell) for cell in row] for row in values if isinstance(row, list)]
     if len(records) == len(values) and all(len(record) == 1 for record in records):
@@ -96,7 +89,7 @@ def _list(values: list[Value], level: int) -> Iterator[Piece]:
     elif len(records) == len(values):
         yield from _records(records, level)
     elif len(rows) == len(values) and not any(None in row for row in rows):
-        yield from table_pieces([[cell or "" for cell in row] for row in rows])
+        yield Grid.of([cell or "" for cell in row] for row in rows)
     else:
         yield from _sections_last(
             [Item(_unmarked(value))]
@@ -106,10 +99,10 @@ def _list(values: list[Value], level: int) -> Iterator[Piece]:
         )
 
 
-def _records(records: Sequence[Record], level: int) -> Iterator[Piece]:
+def _records(records: Sequence[Record], level: int) -> Iterator[Node]:
     """Short values make one table, to be compared. The rest goes under each record's name."""
     rows: list[dict[str, str]] = []
-    sections: list[Piece] = []
+    sections: list[Node] = []
     for record in records:
         cells = {key: cell for key, value in record.items() if (cell := _cell(value)) is not None}
         name_key = _name_key(record) or next((k for k in cells if not is_value(cells[k])), None)
@@ -136,7 +129,7 @@ def _records(records: Sequence[Record], level: int) -> Iterator[Piece]:
         if len(keys) == 1:
             yield from (Item(row[0]) for row in body)
         else:
-            yield from table_pieces([header, *body], has_header=True)
+            yield Grid.of([header, *body], has_header=True)
     yield from sections
 
 
@@ -188,7 +181,7 @@ def _from_markdown(text: str) -> list[Piece]:
     return flatten(list(resolve_superscripts(list(without_struck(list(markdown_nodes(text)))))))
 
 
-def _prose(text: str, level: int) -> Iterator[Piece]:
+def _prose(text: str, level: int) -> Iterator[Node]:
     """Site generators take such text for Markdown."""
     if not _MARKUP.search(text.strip()):
         yield Text(text)

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from voicerag.documents.pieces import Omission, Piece, Unreadable
+from voicerag.documents.pieces import Omission, Unreadable
 from voicerag.documents.text.data_fields import Value
 from voicerag.documents.text.data_text import data_text, record_of
 from voicerag.documents.text.data_tree import data_pieces
+from voicerag.documents.tree import Node
 
 
-def read(data: bytes) -> Iterator[Piece]:
+def read(data: bytes) -> Iterator[Node]:
     omissions: list[Omission] = []
     try:
         top = json.loads(

@@ -7,12 +7,11 @@ from itertools import groupby, pairwise
 
 from voicerag.documents.document import Heading
 from voicerag.documents.lines import as_item, ends_sentence, is_entry, unwrap, wraps
-from voicerag.documents.passes.tables import table_pieces
 from voicerag.documents.pieces import Item, Piece, Text
 from voicerag.documents.text.front_matter import split_front_matter
 from voicerag.documents.text.markdown import markdown_nodes
 from voicerag.documents.text.typed_marks import without_struck
-from voicerag.documents.tree import Node
+from voicerag.documents.tree import Grid, Node
 from voicerag.documents.unpacking import decode
 
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} \w", re.MULTILINE)
@@ -59,7 +58,7 @@ def _wrapping_width(lines: Sequence[str]) -> int | None:
     )
 
 
-def _chunk(lines: list[str], width: int | None, underlines: list[str]) -> Iterator[Piece]:
+def _chunk(lines: list[str], width: int | None, underlines: list[str]) -> Iterator[Node]:
     """Lines with no empty one between them. `underlines` are the styles seen, highest first."""
     start = 0
     for index, line in enumerate(lines):
@@ -73,14 +72,14 @@ def _chunk(lines: list[str], width: int | None, underlines: list[str]) -> Iterat
     yield from _body(lines[start:], width)
 
 
-def _body(lines: Sequence[str], width: int | None) -> Iterator[Piece]:
+def _body(lines: Sequence[str], width: int | None) -> Iterator[Node]:
     lines = [line for line in lines if not _RULE.fullmatch(line)]
     prose: list[str] = []
     for _, group in groupby(lines, lambda line: bool(_CELL_EDGE.search(line.strip()))):
         run = list(group)
         if cells := _cells(run):
             yield from _prose(prose, width)
-            yield from table_pieces(cells)
+            yield Grid.of(cells)
             prose = []
         else:
             prose += run

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 import yaml
 
-from voicerag.documents.pieces import Omission, Piece, Unreadable
+from voicerag.documents.pieces import Omission, Unreadable
 from voicerag.documents.text.data_fields import Record, Value
 from voicerag.documents.text.data_text import MAX_CHARACTERS, data_text, record_of
 from voicerag.documents.text.data_tree import data_pieces
+from voicerag.documents.tree import Node
 
 _MERGE, _NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
 _MOST_REPEATED_VALUES = 20_000
 
 
-def read(data: bytes) -> Iterator[Piece]:
+def read(data: bytes) -> Iterator[Node]:
     text = data_text(data)
     try:
         # Composing makes no objects, so no tag can run code.
