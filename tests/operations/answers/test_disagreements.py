@@ -16,6 +16,7 @@ SITE = Site(passages_of(Document("pool", PAGE)))
     [
         ("How much is a locker?", "It is $3.", LOCKER),
         ("How much is a locker?", "It is two dollars.", None),
+        ("How much is a locker?", "It is $2, and a lost key is $15.", None),
         ("How much is a sauna?", "It is $9.", None),
         ("When do you open on Saturday?", "At 9 a.m.", SATURDAY),
         ("When do you open on Sunday?", "At 9 a.m.", None),

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from voicerag.index.passages import Passage
 from voicerag.settings.own_answers import PinnedAnswer
 from voicerag.text.days import DAY_PHRASE, days_in
-from voicerag.text.quantities import find_quantities
+from voicerag.text.quantities import Quantity, find_quantities
 from voicerag.text.sentences import split_sentences
 from voicerag.text.words import content_stems
 
@@ -62,11 +62,17 @@ class Site:
             and (not days or days & days_in(each.sentence))
         ]
         stated = [(each, found) for each in about for found in find_quantities(each.sentence)]
-        for mine in (each for each in find_quantities(reply) if each.kind in _FIGURES):
-            rivals = [(each, found) for each, found in stated if found.kind == mine.kind]
-            if not any(mine.stated_by(found) or found.stated_by(mine) for _, found in rivals):
-                yield from (each for each, _ in rivals)
+        for kind in _FIGURES:
+            mine = [each for each in find_quantities(reply) if each.kind == kind]
+            theirs = [(each, found) for each, found in stated if found.kind == kind]
+            # Either may give a figure more than the other, such as a deposit.
+            if any(not _is_among(one, [found for _, found in theirs]) for one in mine):
+                yield from (each for each, found in theirs if not _is_among(found, mine))
         if subject and (verdict := _YES_OR_NO.match(reply)):
             denies = verdict[1].lower() == "no"
             if all(bool(_DENIES.search(each.sentence)) != denies for each in about):
                 yield from about
+
+
+def _is_among(figure: Quantity, others: Sequence[Quantity]) -> bool:
+    return any(figure.stated_by(other) or other.stated_by(figure) for other in others)

@@ -42,6 +42,7 @@ def rehearsal_routes(engine: Engine, has_callers: Callable[[], bool]) -> APIRout
                 "rows": rows,
                 "waiting": len(rehearsal.queue),
                 "next_run": min(len(rehearsal.unasked()), QUESTIONS_A_RUN),
+                "is_again": rehearsal.probes.keys() <= rehearsal.rows.keys(),
                 "is_paused": has_callers(),
                 "unnamed": [each.sentence for each in rehearsal.unnamed],
                 "problem": rehearsal.problem,

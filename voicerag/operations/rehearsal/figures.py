@@ -75,7 +75,7 @@ class Probe:
         }
 
     def missing_from(self, reply: str) -> list[str]:
-        said = find_quantities(reply)
+        said = find_quantities(reply) if self.figures else []
         return [mine.text for mine in self.figures if not any(map(mine.stated_by, said))]
 
 
@@ -104,7 +104,10 @@ def _prices(passage: Passage, sentence: Sentence) -> Iterator[Probe]:
         name, topic = next(filter(None, map(_name, [sentence.label, *names])), ""), _topic(passage)
         asked = _how_much(name, _name(column), topic) if name else ""
         if topic and not name and _FEE.search(sentence.text):
-            asked = f"what do you charge for {topic}"
+            is_fee = _FEE.search(topic)
+            asked = (
+                f"what {_is(topic)} {_the(topic)}" if is_fee else f"what do you charge for {topic}"
+            )
         question = asked and f"{asked[0].upper()}{asked[1:]}?"
         yield Probe(question, "price", passage.source, sentence.text, (price,))
 

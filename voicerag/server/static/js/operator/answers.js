@@ -3,7 +3,7 @@
 import { get, post } from "./api.js";
 import { outcomeOf, replyOf, teach } from "./fix.js";
 import { watchChanges } from "./rehearsal.js";
-import { attempt, count, el, empty, fill, toast } from "./ui.js";
+import { attempt, el, empty, fill, toast } from "./ui.js";
 
 const GROUPS_AT_A_TIME = 5;
 const DETAILS = {
@@ -12,9 +12,9 @@ const DETAILS = {
   email: ["E-mail"],
   website: ["Website"],
   address: ["Address", "textarea"],
-  hours: ["Opening hours", "textarea", "Mon-Fri 9am-5pm, Sat 10am-2pm, Sun closed"],
+  hours: ["Opening hours", "textarea", "For example: Mon-Fri 9am-5pm, Sat 10am-2pm, Sun closed"],
   greeting: ["Greeting", "textarea", "What callers hear first"],
-  contact: ["Said after a refusal", "textarea", "Please ask at the desk."],
+  contact: ["Said after a refusal", "textarea", "For example: Please ask at the desk."],
 };
 
 const dayOf = (iso) => new Date(`${iso}T12:00`).toLocaleDateString(undefined, { dateStyle: "medium" });
@@ -91,7 +91,7 @@ export async function show(root, signal) {
     const row = ({ question, also_asked_as: others, times, day }) =>
       el(
         "li.entry",
-        el(".words", el("strong", question), others.length > 0 && el("p.detail", others.slice(0, 3).join(" · ")), el("p.detail", `Asked ${count(times, "time")}, last on ${dayOf(day)}`)),
+        el(".words", el("strong", question), others.length > 0 && el("p.detail", others.slice(0, 3).join(" · ")), el("p.detail", `Asked ${times === 1 ? "on" : `${times} times, last on`} ${dayOf(day)}`)),
         button("", "Answer it", question, () => open({ title: "Teach an answer", questions: [question], others: others.slice(0, 10) })),
       );
     const list = el("ol.card.rows", { ariaLabel: "Unanswered questions" }, groups.slice(0, groupsShown).map(row));

@@ -19,12 +19,12 @@ export function fix(turn) {
  */
 export function teach({ title, turn, old = null, questions = old?.questions ?? [], others = [], way = "write" }) {
   const asked = el("textarea", { rows: Math.min(questions.length + 1, 5), required: true, value: questions.join("\n") });
-  const reply = el("textarea", { rows: 3, maxLength: 2000, value: old?.reply ?? "" });
+  const reply = el("textarea", { rows: 4, maxLength: 2000, value: old?.reply ?? "" });
   const until = el("input", { type: "date", value: old?.until ?? "" });
   const alike = others.map((value) => el("input", { type: "checkbox", value }));
   const effects = el(".stack.effects", { role: "status" });
   const error = el("p.error", { role: "alert" });
-  const save = el("button.primary");
+  const [save, inShort] = [el("button.primary"), el("p.detail.grow")];
   let copied = old?.source ? { source: old.source, text: old.reply } : null;
   let previewed = { key: null, found: null };
   let done = null;
@@ -52,6 +52,9 @@ export function teach({ title, turn, old = null, questions = old?.questions ?? [
     const isNews = JSON.stringify(found) !== JSON.stringify(previewed.found);
     previewed = { key, found };
     fill(effects, effectsOf(found));
+    // The list may be out of sight, and this is beside the button.
+    const { replaces, takes_over: taken } = found;
+    fill(inShort, replaces.length > 0 && `Replaces ${count(replaces.length, "answer")}. `, taken.length > 0 && `Takes over ${count(taken.length, "recent question")}.`);
     return isNews && (found.is_gone || found.replaces.length + found.takes_over.length > 0);
   }
 
@@ -90,7 +93,7 @@ export function teach({ title, turn, old = null, questions = old?.questions ?? [
     copied = passage;
     reply.value = passage.text;
     arrange();
-    reply.scrollIntoView({ block: "nearest" });
+    parts.reply.scrollIntoView({ block: "nearest" });
   });
   const parts = {
     passage: chooser.element,
@@ -110,7 +113,7 @@ export function teach({ title, turn, old = null, questions = old?.questions ?? [
     parts.reply.hidden = !(way === "write" || (way === "passage" && reply.value));
     parts.refuse.hidden = way !== "refuse";
     parts.page.hidden = way !== "page";
-    parts.lesson.hidden = parts.ending.hidden = asked.disabled = way === "page";
+    parts.lesson.hidden = parts.ending.hidden = inShort.hidden = asked.disabled = way === "page";
     fill(save, way === "page" ? "Leave it out" : "Save");
     if (way === "passage") chooser.start(turn?.sentence || wordings()[0] || "");
   }
@@ -132,10 +135,10 @@ export function teach({ title, turn, old = null, questions = old?.questions ?? [
   const form = el(
     "form.stack.lesson",
     { onsubmit, autocomplete: "off" },
-    turn ? el(".exchange", el("strong", turn.heard), el("p", turn.reply)) : parts.lesson,
+    turn ? el(".quoted", el("strong", turn.heard), el("p", turn.reply)) : parts.lesson,
     el("fieldset.ways", el("legend.unseen", "How to answer"), ways),
     [parts.passage, parts.reply, parts.refuse, parts.page, turn && parts.lesson, parts.ending],
-    el(".actions", error, el("button.quiet", { type: "button", onclick: () => dialog.close() }, "Cancel"), save),
+    el(".actions", error, inShort, el("button.quiet", { type: "button", onclick: () => dialog.close() }, "Cancel"), save),
   );
   for (const field of [asked, ...alike]) field.onchange = showing(preview);
   const dialog = openDialog(title, form);
@@ -162,7 +165,7 @@ function effectsOf({ is_gone, replaces, takes_over }) {
   return [
     caution && el(".notice", el(".grow", el("p", caution), taught)),
     takes_over.length
-      ? el(".exchange", el("p", `It would take over ${count(takes_over.length, "recent question")}:`), list(takes_over.map((turn) => [turn.query || turn.heard, `Was told: ${turn.reply}`])))
+      ? el(".quoted", el("p", `It would take over ${count(takes_over.length, "recent question")}:`), list(takes_over.map((turn) => [turn.query || turn.heard, `Was told: ${turn.reply}`])))
       : el("p.detail", "It would take over none of the recent questions."),
   ];
 }
@@ -174,7 +177,7 @@ function passageChooser(showing, onChoice) {
     showing(async () => {
       const { passages } = await post("answers/passages", { text });
       const option = (passage) =>
-        el("label", el("input", { type: "radio", name: "passage", onchange: () => onChoice(passage) }), el("span", el("span.detail", passage.headings.join(" › ")), passage.text));
+        el("label", el("input", { type: "radio", name: "passage", onchange: () => onChoice(passage) }), el("span", el("span.detail", passage.headings.slice(-2).join(" › ")), passage.text));
       fill(list, el("legend.unseen", "Passages"), passages.map(option));
     });
   const onclick = (event) => words.value.trim() && search(words.value)(event);

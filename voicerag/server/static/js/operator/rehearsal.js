@@ -2,7 +2,7 @@
 
 import { get, post } from "./api.js";
 import { fix } from "./fix.js";
-import { attempt, count, el, empty, fill, icon, notice, toast } from "./ui.js";
+import { attempt, count, el, empty, fill, icon, notice, showProblem, toast } from "./ui.js";
 
 const BUSY_POLL_MS = 700;
 const IDLE_POLL_MS = 4000;
@@ -20,7 +20,13 @@ const OUTCOMES = { refused: "Refused", clarify: "Asked back", handoff: "Handed o
 function following(onState, signal) {
   let timer;
   let latest = 0;
-  const poll = attempt(() => follow(get("rehearsal")));
+  let hasFailed = false;
+  // It takes away no problem but its own.
+  async function poll() {
+    const failure = await follow(get("rehearsal")).catch((error) => error);
+    if ((failure || hasFailed) && !signal.aborted) showProblem(failure);
+    hasFailed = Boolean(failure);
+  }
   async function follow(request) {
     const mine = ++latest;
     clearTimeout(timer);
@@ -35,6 +41,9 @@ function following(onState, signal) {
   return follow;
 }
 
+/** Several pages may have one title, such as "Welcome". */
+const pageOf = ({ title, source }) => (title && title.toLowerCase() !== source.toLowerCase() ? `${title} · ${source}` : source);
+
 function changesIn({ rows }) {
   const changed = rows.filter(FILTERS.Changed).length;
   return changed > 0 && `${count(changed, "approved answer")} ${changed === 1 ? "has" : "have"} changed.`;
@@ -47,14 +56,14 @@ export function watchChanges(element, signal) {
     if (text !== element.dataset.text) fill(element, text && notice(text, " ", el("a", { href: "#rehearsal" }, "See which")));
     element.dataset.text = text;
   }, signal);
-  return attempt(() => follow(get("rehearsal")));
+  return () => follow(get("rehearsal")).catch(showProblem);
 }
 
 export async function show(root, signal) {
   const follow = following(render, signal);
   const send = (path, body) => follow(post(`rehearsal/${path}`, body));
   const run = el("button", { type: "button", onclick: attempt(() => send(state.waiting ? "stop" : "start")) });
-  const [status, bar] = [el("p.detail", { role: "status" }), el("progress", { ariaLabel: "Questions asked" })];
+  const [status, bar] = [el("p.detail.status", { role: "status" }), el("progress", { ariaLabel: "Questions asked" })];
   const [problems, list, none, unnamed] = [el(".stack"), el("ol.card.rows"), el("div"), el("details.unnamed")];
   const own = el("input.grow", { required: true, maxLength: 500, ariaLabel: "A question of your own", placeholder: "Try a question of your own" });
   const onsubmit = attempt(async (event) => {
@@ -88,8 +97,8 @@ export async function show(root, signal) {
 
   function contents(row) {
     const verdict = (name, symbol, label, isPressed, action) =>
-      el(`button.verdict`, { type: "button", name, ariaLabel: `${label}: ${row.heard}`, ariaPressed: String(isPressed), onclick: attempt(action) }, icon(symbol), label);
-    const from = row.source ? [icon("document"), row.title || row.source] : row.method === "pinned" ? "Your own answer" : OUTCOMES[row.outcome];
+      el("button.verdict", { type: "button", name, ariaLabel: `${label}: ${row.heard}`, ariaPressed: String(isPressed), onclick: attempt(action) }, icon(symbol), label);
+    const from = row.source ? [icon("document"), pageOf(row)] : row.method === "pinned" ? "Your own answer" : OUTCOMES[row.outcome];
     return [
       el(
         ".words",
@@ -123,7 +132,7 @@ export async function show(root, signal) {
     mostWaiting = waiting && Math.max(mostWaiting, waiting);
     Object.assign(bar, { hidden: !waiting, max: mostWaiting || 1, value: mostWaiting - waiting });
     Object.assign(run, { className: waiting || rows.length ? "" : "primary", hidden: !waiting && !next });
-    fill(run, waiting ? "Stop" : rows.length ? `Ask ${count(next, "question")}` : "Start the rehearsal");
+    fill(run, waiting ? "Stop" : state.is_again ? `Ask ${next} again` : rows.length ? `Ask ${next} more` : "Start the rehearsal");
     const doing = state.is_paused ? "Waiting while a caller is on the line." : "Asking…";
     const summary = waiting ? doing : rows.length ? `${count(rows.length, "question")} asked. ${changesIn(state) || ""}` : "";
     if (status.textContent !== summary) fill(status, summary);
@@ -146,5 +155,5 @@ export async function show(root, signal) {
   }
 
   await follow(get("rehearsal"));
-  fill(root, el(".heading", el("div", el("h2", "Rehearsal"), status), run), bar, problems, el("form.row", { onsubmit }, own, el("button", "Ask")), filters, list, none, unnamed);
+  fill(root, el(".heading", el("h2", "Rehearsal"), run, status), bar, problems, el("form.row", { onsubmit }, own, el("button", "Ask")), filters, list, none, unnamed);
 }
