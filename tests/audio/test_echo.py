@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE
-from voicerag.audio.echo import EchoControl, Reference
+from voicerag.audio.echo import EchoControl, Headset, Reference
 from voicerag.audio.resampling import loudness, resample, silence
 
 
@@ -65,11 +65,21 @@ def test_a_small_backlog_is_left_alone_during_a_reply():
     assert np.array_equal(np.concatenate(taken), reply[:48_000])
 
 
-@pytest.mark.parametrize(("played_s", "is_heard"), [(1, False), (12, True)])
-def test_a_barge_in_gets_through_only_once_the_canceller_knows_the_room(played_s, is_heard):
-    control = EchoControl(suppress_noise=False)
+@pytest.mark.parametrize("hiss", [0, 0.004])
+@pytest.mark.parametrize("played_s", [1, 5, 24])
+def test_on_a_headset_a_barge_in_gets_through_from_the_first_second(played_s, hiss):
+    control, chance = EchoControl(suppress_noise=False), np.random.default_rng(1)
     reply = resample(bursts(played_s + 1), HEARING_RATE, SPEAKING_RATE)
-    caller = np.random.default_rng(1).normal(0, 0.05, HEARING_RATE).astype(np.float32)
-    cleaned = run(control, reply, np.concatenate([silence(played_s * HEARING_RATE), caller]))
-    first_words = cleaned[-HEARING_RATE:][: HEARING_RATE // 4]
-    assert (loudness(first_words) > loudness(caller) / 2) is is_heard
+    caller = chance.normal(0, 0.05, HEARING_RATE).astype(np.float32)
+    room = chance.normal(0, hiss, played_s * HEARING_RATE).astype(np.float32)
+    cleaned = run(control, reply, np.concatenate([room, caller]))
+    assert loudness(cleaned[-HEARING_RATE:][: HEARING_RATE // 4]) > loudness(caller) / 2
+
+
+@pytest.mark.parametrize(("gain", "delay_s"), [(0.3, 0.4), (0.03, 0.08)])
+def test_a_late_or_faint_echo_is_not_taken_for_a_headset(gain, delay_s):
+    sound = bursts(3)
+    echo = gain * np.concatenate([silence(round(delay_s * HEARING_RATE)), sound])[: len(sound)]
+    headset = Headset()
+    headset.needs_bypass(silence(HEARING_RATE), silence(HEARING_RATE))
+    assert not headset.needs_bypass(echo, sound)

@@ -93,7 +93,7 @@ def test_a_page_that_cannot_be_written_is_refused_before_the_run(cases, folders,
 
 def test_speech_that_was_not_heard_is_a_refusal(cases, monkeypatch):
     monkeypatch.setattr(
-        "voicerag.evaluation.speaking.said_and_heard", lambda *_, phone: Transcript()
+        "voicerag.evaluation.speaking.said_and_heard", lambda *_, **__: Transcript()
     )
     summary = json.loads(evaluate(cases, "--spoken", "--json").stdout)
     assert (summary["refused"], summary["word_errors"]) == (1, 1)

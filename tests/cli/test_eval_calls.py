@@ -73,7 +73,7 @@ def test_a_folders_cases_are_scored_by_the_first_reply_beside_its_calls(calls, a
 def test_the_yes_is_spoken_too(calls, monkeypatch):
     said = []
 
-    def hear(text, *_, phone):
+    def hear(text, *_, phone, caller):
         said.append((text, phone))
         return Transcript(text)
 

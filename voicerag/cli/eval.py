@@ -18,6 +18,10 @@ def run(
     reply: options.Reply = None,
     spoken: scoring.Spoken = False,
     phone: scoring.Phone = False,
+    caller: Annotated[
+        str | None,
+        typer.Option(metavar="VOICE", help="As --spoken, in a Piper voice or awb, rms or slt."),
+    ] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report page.")] = None,
     min_right: Annotated[
         float | None, typer.Option(min=0, max=1, help="Exit 1 below this share of right answers.")
@@ -43,8 +47,11 @@ def run(
     files = scoring.case_files(paths, with_calls=True)
     if min_succeed is not None and not any(file.holds_calls for file in files):
         raise VoiceragError("--min-succeed needs whole calls; name a calls.jsonl or its folder.")
-    results, settings = scoring.score(files, kb, config, reply, spoken=spoken, phone=phone)
-    summary = summarise(results, spoken=spoken or phone)
+    spoken = spoken or phone or caller is not None
+    results, settings = scoring.score(
+        files, kb, config, reply, spoken=spoken, phone=phone, caller=caller
+    )
+    summary = summarise(results, spoken=spoken)
     (print_json if as_json else print_summary)(summary)
     if html:
         write_report(html, results, summary, settings.retrieval)

@@ -51,6 +51,7 @@ def score(
     *,
     spoken: bool,
     phone: bool,
+    caller: str | None = None,
 ) -> tuple[list["Result"], "Settings"]:
     """Every turn's result, and the first file's settings."""
     from voicerag.evaluation.running import run_cases
@@ -63,7 +64,7 @@ def score(
         )
         for file, folder in zip(files, folders, strict=True)
     ]
-    hearing = partial(said_and_heard, phone=phone) if spoken or phone else None
+    hearing = partial(said_and_heard, phone=phone, caller=caller) if spoken or phone else None
     runs = zip(files, folders, settings, strict=True)
     results = (result for run in runs for result in run_cases(*run, hearing))
     total = sum(len(case.turns) for file in files for case in file.cases)
