@@ -64,6 +64,17 @@ def test_a_currency_sign_at_the_far_side_of_its_cell():
     assert texts_of(drawn(page)) == ["Court | $8.00", "Pitch | $9.50"]
 
 
+@pytest.mark.parametrize("corner", ["", "Place"])
+def test_a_first_row_without_prices_is_no_part_of_the_header(corner):
+    rows = [[corner, *FEES[0][1:]], ["Marquee", "Varies", "Ask us", "Varies"], *FEES[1:]]
+    assert texts_of(sheet(rows)) == joined(rows)
+
+
+def test_prices_side_by_side_without_a_header_are_left_out():
+    contents = sheet([["Hire", "", "", ""], FEES[1], ["Pitch", "$20", "$25", "$35"]])
+    assert (texts_of(contents), len(contents.omissions)) == (["Hire"], 1)
+
+
 def test_wrapped_names_of_rows_and_columns():
     rows = [["", "Local\nresidents", "Guests", "Sports\nclubs"], *FEES[1:]]
     rows.append(["Pitch with\nFloodlights", "$20", "$25", "$35"])

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from voicerag.documents.pdf.figures import is_figure
 from voicerag.documents.pdf.lines import Word
 
 
@@ -40,9 +39,13 @@ def with_cells_at_top(words: Sequence[Word]) -> Iterator[Word]:
                 and cell.left < other.right
                 for other in before
             )
-            is_beside_name = abs(above - below) < slack and above < 6 * slack and tallest is row[0]
-            is_wrapped = tallest.wraps > 0 or (is_beside_name and is_figure(cell.words[-1].text))
-            if is_wrapped and above > slack and is_centred_or_low and not is_taken:
+            is_halfway = abs(above - below) < slack and above < 6 * slack
+            if (
+                (tallest.wraps > 0 or is_halfway)
+                and above > slack
+                and is_centred_or_low
+                and not is_taken
+            ):
                 yield from (replace(word, baseline=word.baseline - above) for word in cell.words)
             else:
                 yield from cell.words

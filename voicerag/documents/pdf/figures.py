@@ -11,7 +11,7 @@ from voicerag.documents.pdf.lines import Grid, Line, Part
 
 # Fee sheets and menus often print no currency.
 PRICE = re.compile(r"[$£€] ?\d[\d,]*+(?:\.\d\d)?+|(?<![\d.])\d[\d,]*+\.\d\d(?![.\d])")
-_TWO_PRICES = re.compile(rf"(?:{PRICE.pattern})\s+(?:{PRICE.pattern})")
+_TWO_PRICES = re.compile(rf"(?:{PRICE.pattern}) (?:{PRICE.pattern})(?! ?[^\W\d]| ?[(/])")
 _NUMBER = re.compile(r"[$£€(-]* ?\d[\d,.]*[)%]?[*†]*")
 
 
@@ -41,17 +41,24 @@ def only_sure(parts: Sequence[Part], lost: Sequence[list[tuple[str, str]]]) -> I
     for part in parts:
         left_out = lost[part.page]
         if isinstance(part, Grid):
-            rows = _sure_rows(part.rows) if part.is_sure else []
+            rows = _sure_rows(part.rows) if part.is_sure and not _are_abreast(part.rows[0]) else []
             left_out += [("unsure", " ".join(row)) for row in part.rows if row not in rows]
             if len(rows) > part.has_header or rows == part.rows:
                 yield replace(part, rows=rows)
             else:
                 left_out += [("unsure", " ".join(row)) for row in rows]
+        elif _are_abreast([phrase.text for phrase in part.phrases]):
+            left_out.append(("unsure", part.text))
         elif part.page in stacked and _is_lone_price(part):
             # It would be taken for the price of whatever line came before it.
             left_out.append(("unsure", part.text))
         else:
             yield part
+
+
+def _are_abreast(cells: Sequence[str]) -> bool:
+    """Prices side by side mean nothing without a header."""
+    return any(is_price(a) and is_price(b) and a != b for a, b in pairwise(cells))
 
 
 def _is_lone_price(part: Part) -> bool:

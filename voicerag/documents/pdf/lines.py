@@ -101,7 +101,7 @@ class Grid:
     page: int = 0
     has_header: bool = False
     is_sure: bool = True
-    subheadings: dict[int, list[Line]] = field(default_factory=dict)
+    subheadings: dict[int, Line] = field(default_factory=dict)
     """By the row that they stand above."""
     side_heading_size: float = 0
     """The size of its first cell, if only that is bold."""

@@ -27,21 +27,20 @@ def with_tables(parts: Sequence[Part]) -> list[Part]:
         for part in group if is_ruled else _unruled(lines_in(group)):
             if isinstance(part, Line):
                 result.append(part)
-            elif header := _header_lines(part, result[-_MOST_HEADER_LINES:]):
-                above = result[-_MOST_HEADER_LINES:]
+                continue
+            above = result[-_MOST_HEADER_LINES:]
+            if header := _header_lines(part, above):
                 result[-_MOST_HEADER_LINES:] = [line for line in above if line not in header]
-                result += _in_sections(_headed(part, header), 1)
-            else:
-                result += _in_sections(part, 0)
+            result += _in_sections(_headed(part, header) if header else part)
     return result
 
 
-def _in_sections(grid: Grid, header_rows: int) -> Iterator[Part]:
+def _in_sections(grid: Grid) -> Iterator[Part]:
     """The header holds past a subheading."""
-    header, body = grid.rows[:header_rows], grid.rows[header_rows:]
-    for start, end in pairwise(sorted({0, *grid.subheadings, len(body)})):
-        yield from grid.subheadings.get(start, ())
-        yield replace(grid, rows=[*header, *body[start:end]])
+    header = [row for row in grid.rows[:1] if not any(map(is_amount, row[1:]))]
+    for start, end in pairwise([0, *grid.subheadings, len(grid.rows)]):
+        yield from [grid.subheadings[start]] if start else []
+        yield replace(grid, rows=[*(header if start else ()), *grid.rows[start:end]])
 
 
 def _unruled(lines: Sequence[Line]) -> Iterator[Part]:
@@ -50,7 +49,10 @@ def _unruled(lines: Sequence[Line]) -> Iterator[Part]:
         grid, end = max(_barred(lines, start), _aligned(lines, start), key=lambda each: each[1])
         first = lines[start]
         is_fee = _is_fee(first) and all(is_figure(phrase.text) for phrase in first.phrases[1:])
-        if len(grid.rows) > 1 or (is_fee and len(grid.columns) > 2):
+        if end < len(lines) and _is_header(lines[start:end], lines[end]):
+            yield from lines[start:end]
+            start = end
+        elif len(grid.rows) > 1 or (is_fee and len(grid.columns) > 2):
             yield replace(
                 grid,
                 page=first.page,
@@ -69,6 +71,22 @@ def _is_fee(line: Line) -> bool:
     return not name and any(others)
 
 
+def _is_header(lines: Sequence[Line], row: Line) -> bool:
+    """Whether they are a header that must be fitted to its figures, for it is aligned otherwise.
+
+    Lines that look like the row may be rows too, with "Varies" in place of a price.
+    """
+    if len(lines) > _MOST_HEADER_LINES or not _is_fee(row):
+        return False
+    names = [phrase.text for line in lines for phrase in line.phrases]
+    is_cornerless = lines[0].left > row.phrases[0].right
+    is_uneven = len(lines) == 1 and (
+        len(names) != len(row.phrases) or len(set(names)) < len(names) > 4
+    )
+    is_marked = is_cornerless or is_uneven or all(line.bold for line in lines)
+    return is_marked and not any(map(is_amount, names))
+
+
 def _barred(lines: Sequence[Line], start: int) -> tuple[Grid, int]:
     """A table typed with bars between its cells, and the line after it."""
     end = start
@@ -81,14 +99,12 @@ def _aligned(lines: Sequence[Line], start: int) -> tuple[Grid, int]:
     """The table that the gaps in these lines draw, and the line after it."""
     first = lines[start]
     columns = [_Column(phrase.left, phrase.right, {0: phrase.text}) for phrase in first.phrases]
-    has_amounts = any(is_amount(phrase.text) for phrase in first.phrases)
-    subheadings: dict[int, list[Line]] = {}
+    subheadings: dict[int, Line] = {}
     end, row, row_gap = start + 1, 0, None
     while len(columns) > 1 and end < len(lines):
         line, gap = lines[end], lines[end].top - lines[end - 1].bottom
         # A header may be aligned in another way than its figures, so it is fitted afterwards.
-        is_under_header = _is_fee(line) and not has_amounts and row < 2
-        if is_under_header or (line.opens_column and line.bold):
+        if _is_header(lines[start:end], line) or (line.opens_column and line.bold):
             break
         if not (places := _places(columns, line, line.column_offset - first.column_offset)):
             break
@@ -100,7 +116,8 @@ def _aligned(lines: Sequence[Line], start: int) -> tuple[Grid, int]:
             goes_on &= len(places) == 1 and _describes(lines[end - 1 : end + 3], row_gap)
         if len(places) == 1 and not goes_on:
             following = lines[end + 1] if end + 1 < len(lines) else line
-            is_inside = _is_fee(first) and _is_fee(following) and line.size <= first.size + 1
+            is_inside = any(map(_is_fee, lines[start:end]))
+            is_inside &= _is_fee(following) and line.size <= first.size + 1
             shift = following.column_offset - first.column_offset
             if (
                 not is_inside
@@ -108,7 +125,7 @@ def _aligned(lines: Sequence[Line], start: int) -> tuple[Grid, int]:
                 or not _places([*columns], following, shift)
             ):
                 break
-            subheadings[row + 1] = [line]
+            subheadings[row + 1] = line
             cells = []
         elif not goes_on:
             row, row_gap = row + 1, gap
@@ -117,7 +134,6 @@ def _aligned(lines: Sequence[Line], start: int) -> tuple[Grid, int]:
             column.cells[row] = f"{column.cells.get(row, '')}\n{phrase.text}".strip()
             column.left = min(column.left, phrase.left - shift)
             column.right = max(column.right, phrase.right - shift)
-            has_amounts |= is_amount(phrase.text)
         end += 1
     rows = [[column.cells.get(at, "") for column in columns] for at in range(row + 1)]
     extents = [(column.left, column.right) for column in columns]
@@ -155,7 +171,8 @@ def _describes(lines: Sequence[Line], row_gap: float | None) -> bool:
 
 def _header_lines(grid: Grid, above: Sequence[Part]) -> list[Line]:
     """The lines that name its columns, from the lowest up."""
-    if len(grid.columns) < 2 or not any(is_amount(c.split("\n")[0]) for c in grid.rows[0][1:]):
+    named = [not any(is_amount(cell.split("\n")[0]) for cell in row[1:]) for row in grid.rows]
+    if len(grid.columns) < 2 or all(named):
         return []
     found: list[Line] = []
     top, names_end = grid.top, grid.columns[0][1]
@@ -164,6 +181,9 @@ def _header_lines(grid: Grid, above: Sequence[Part]) -> list[Line]:
             break
         if not -line.size < top - line.bottom < (1.5 if found else 4) * line.size:
             break
+        names_all = line.left > names_end and 1 < len(line.phrases) == len(grid.columns) - 1
+        if named[0] and (grid.has_header or not names_all):
+            break  # Its own first row is the header.
         top = line.top
         if line.right < grid.columns[1][0] and line.left < names_end and len(line.phrases) == 1:
             continue  # A subheading for the first rows.
@@ -201,5 +221,10 @@ def _headed(grid: Grid, header: Sequence[Line]) -> Grid:
         names = [f"{texts.get(at, '')}\n{name}".strip() for at, name in enumerate(names)]
     priced = [n for at, n in enumerate(names) if at and any(is_figure(r[at]) for r in grid.rows)]
     is_sure = len(priced) < 2 or (all(priced) and len(set(priced)) == len(priced))
-    has_header = header[0].bold or not names[0]
-    return replace(grid, rows=[names, *grid.rows], has_header=has_header, is_sure=is_sure)
+    return replace(
+        grid,
+        rows=[names, *grid.rows],
+        has_header=header[0].bold or not names[0],
+        is_sure=is_sure,
+        subheadings={at + 1: line for at, line in grid.subheadings.items()},
+    )
