@@ -94,7 +94,7 @@ def _examples(data: Path, models: ModelSettings) -> Iterator[Example]:
     remembering = CachedEmbedder(embedder, models)
     for set_name, group, kb, files in _sources(data):
         settings = load_settings(kb)
-        documents = read_documents(kb, settings).documents
+        documents = _documents(kb, data / "archives" / group / "kb", settings)
         index = build_index(documents, embedder, cache_folder(models), settings.country)
         rewriter = Rewriter(settings, index, embedder)
         for call in _calls(files):

@@ -49,7 +49,7 @@ def contenders_of(example: Example, leaning_head: Signals) -> list[Contender]:
     """With their signals, in the order of the search."""
     question, retrieval = example.question, example.retrieval
     leaning = retrieval.leaning(leaning_head)
-    return retrieval.with_signals(screen(question, retrieval.hits(), example.index)[0], leaning)
+    return retrieval.with_signals(screen(question, retrieval.hits())[0], leaning)
 
 
 def _place(example: Example, contenders: Sequence[Contender]) -> float:

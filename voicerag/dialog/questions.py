@@ -52,6 +52,7 @@ class Questions:
         self._rewriter = Rewriter(settings, index, models.embedder)
         self._selector = Selector(index, settings, models.embedder, models.judge, models.selection)
         self._wording = Wording(settings.reply, models.judge, models.llm_for(settings))
+        self._contact = settings.contact
         self.refusal = f"Sorry, I don't have that information. {settings.contact}".strip()
 
     def warm_up(self) -> None:
@@ -78,7 +79,7 @@ class Questions:
             if found.options and rewritten.is_choice:
                 found = replace(found, options=(), reason="still ambiguous after asking back")
             if found.is_doubtful and len(rewritten.questions) > 1:
-                found = replace(found, evidence=None)
+                found = replace(found, evidence=None, preface="")
             turns.append(self._turn(heard, question, found, budget))
             selections.append(found)
         turn = turns[0] if len(turns) == 1 else _joined(*turns)
@@ -156,10 +157,12 @@ class Questions:
         if found.options:
             return replace(refusal, outcome="clarify", reply=question_back(found.options))
         if not (evidence := found.evidence):
-            return refusal
+            explained = f"{found.preface} {self._contact}".strip()
+            return replace(refusal, reply=explained) if found.preface else refusal
         worded = Worded(evidence.text, "extracted")
         if not (found.must_be_read or found.is_doubtful):
             worded = self._wording.word(question.text, evidence, budget)
+        worded = replace(worded, reply=f"{found.preface} {worded.reply}".strip())
         citations = [Citation(evidence.source, evidence.text)]
         if found.notice:
             day, notice = found.notice

@@ -1,5 +1,6 @@
 """The one model that every file format is read into."""
 
+import datetime
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,10 +33,17 @@ Block = Heading | Paragraph | ItemList | Table
 
 @dataclass(frozen=True)
 class Document:
-    """Blocks hold plain text on one line, with no markup left."""
+    """Blocks hold plain text on one line, with no markup left.
+
+    `date` is when it was written, unless its site shows it as current. One that `is_off_menu`
+    is on a site whose menus do not lead to it.
+    """
 
     id: str
     blocks: tuple[Block, ...]
+    date: datetime.date | None = None
+    is_post: bool = False
+    is_off_menu: bool = False
 
 
 class Detail(NamedTuple):

@@ -15,6 +15,7 @@ from voicerag.documents.listing import ASSET_BY_SUFFIX, FIX_BY_SUFFIX, Stamp, li
 from voicerag.documents.parse_cache import cached_contents
 from voicerag.documents.passes.date_order import settle_dates
 from voicerag.documents.pieces import NotADocument, Unreadable
+from voicerag.documents.provenance import placed
 from voicerag.documents.readers import READERS, Contents, read_contents
 from voicerag.documents.site import without_repeats
 from voicerag.documents.site_files import is_build_file
@@ -170,8 +171,9 @@ def assemble(
     paths = {(stems if claims[stems[path]] == 1 else names)[path]: path for path in read}
     blocks = without_repeats({path.relative_to(kb): read[path] for path in read})
     dated = {path: settle_dates(blocks[path.relative_to(kb)], country) for path in read}
+    documents = [Document(name, dated[path].blocks) for name, path in paths.items()]
     return Folder(
-        documents=tuple(Document(name, dated[path].blocks) for name, path in paths.items()),
+        documents=placed(documents, [read[path].provenance for path in paths.values()], country),
         skipped=tuple(Skipped(path, r.problem) for path, r in readings.items() if r.problem),
         paths=paths,
         readings=readings,

@@ -1,12 +1,14 @@
 """Picks the reader for a file's format, and turns what it sees into blocks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 
 from voicerag.documents.document import Block, Detail
+from voicerag.documents.passes.languages import without_other_languages
 from voicerag.documents.passes.order import interpret
 from voicerag.documents.passes.site_facts import site_facts
 from voicerag.documents.pieces import Unreadable
+from voicerag.documents.provenance import Provenance
 from voicerag.documents.tree import SitePart
 
 # Modules are imported on first use, so that a folder of Markdown never loads a PDF library.
@@ -47,6 +49,7 @@ class Contents:
     titles: tuple[str, ...] = ()
     """The parts of its `<title>`, of which one may be the site's name."""
     details: tuple[Detail, ...] = ()
+    provenance: Provenance = field(default_factory=Provenance)
 
 
 def read_contents(data: bytes, suffix: str) -> Contents:
@@ -56,7 +59,7 @@ def read_contents(data: bytes, suffix: str) -> Contents:
     reader = import_module(f"{__package__}.{READERS[suffix]}")
     try:
         nodes = list(reader.read(data))
-        blocks, omissions = interpret(node for node in nodes if not isinstance(node, SitePart))
+        blocks, omissions = interpret(n for n in nodes if not isinstance(n, SitePart | Provenance))
     except Unreadable:
         raise
     except RecursionError:
@@ -69,8 +72,16 @@ def read_contents(data: bytes, suffix: str) -> Contents:
         ) from error
     around = next((node for node in nodes if isinstance(node, SitePart)), None)
     site = site_facts(interpret(around.nodes)[0]) if around else None
+    blocks, languages = without_other_languages(blocks)
+    if languages:
+        names = " and ".join(sorted(languages))
+        if not blocks:
+            raise Unreadable(f"it is in {names}, and callers are answered in English")
+        omissions.append(f"what is in {names} was left out, as callers are answered in English")
+    site = site and without_other_languages(site)[0]
+    provenance = next((node for node in nodes if isinstance(node, Provenance)), Provenance())
     omitted = tuple(dict.fromkeys(omissions))
     if not (blocks := blocks or site or ()):
         raise Unreadable("; ".join(omitted) or "it holds no text; write in it, or remove it")
     titles, details = (around.titles, around.details) if around else ((), ())
-    return Contents(blocks, omitted, site, titles, details)
+    return Contents(blocks, omitted, site, titles, details, provenance)

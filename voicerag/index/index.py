@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
 from voicerag.documents.document import Document
+from voicerag.index.dating import Dating, copies, with_editions
 from voicerag.index.facts import Fact
 from voicerag.index.notices import Notice
 from voicerag.index.pages import Page, pages_of
@@ -26,11 +27,14 @@ class Index:
     """A passage's facts start at its row of `first_facts`, and a section's follow one another.
 
     `faq_rows` are the passages that open the answer to a FAQ, whose question is in `faq_vectors`.
+    `copies` are the rows that repeat another, which the search passes over.
     `names` are capitalised inside a sentence, and never written in lower case.
     """
 
     pages: dict[Document, Page]
     passages: tuple[Passage, ...]
+    datings: tuple[Dating, ...]
+    copies: NDArray[np.intp]
     facts: tuple[Fact, ...]
     first_facts: NDArray[np.intp]
     passage_vectors: Vectors
@@ -59,6 +63,7 @@ def build_index(
     pages = by_document.values()
     passages = tuple(passage for page in pages for passage in page.passages)
     facts = tuple(fact for page in pages for fact in page.facts)
+    datings = with_editions(passages, [dating for page in pages for dating in page.datings])
     faqs = {row: p.question for row, p in enumerate(passages) if p.question and not p.span.start}
     texts = [
         *(text for page in pages for text in page.passage_texts),
@@ -74,6 +79,8 @@ def build_index(
     return Index(
         by_document,
         passages,
+        datings,
+        np.array(copies(passages, datings), np.intp),
         facts,
         np.cumsum([0, *(len(passage.span) for passage in passages)])[:-1],
         by_passage,

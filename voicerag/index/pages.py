@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from voicerag.documents.document import Document
+from voicerag.index.dating import Dating, datings_of
 from voicerag.index.facts import Fact, facts_of
 from voicerag.index.notices import Notice, notices_of
 from voicerag.index.passages import Passage, passages_of
@@ -38,6 +39,7 @@ class Page:
     places: Places
     clues: PlaceClues
     passages: tuple[Passage, ...]
+    datings: tuple[Dating, ...]
     facts: tuple[Fact, ...]
     notices: tuple[Notice, ...]
     passage_texts: tuple[str, ...]
@@ -62,7 +64,7 @@ def pages_of(
     places = find_places(clues.values(), country)
     for document, page in found.items():
         if not page or page.places != places:
-            page = _page(cut[document], clues[document], places)
+            page = _page(document, cut[document], clues[document], places)
             if cache:
                 remember(entry(document, cache), page)
         pages[document] = page
@@ -77,7 +79,9 @@ def described(passage: Passage, text: str) -> str:
     return f"{'. '.join(heading.rstrip('.') for heading in passage.headings)}: {text}{shown}"
 
 
-def _page(passages: Sequence[Passage], clues: PlaceClues, places: Places) -> Page:
+def _page(
+    document: Document, passages: Sequence[Passage], clues: PlaceClues, places: Places
+) -> Page:
     facts = facts_of(passages, places)
     whole = tuple(described(passage, passage.text) for passage in passages)
     text = " ".join(passage.text for passage in passages)
@@ -87,8 +91,9 @@ def _page(passages: Sequence[Passage], clues: PlaceClues, places: Places) -> Pag
         places,
         clues,
         tuple(passages),
+        tuple(datings_of(document, passages, places.country)),
         facts,
-        notices_of(facts, places.country),
+        notices_of(facts, places.country, document.date if document.is_post else None),
         passage_texts=whole,
         fact_texts=tuple(described(fact.passage, fact.text) for fact in facts),
         stems=tuple(content_stems(each) or [""] for each in whole),

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from voicerag.index.dating import Dating
 from voicerag.index.facts import Fact
 from voicerag.index.index import Index
 from voicerag.index.passages import Passage
@@ -23,6 +24,7 @@ class Hit:
 
     row: int
     passage: Passage
+    dating: Dating
     score: float
     similarity: float
     faq_cosine: float
@@ -58,13 +60,13 @@ class Search:
         faq[index.faq_rows] = cosines(index.faq_vectors, mixed)
         for wording, weight in zip(wordings, weights, strict=True) if hybrid else ():
             keywords += _KEYWORD_WEIGHT * weight * index.keywords.get_scores(content_stems(wording))
-        scores: Vectors = (whole + best_fact + np.maximum(best_bare, faq)) / np.float32(
-            3
-        ) + keywords
+        meaning = (whole + best_fact + np.maximum(best_bare, faq)) / np.float32(3)
+        scores: Vectors = meaning + keywords
         return cls(index, vectors[0], headed, whole, best_fact, faq, keywords, scores)
 
     def best_rows(self, count: int) -> list[int]:
-        return [int(row) for row in np.argsort(-self.scores, kind="stable")[:count]]
+        rows = np.argsort(-self.scores, kind="stable")
+        return [int(row) for row in rows[~np.isin(rows, self.index.copies)][:count]]
 
     def hit(self, row: int) -> Hit:
         index, passage = self.index, self.index.passages[row]
@@ -77,6 +79,7 @@ class Search:
         return Hit(
             row,
             passage,
+            index.datings[row],
             float(self.scores[row]),
             float(similarity),
             float(self.faq[row]),

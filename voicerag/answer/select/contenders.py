@@ -6,8 +6,8 @@ from voicerag.answer.select.alternatives import out_of_band
 from voicerag.answer.select.excerpt import Excerpt
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.scope import disagreement
+from voicerag.answer.select.timeliness import out_of_date
 from voicerag.index.facts import Fact
-from voicerag.index.index import Index
 from voicerag.index.search import Hit
 from voicerag.turn import Candidate
 
@@ -50,16 +50,16 @@ class Contender:
         )
 
 
-def screen(
-    question: Question, hits: list[Hit], index: Index
-) -> tuple[list[Contender], list[Candidate]]:
+def screen(question: Question, hits: list[Hit]) -> tuple[list[Contender], list[Candidate]]:
     """The contenders in the order of the search, and the sentences that a rule excluded."""
     contenders, excluded = [], []
     faults_by_section: dict[int, list[str | None]] = {}
     for hit in hits:
         if (key := id(hit.passage.section)) not in faults_by_section:
+            stale = out_of_date(question, hit)
             faults_by_section[key] = [
-                disagreement(question, fact) or out_of_band(question, fact) for fact in hit.facts
+                stale.get(at) or disagreement(question, fact) or out_of_band(question, fact)
+                for at, fact in enumerate(hit.facts)
             ]
         faults = faults_by_section[key]
         nearest = max(hit.passage.span, key=lambda position: hit.closeness[position])

@@ -8,6 +8,7 @@ from voicerag.answer.select.contenders import Contender
 from voicerag.answer.select.excerpt import cut
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.reading import prompt_for
+from voicerag.answer.select.timeliness import is_current
 from voicerag.budget import Budget
 from voicerag.inference.interfaces import Judge, Reading
 from voicerag.inference.selection_heads import SelectionHeads, Signals, chance
@@ -37,7 +38,8 @@ def judged(
         contender = with_reading(question, contender, reading, heads.mark)
         confidence = chance(contender.signals, heads.confidence) if contender.reply else 0
         found.append(replace(contender, confidence=confidence))
-        best = max(best, confidence)
+        # An old page is no reason to stop looking for the current one.
+        best = max(best, confidence if is_current(question, contender.hit) else 0)
     return sorted(found, key=lambda contender: -(contender.confidence or 0))
 
 

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from voicerag.answer.select.alternatives import is_in_band
 from voicerag.answer.select.contenders import Contender
 from voicerag.answer.select.question import Question
 from voicerag.index.index import Index
@@ -95,6 +96,10 @@ class Retrieval:
             "leaning_same_page": leaning * is_same_page,
             "leaning_same_section": leaning * is_same_section,
             "same_section": is_same_section,
+            "is_post": hit.dating.is_post,
+            "is_off_menu": hit.dating.is_off_menu,
+            "age": math.log1p(hit.dating.days_old(question.today) / 365),
+            "in_band": any(is_in_band(question, hit.facts[at]) for at in passage.span),
             "is_outline": passage.is_outline,
             "is_faq": bool(passage.question),
             "opens_section": not passage.span.start,

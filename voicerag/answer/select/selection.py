@@ -12,6 +12,7 @@ from voicerag.answer.select.judging import judged
 from voicerag.answer.select.question import Question
 from voicerag.answer.select.reading import LEANS
 from voicerag.answer.select.retrieval import Retrieval, ranked
+from voicerag.answer.select.timeliness import caveat_for, is_current
 from voicerag.budget import Budget
 from voicerag.index.calendar import Calendar
 from voicerag.index.facts import Fact
@@ -33,6 +34,7 @@ class Selection:
     Evidence that `is_doubtful` is offered, and said only if the caller wants it.
     `rest` is what may be said next, a part at a time; it is offered if `is_unfinished`.
     `notice` sets other hours on a date that the caller may have meant.
+    `preface` opens the reply, with how old the evidence is or why there is none.
     """
 
     similarity: float | None = None
@@ -46,6 +48,7 @@ class Selection:
     options: tuple[str, ...] = ()
     reason: str | None = None
     notice: tuple[date, Citation] | None = None
+    preface: str = ""
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class Selector:
             nearest = Contender(hits[0], tuple(hits[0].passage.span), {})
             return replace(far, similarity=similarity, candidates=(nearest.as_candidate(),))
         with budget.stage("select"):
-            contenders, excluded = screen(question, hits, self.index)
+            contenders, excluded = screen(question, hits)
             contenders = ranked(retrieval.with_signals(contenders, leaning), self.heads.rank)
             read = judged(question, contenders, self.judge, self.heads, budget)
             contenders = read + contenders[len(read) :]
@@ -85,18 +88,26 @@ class Selector:
         asks_of_holiday = question.is_about_hours and question.scope.holidays
         if day and asks_of_holiday and (closure := notice_on(day)):
             return _closed(found, closure.fact, question)
+        retrieval = self.settings.retrieval
+        sure = retrieval.min_confidence
+        sure += _LATER_MARGIN * (1 - sure) if question.earlier else 0
+        # The current page beats an old one, however well that fits.
+        current = [c for c in ranked if (c.confidence or 0) >= sure and is_current(question, c.hit)]
+        ranked = [*current, *(each for each in ranked if each not in current)]
         if not ranked or not (excerpt := ranked[0].excerpt) or not excerpt.text:
             return replace(found, reason="no passage is about the day or place asked for")
         best = ranked[0]
         found = replace(found, confidence=round(best.confidence or 0, 3))
-        retrieval, confidence = self.settings.retrieval, best.confidence or 0
-        sure = retrieval.min_confidence
-        sure += _LATER_MARGIN * (1 - sure) if question.earlier else 0
+        confidence = best.confidence or 0
         if confidence < sure:
             found = replace(found, reason="no passage answers the question surely enough")
             if confidence < retrieval.min_offer_confidence:
                 return found
             found = replace(found, is_doubtful=True)
+        caveat = caveat_for(question, best.hit, excerpt.text)
+        if caveat and caveat.withholds:
+            preface = "" if found.is_doubtful else caveat.words
+            return replace(found, preface=preface, is_doubtful=False, reason="its date has passed")
         days = (day,) if day else question.possible_days
         for each in days if best.fact.gives_hours else ():
             closure = notice_on(each, about=f"{question.text} {best.fact.text}")
@@ -113,14 +124,16 @@ class Selector:
         # A page often splits an answer, as between a rule and its price.
         on_page = (each for each in ranked[1:] if each.hit.passage.source == passage.source)
         second = next(on_page, None)
-        if second and second.excerpt and (second.confidence or 0) >= sure:
+        is_as_old = second and caveat_for(question, second.hit, second.reply) == caveat
+        if second and second.excerpt and is_as_old and (second.confidence or 0) >= sure:
             excerpt = joined(excerpt, second.excerpt)
         return replace(
             found,
             evidence=Evidence(excerpt.text, passage.source, passage.headings, excerpt.is_row),
             rest=excerpt.rest,
             is_unfinished=excerpt.is_unfinished,
-            must_be_read=excerpt.is_timetable or bool(found.notice),
+            must_be_read=excerpt.is_timetable or bool(found.notice or caveat),
+            preface=caveat.words if caveat else "",
         )
 
 

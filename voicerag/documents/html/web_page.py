@@ -14,6 +14,8 @@ from voicerag.documents.html.placeholders import (
     remove_placeholders,
     with_variables_marked,
 )
+from voicerag.documents.html.provenance import provenance_of
+from voicerag.documents.provenance import Provenance
 from voicerag.documents.html.text import (
     BLOCKS,
     HEADINGS,
@@ -42,9 +44,10 @@ _LONGEST_CREDIT = 150
 _TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»]|::) ")
 
 
-def read(data: bytes) -> Iterator[Node | SitePart]:
+def read(data: bytes) -> Iterator[Node | SitePart | Provenance]:
     title, text = split_front_matter(decode(data, is_html=True))
     page = parse_html(without_templates(with_variables_marked(text)))
+    yield provenance_of(page)
     details = tuple(declared_details(page))
     if remove_placeholders(page, text):
         yield Omission(NEEDS_SCRIPTS)

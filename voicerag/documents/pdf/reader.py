@@ -11,7 +11,8 @@ from pdfminer.pdfdocument import PDFDocument, PDFEncryptionError
 from pdfminer.pdfexceptions import PDFObjectNotFound
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
-from pdfminer.pdftypes import PDFStream
+from pdfminer.pdftypes import PDFStream, resolve1
+from pdfminer.utils import decode_text
 
 from voicerag.documents.pdf import ocr
 from voicerag.documents.pdf.annotations import draw_annotations
@@ -26,6 +27,7 @@ from voicerag.documents.pdf.scans import (
     without_stamps,
 )
 from voicerag.documents.pieces import Omission, Unreadable
+from voicerag.documents.provenance import Provenance, iso_date
 from voicerag.documents.tree import Node
 from voicerag.documents.unpacking import MAX_BYTES, refuse_if_large
 
@@ -35,7 +37,11 @@ MAX_PAGES = 2000
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
 
-def read(data: bytes) -> Iterator[Node]:
+def read(data: bytes) -> Iterator[Node | Provenance]:
+    sources = _sources(data)
+    info = {key: value for each in sources[0].doc.info for key, value in each.items()}
+    saved = resolve1(info.get("ModDate") or info.get("CreationDate"))
+    yield Provenance(modified=iso_date(decode_text(saved)) if isinstance(saved, bytes) else None)
     recorder = Recorder()
     pages: list[Page] = []
     scanned: list[int] = []
@@ -44,7 +50,7 @@ def read(data: bytes) -> Iterator[Node]:
     covered: list[int] = []
     past_limit: list[int] = []
     has_ocr, ocr_pages_left = ocr.engine_version() is not None, ocr.MAX_OCR_PAGES
-    for number, source in enumerate(_sources(data), start=1):
+    for number, source in enumerate(sources, start=1):
         ink = recorder.record(source)
         part = unread_part(ink)
         draw_annotations(source, recorder)

@@ -2,11 +2,21 @@
 
 import re
 
+from voicerag.documents.provenance import Provenance, iso_date
+
 _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+)[ \t]*\n(?=(?:# .*\n)*[\w-]+\s?[:=]|\1)(?s:(.*?))^(?:\1|\.\.\.)[ \t]*$\n?",
     re.MULTILINE,
 )
 _TITLE = re.compile(r"""^title\s?[:=]\s*(?:[>|]-?\s+)?(["']?)(.+?)\1[ \t]*$""", re.I | re.MULTILINE)
+_DATE = re.compile(r"""^(?:date|publishdate|pubdate)\s?[:=]\s*["']?(.+)""", re.I | re.MULTILINE)
+_POST = re.compile(r"""^(?:layout|type)\s?[:=]\s*["']?post\b""", re.MULTILINE)
+
+
+def front_provenance(text: str) -> Provenance:
+    matter = found[2] if (found := _FRONT_MATTER.match(text)) else ""
+    day = _DATE.search(matter)
+    return Provenance(iso_date(day[1]) if day else None, is_post=bool(_POST.search(matter)))
 
 
 def split_front_matter(text: str) -> tuple[str, str]:

@@ -10,8 +10,9 @@ from voicerag.documents.html.blocks import html_nodes
 from voicerag.documents.html.clutter import remove_clutter
 from voicerag.documents.html.text import parse_html, text_of
 from voicerag.documents.pieces import plain
+from voicerag.documents.provenance import Provenance
 from voicerag.documents.text.directives import without_directives
-from voicerag.documents.text.front_matter import split_front_matter
+from voicerag.documents.text.front_matter import front_provenance, split_front_matter
 from voicerag.documents.text.templates import without_components, without_templates
 from voicerag.documents.text.typed_marks import with_typed_marks, without_struck
 from voicerag.documents.tree import Node
@@ -25,8 +26,9 @@ _PARSER = MarkdownIt("commonmark", {"breaks": True, "maxNesting": _DEEPEST})
 _PARSER.enable(["table", "strikethrough"]).disable("code")
 
 
-def read(data: bytes) -> Iterator[Node]:
-    return markdown_nodes(decode(data))
+def read(data: bytes) -> Iterator[Node | Provenance]:
+    yield front_provenance(text := decode(data))
+    yield from markdown_nodes(text)
 
 
 def markdown_nodes(text: str) -> Iterator[Node]:
