@@ -17,6 +17,8 @@ from voicerag.answer.select.question import Question
 from voicerag.answer.select.retrieval import Retrieval
 from voicerag.bundled import SAMPLE_KB
 from voicerag.dialog.rewriter import Rewriter
+from voicerag.documents.document import Document
+from voicerag.documents.folder import assemble
 from voicerag.engine import read_documents
 from voicerag.evaluation.cases import LabelledTurn
 from voicerag.index.index import Fact, Index, build_index
@@ -24,6 +26,7 @@ from voicerag.inference.embedder import load_embedder
 from voicerag.models.store import cache_folder
 from voicerag.query.clean import clean
 from voicerag.query.followups import Context
+from voicerag.settings import Settings
 from voicerag.settings.load import load_settings
 from voicerag.settings.models import ModelSettings
 
@@ -114,6 +117,15 @@ def _examples(data: Path, models: ModelSettings) -> Iterator[Example]:
                     retrieval = Retrieval.of(question, index, remembering, hybrid=True)
                     yield Example(set_name, group, kind, retrieval, answers, label)
                 context, last = rewritten.context, _as_answered(turn["text"], answers) or last
+
+
+def _documents(kb: Path, archive: Path, settings: Settings) -> tuple[Document, ...]:
+    """A site's old posts and forms are what its current pages must be told from."""
+    readings = {}
+    for folder in filter(Path.exists, (archive, kb)):
+        own = read_documents(folder, settings).readings
+        readings |= {kb / path.relative_to(folder): each for path, each in own.items()}
+    return assemble(kb, readings, None, settings.country).documents
 
 
 def _sources(data: Path) -> Iterator[tuple[str, str, Path, list[Path]]]:

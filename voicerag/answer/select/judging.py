@@ -31,14 +31,15 @@ def judged(
     best = 0.0
     for contender in contenders[:_MOST_JUDGED]:
         least_share = next(share for reached, share in _WORTH_READING if best >= reached)
-        if found and math.exp(contender.signals["log_share"]) < least_share:
+        # An old page is no reason to stop looking for the current one.
+        has_current = any(is_current(question, each.hit) for each in found)
+        if has_current and math.exp(contender.signals["log_share"]) < least_share:
             break
         budget.raise_if_cancelled()
         reading = judge.read(prompt_for(question, contender), budget)
         contender = with_reading(question, contender, reading, heads.mark)
         confidence = chance(contender.signals, heads.confidence) if contender.reply else 0
         found.append(replace(contender, confidence=confidence))
-        # An old page is no reason to stop looking for the current one.
         best = max(best, confidence if is_current(question, contender.hit) else 0)
     return sorted(found, key=lambda contender: -(contender.confidence or 0))
 

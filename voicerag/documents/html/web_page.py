@@ -15,7 +15,6 @@ from voicerag.documents.html.placeholders import (
     with_variables_marked,
 )
 from voicerag.documents.html.provenance import provenance_of
-from voicerag.documents.provenance import Provenance
 from voicerag.documents.html.text import (
     BLOCKS,
     HEADINGS,
@@ -29,6 +28,7 @@ from voicerag.documents.html.unseen import may_hide_by_colour
 from voicerag.documents.passes.layout import flatten
 from voicerag.documents.passes.site_facts import SMALL_PRINT
 from voicerag.documents.pieces import Omission, Piece, plain
+from voicerag.documents.provenance import Provenance
 from voicerag.documents.text.front_matter import split_front_matter
 from voicerag.documents.text.templates import without_templates
 from voicerag.documents.tree import Node, SitePart
