@@ -4,7 +4,7 @@
 
 It fills a journal and a request store with made-up calls of the last week, starts `serve` on the
 sample clinic, and times each view. Then it loads the views over and over during a phone call.
-It exits with 1 if a view takes over a second, or the call's audio has a gap.
+It exits with 1 if a view takes over a second, or a reply in the call is missing or has a gap.
 """
 
 import argparse
@@ -94,27 +94,24 @@ def fill_requests(path: Path, count: int) -> None:
             )
 
 
-def load(client: httpx.Client, server: ServerProcess, view: str) -> tuple[float, float]:
-    """The seconds that passed, and those of the server's processor time."""
-    process = psutil.Process(server.pid)
-    began_s, began_cpu_s = time.perf_counter(), sum(process.cpu_times()[:2])
+def load_s(client: httpx.Client, view: str) -> float:
+    began_s = time.perf_counter()
     client.get(VIEWS[view]).raise_for_status()
-    return time.perf_counter() - began_s, sum(process.cpu_times()[:2]) - began_cpu_s
+    return time.perf_counter() - began_s
 
 
-def gaps_in_a_call(client: httpx.Client, server: ServerProcess) -> int:
+def is_call_undisturbed(client: httpx.Client, server: ServerProcess) -> bool:
     (caller,) = plan_callers(1, rounds=2)
     call = threading.Thread(target=asyncio.run, args=[caller.call(server.audiosocket)])
     call.start()
     loads, views = 0, cycle(VIEWS)
     while call.is_alive():
-        load(client, server, next(views))
+        load_s(client, next(views))
         loads += 1
         time.sleep(0.2)  # Within the limit on requests from one address.
-    if len(caller.delays_ms()) < len(caller.ends_s):
-        sys.exit("A question of the call got no reply.")
-    print(f"Gaps in two spoken replies, during {loads} loads: {caller.gaps()}")
-    return caller.gaps()
+    replies, asked = len(caller.delays_ms()), len(caller.ends_s)
+    print(f"During {loads} loads: {replies} of {asked} replies in time, {caller.gaps()} gaps")
+    return replies == asked and not caller.gaps()
 
 
 def main() -> None:
@@ -136,12 +133,12 @@ def main() -> None:
             memory, slowest_s = psutil.Process(server.pid).memory_info, 0.0
             before_mb = memory().rss / 1e6
             for view in VIEWS:
-                wall_s, cpu_s = max(load(client, server, view) for _ in range(3))
-                slowest_s = max(slowest_s, wall_s)
-                print(f"{view}: {wall_s:.2f} s, processor {cpu_s:.2f} s (the slowest of three)")
+                first_s, *later_s = (load_s(client, view) for _ in range(3))
+                slowest_s = max(slowest_s, first_s, *later_s)
+                print(f"{view}: {first_s:.2f} s at first, then {max(later_s):.2f} s")
             print(f"Memory added: {memory().rss / 1e6 - before_mb:.0f} MB")
-            gaps = 0 if arguments.no_call else gaps_in_a_call(client, server)
-    sys.exit(1 if gaps or slowest_s > MOST_S else 0)
+            is_calm = arguments.no_call or is_call_undisturbed(client, server)
+    sys.exit(0 if is_calm and slowest_s <= MOST_S else 1)
 
 
 if __name__ == "__main__":
