@@ -14,9 +14,8 @@ from tests.promises.conftest import STORED
 from voicerag.archive import program
 from voicerag.archive.listing import LEDGER_NAME
 from voicerag.errors import VoiceragError
-from voicerag.operations.review.erasing import erase
 from voicerag.settings.models import ModelSettings
-from voicerag.storage.journal import Journal, JournalSettings
+from voicerag.storage.journal import Journal, JournalSettings, erase_conversation
 
 
 @pytest.fixture
@@ -176,6 +175,6 @@ def test_erasing_a_conversation_reaches_the_ledger(garage, tmp_path):
     garage.record("a.wav", PIZZA)
     garage.record("b.wav", WASH)
     result = garage.replay("--out", garage.out, "--no-audio", "--journal", tmp_path / "journal")
-    erase(tmp_path / "journal", result.records[0]["conversation"])
+    erase_conversation(tmp_path / "journal", result.records[0]["conversation"])
     on_disk = (garage.out / LEDGER_NAME).read_bytes()
     assert PIZZA.encode() not in on_disk and WASH.encode() in on_disk

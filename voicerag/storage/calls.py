@@ -12,7 +12,7 @@ PAGE_ROWS = 25
 Kind = Literal["calls", "answered", "unanswered", "request", "handoff", "safety"]
 _IS_UNANSWERED = "kind IN ('refused', 'offered')"
 # What makes a call one of each kind. A call can be of several.
-_KINDS: dict[Kind, str] = {
+_KINDS = {
     "calls": "TRUE",
     "answered": f"max(kind = 'answered') AND NOT max({_IS_UNANSWERED})",
     "unanswered": f"max({_IS_UNANSWERED})",
