@@ -76,8 +76,10 @@ def _not_shown(detail: Detail, shown: Sequence[tuple[str, str]]) -> str:
     """Owners keep their pages up to date, and forget what they cannot see."""
     lines = (line for _, line in shown)
     if detail.kind == "phone":
-        text = "\n".join(line for line in lines if not line.lower().startswith("fax"))
-        has_phone = any(len(phone.text) > len("911") for phone in find_phones(text))
+        likely = (line for line in lines if re.match(r"(?i)(?!fax).*\d{3}", line))
+        has_phone = any(
+            len(each.text) > len("911") for line in likely for each in find_phones(line)
+        )
         return "" if has_phone else detail.value
     if detail.kind == "address":
         street = detail.value.partition(",")[0].casefold()
@@ -95,5 +97,6 @@ def _not_shown(detail: Detail, shown: Sequence[tuple[str, str]]) -> str:
             or (OPENING.search(f"{heading} {line}") and re.search(r"\d", line))
         ):
             days |= days_in(line)
-    rest = (entry for entry in detail.value.split("; ") if not days_in(entry) & days)
-    return "" if len(days) >= FEWEST_DAYS else "; ".join(rest)
+        if len(days) >= FEWEST_DAYS:
+            return ""
+    return "; ".join(entry for entry in detail.value.split("; ") if not days_in(entry) & days)

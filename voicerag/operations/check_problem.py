@@ -49,13 +49,13 @@ class Problem:
 
 
 def foremost(problems: Sequence[Problem]) -> tuple[list[Problem], list[Problem]]:
-    """The few to show, and the rest to count. Of many, one of a kind stands for its files."""
+    """The few to show, and the rest to count. Among many, a file gets one of each kind."""
     if len(problems) <= _MOST_OF_A_KIND:
         return list(problems), []
     order = list(KINDS)
     minor = order[order.index("unread") :] if len(problems) > _MOST_SHOWN else []
     shown: list[Problem] = []
-    rest = []
+    rest: list[Problem] = []
     for problem in problems:
         alike = [other.files for other in shown if other.kind == problem.kind]
         is_crowded = len(shown) >= _MOST_SHOWN or len(alike) >= _MOST_OF_A_KIND

@@ -27,7 +27,7 @@ _NAME = re.compile(r"(?<!\w)[A-Z][\w'’&]+(?: (?:of |& |the )?[A-Z][\w'’&]+){
 _ORGANISATION = re.compile(
     r"^(?:Friends|City|Town|Borough|University) of |\b(?:Clinic|Hospital|Dental|Surgery|Practice"
     r"|Pharmacy|Club|Society|Association|Trust|Church|School|College|Library|Museum|Hall|Cent(?:er|re)"
-    r"|Council|Hotel|Hostel|Backpackers|Inn|Restaurant|Caf[eé]|Studio|Salon|Gym)$"
+    r"|Council|Hotel|Hostel|Inn|Restaurant|Caf[eé]|Studio|Salon|Gym)$"
 )
 _LEADS_TO_ADDRESS = re.compile(r"(?:^|\b(?:at|is) |: )$")
 _LONGEST_ADDRESS = 100
@@ -85,7 +85,7 @@ def _lines(blocks: Iterable[Block]) -> list[str]:
 
 def _name(read: Mapping[Path, Contents], pages: Mapping[Path, Sequence[str]], email: str) -> str:
     """What the titles share, or else the name in the text that is likeliest to be the owner's."""
-    mentions = Counter(name for lines in pages.values() for name in _names("\n".join(lines)))
+    mentions = Counter(name for lines in pages.values() for name in _names(lines))
     title = _commonest({path: page.titles for path, page in read.items()}, _FEWEST_MENTIONS)
     if title:  # It may be only initials.
         spelt = (name for name, _ in mentions.most_common() if re.sub("[^A-Z]", "", name) == title)
@@ -98,15 +98,16 @@ def _name(read: Mapping[Path, Contents], pages: Mapping[Path, Sequence[str]], em
         is_domain = re.sub(r"\W", "", name).lower() in email.partition("@")[2]
         return mentions[name] * (1 + 2 * bool(_ORGANISATION.search(name)) + 4 * is_domain)
 
-    best = max(mentions, key=score, default="")
-    return best if score(best) >= min(_FEWEST_MENTIONS, len(pages)) else ""
+    enough = min(_FEWEST_MENTIONS, len(pages))
+    return max((name for name in mentions if mentions[name] >= enough), key=score, default="")
 
 
-def _names(text: str) -> list[str]:
+def _names(lines: Sequence[str]) -> list[str]:
     names = (
-        name.title() if name.isupper() else name for name in _NAME.findall(STREET.sub(",", text))
+        name.title() if name.isupper() else name
+        for name in _NAME.findall(STREET.sub(",", "\n".join(lines)))
     )
-    return [re.sub(r"^(?:The|Our|At) ", "", name) for name in names]
+    return list(dict.fromkeys(re.sub(r"^(?:The|Our|At) ", "", name) for name in names))
 
 
 def _phones(lines: Sequence[str], country: str | None) -> list[str]:
@@ -115,6 +116,8 @@ def _phones(lines: Sequence[str], country: str | None) -> list[str]:
 
 
 def _addresses(lines: Sequence[str]) -> Iterator[str]:
+    # The end of a phone number is no house number.
+    lines = [re.sub(r"\b\d{3}[-.]\d{4}\b", "", line) for line in lines]
     for at, line in enumerate(lines):
         street, nearby = STREET.search(line), ", ".join(lines[at : at + 2])
         start = street.start() if street else 0

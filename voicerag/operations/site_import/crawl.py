@@ -10,7 +10,7 @@ from httpx import URL, Response
 
 from voicerag.documents.document import Block, Heading
 from voicerag.documents.html.linked_styles import style_element
-from voicerag.documents.html.placeholders import NEEDS_SCRIPTS
+from voicerag.documents.html.placeholders import NEEDS_SCRIPTS, SAVED_BY_BROWSER
 from voicerag.documents.listing import ASSET_BY_SUFFIX, FIX_BY_SUFFIX
 from voicerag.documents.pieces import Unreadable
 from voicerag.documents.readers import read_contents
@@ -62,6 +62,7 @@ class Reading:
     """For a page, that of its text, since its scripts and tokens differ at every visit."""
     blocks: tuple[Block, ...] = ()
     needs_scripts: bool = False
+    is_rendered: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,11 @@ def read_saved(data: bytes, suffix: str) -> Reading:
     if suffix != ".html":
         return Reading(hashlib.sha256(data).hexdigest())
     page = read_contents(data, suffix)
-    mark = hashlib.sha256(repr((page.blocks, page.site, page.titles)).encode()).hexdigest()
-    return Reading(mark, page.blocks, NEEDS_SCRIPTS in page.omissions)
+    text = repr((page.blocks, page.site, page.titles, page.details))
+    mark = hashlib.sha256(text.encode()).hexdigest()
+    return Reading(
+        mark, page.blocks, NEEDS_SCRIPTS in page.omissions, SAVED_BY_BROWSER.encode() in data
+    )
 
 
 class Crawl:

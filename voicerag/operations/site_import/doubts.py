@@ -4,10 +4,9 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from voicerag.documents.document import Block
-from voicerag.documents.html.placeholders import NEEDS_SCRIPTS, SAVED_BY_BROWSER
+from voicerag.documents.html.placeholders import NEEDS_SCRIPTS
 from voicerag.documents.pieces import Unreadable
-from voicerag.operations.site_import.crawl import Crawl, read_saved
+from voicerag.operations.site_import.crawl import Crawl, Reading, read_saved
 from voicerag.operations.site_import.error_pages import as_error, is_rewritten
 from voicerag.operations.site_import.fetching import Failed, Missed
 from voicerag.operations.site_import.links import page_links
@@ -25,42 +24,27 @@ def doubts(folder: Path, manifest: Manifest, crawl: Crawl) -> dict[str, Missed]:
     beneath = {key for key in crawl.downloads if times_linked[key] == 1}
     beneath.discard(next(iter(crawl.downloads)))  # The first page is above all.
     for key, download in crawl.downloads.items():
-        entry = manifest.pages.get(key)
-        is_as_before = (
-            entry and entry.fingerprint == download.reading.fingerprint and not crawl.unlinked
-        )
+        entry, new = manifest.pages.get(key), download.reading
+        is_as_before = entry and entry.fingerprint == new.fingerprint and not crawl.unlinked
         if download.suffix != ".html" or is_as_before:
             continue
-        old, old_links = _saved(folder / entry.file, key, crawl) if entry else ((), set())
+        old, old_links = _saved(folder / entry.file, key, crawl) if entry else (Reading(""), set())
         lost = {link.rstrip("/") for link in old_links - crawl.links[key]}
         orphans = [page for page in crawl.unlinked if page.rstrip("/") in lost]
-        leads_on = beneath & crawl.links[key] - {key}
-        if why := as_error(download.reading.blocks, old):
+        is_dead_end = orphans and not beneath & crawl.links[key] - {key}
+        if why := as_error(new.blocks, old.blocks):
             found[key] = why
-        elif download.reading.needs_scripts and entry and _was_rendered(folder / entry.file):
+        elif new.needs_scripts and old.is_rendered and not new.is_rendered:
             found[key] = Failed(NEEDS_SCRIPTS)
-        elif (
-            orphans
-            and not leads_on
-            and (len(orphans) > 1 or is_rewritten(download.reading.blocks, old))
-        ):
+        elif is_dead_end and (len(orphans) > 1 or is_rewritten(new.blocks, old.blocks)):
             found[key] = Failed(_LOST_LINKS)
     sent_to_errors = (key for key, target in crawl.redirects.items() if target in found)
     return found | {key: found[crawl.redirects[key]] for key in sent_to_errors}
 
 
-def _was_rendered(path: Path) -> bool:
-    with suppress(Unreadable, OSError):
-        data = path.read_bytes()
-        return SAVED_BY_BROWSER.encode() in data and not read_saved(data, ".html").needs_scripts
-    return False
-
-
-def _saved(path: Path, key: str, crawl: Crawl) -> tuple[tuple[Block, ...], set[str]]:
+def _saved(path: Path, key: str, crawl: Crawl) -> tuple[Reading, set[str]]:
     """The text and the links of the copy from before."""
     with suppress(Unreadable, OSError):
         data = path.read_bytes()
-        return read_saved(data, ".html").blocks, crawl.keys_of(
-            page_links(data, crawl.site.url_of(key))
-        )
-    return (), set()
+        return read_saved(data, ".html"), crawl.keys_of(page_links(data, crawl.site.url_of(key)))
+    return Reading(""), set()
