@@ -1,9 +1,11 @@
 from queue import Queue
+from types import SimpleNamespace
 
 import pytest
 
 from tests.fakes import FakeEmbedder
 from tests.reloading import Reloading
+from voicerag.reloader import Reloader
 from voicerag.settings import Settings
 
 PRICES = "A season pass costs $450 for adults. Children swim free.\n\nTowels cost $2."
@@ -109,7 +111,7 @@ def test_a_failed_reload_is_explained_and_tried_again(kb):
     assert "disk full" in problem and live.texts["rules"] == "No diving."
     embedder.is_failing = False
     live.look(20)
-    assert (live.texts["rules"], live.reloader.reload()) == ("No running.", [])
+    assert (live.texts["rules"], live.reloader.reload(settle_s=0)) == ("No running.", [])
 
 
 def test_its_thread_follows_a_link_that_is_replaced(kb, monkeypatch):
@@ -117,16 +119,29 @@ def test_its_thread_follows_a_link_that_is_replaced(kb, monkeypatch):
     (link := kb.with_name("current")).symlink_to(kb)
     (new := kb.with_name("new")).mkdir()
     (new / "sauna.txt").write_text("It is hot.")
-    live, looks = Reloading(link), Queue()
-    look = live.reloader.look
-    live.reloader.look = lambda: looks.put(look())
-    with live.reloader.watching():
-        looks.get(timeout=30)
-        link.unlink()
-        link.symlink_to(new)
-        assert any(looks.get(timeout=30) or set(live.texts) == {"sauna"} for _ in range(999))
-        looks.get(timeout=30)
-    assert set(live.texts) == {"sauna"}
+    (next_link := kb.with_name("next")).symlink_to(new)
+    swaps, engine = Queue(), Reloading(link).engine
+    reloader = Reloader(
+        link, engine.settings_path, lambda: engine.snapshot, lambda *a: swaps.put(a)
+    )
+    with reloader.watching():
+        next_link.replace(link)
+        _, folder = swaps.get(timeout=30)
+    assert set(folder.paths) == {"sauna"}
+
+
+def test_looks_that_events_bring_together_do_not_settle_a_change(kb, live, monkeypatch):
+    pauses = []
+    monkeypatch.setattr("voicerag.reloader.time", SimpleNamespace(monotonic=lambda: 100))
+
+    def still_saving(event, pause_s):
+        pauses.append(pause_s)
+        (kb / "rules.md").write_text("No running" + "." * len(pauses))
+
+    monkeypatch.setattr("threading.Event.wait", still_saving)
+    live.reloader.reload()
+    live.reloader.reload()
+    assert (pauses, live.texts["rules"]) == ([0, 1, 1, 1], "No diving.")
 
 
 def test_patterns_may_change_however_much_they_leave_out(kb, share, live, caplog):

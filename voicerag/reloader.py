@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -40,26 +41,30 @@ class Reloader:
         # The first look reads the settings, which may have been edited while the models loaded.
         self._stamp_read: Stamp | None = None if self._stamp else ()
         self._problems: dict[str, str] = {}
-        self._looks_until_retry = 0
+        self._looks_until_retry, self._changed_at_s = 0, -SETTLE_S
         self._looking, self._stopping = threading.Lock(), threading.Event()
 
     def reload(self, settle_s: float = SETTLE_S) -> list[str]:
         """Returns once what is saved now is in service, or else with the reasons why it is not."""
         with self._looking:
-            if self.look() and not self._stopping.wait(settle_s):
-                self.look()
+            for _ in range(2):
+                # Events can come close together, and two such looks would prove nothing.
+                early_s = self._changed_at_s + settle_s - time.monotonic()
+                if self._stopping.wait(max(0, early_s)) or not self.look():
+                    break
+                self._changed_at_s = time.monotonic()
             return list(filter(None, self._problems.values()))
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         thread = threading.Thread(target=self._watch, name="voicerag-reload", daemon=True)
-        self._stopping.clear()
         thread.start()
         try:
             yield
         finally:
             self._stopping.set()
             thread.join()
+            self._stopping.clear()
 
     def look(self) -> bool:
         """Swaps in what has settled. True if something else has changed since the last look."""

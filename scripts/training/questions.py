@@ -21,7 +21,8 @@ from voicerag.documents.document import Document
 from voicerag.documents.folder import assemble
 from voicerag.engine import read_documents
 from voicerag.evaluation.cases import LabelledTurn
-from voicerag.index.index import Fact, Index, build_index
+from voicerag.index.facts import Fact
+from voicerag.index.index import Index, build_index
 from voicerag.inference.embedder import load_embedder
 from voicerag.models.store import cache_folder
 from voicerag.query.clean import clean

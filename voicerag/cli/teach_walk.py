@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
 import typer
@@ -33,7 +32,7 @@ def walk(kb: Path, config: Path | None, journal: Path | None) -> list[str]:
     if not records:
         typer.echo(printable(f"No turns in {path}. ") + HOW_TURNS_ARRIVE, err=True)
         return []
-    settled = Listed(settings.answers, datetime.now(settings.timezone).date)
+    settled = Listed(settings.answers)
     with Engine(kb, settings, keep_requests=False) as engine, suppress(typer.Abort):
         groups = unanswered(
             records,
@@ -42,7 +41,9 @@ def walk(kb: Path, config: Path | None, journal: Path | None) -> list[str]:
         )
         for group in groups:
             wordings = [group.question, *group.also_asked_as[:_MOST_OTHER_WORDINGS]]
-            unsettled = [each for each in wordings if not settled.answer_to(gist(each))]
+            unsettled = [
+                each for each in wordings if not settled.answer_to(engine.today(), gist(each))
+            ]
             if not unsettled or (turn := engine.dialog().ask(unsettled[0])).method == "pinned":
                 continue
             typer.secho(f"\n{printable(unsettled[0])} (times asked: {group.times})", bold=True)

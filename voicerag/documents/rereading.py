@@ -25,15 +25,16 @@ def reread(
 ) -> Folder:
     """Takes only the changes that both listings show. With none, this is `folder` itself."""
     listed = {*before, *now}
-    wanted = listed - excluded(kb, listed, settings.documents.exclude)
+    left_out = frozenset(excluded(kb, listed, settings.documents.exclude))
+    wanted = listed - left_out
     readings = {path: reading for path, reading in folder.readings.items() if path in wanted}
     for path, stamp in now.items():
         old = readings.get(path)
         if path in wanted and stamp == before.get(path) and (old is None or old.stamp != stamp):
-            readings[path] = _read_again(path, stamp, old and old.contents, folder.cache)
-    if (readings, settings.country) == (folder.readings, folder.country):
+            readings[path] = _read_again(path, stamp, old.contents if old else None, folder.cache)
+    if (readings, left_out, settings.country) == (folder.readings, folder.excluded, folder.country):
         return folder
-    return assemble(kb, readings, folder.cache, settings.country)
+    return replace(assemble(kb, readings, folder.cache, settings.country), excluded=left_out)
 
 
 def _read_again(path: Path, stamp: Stamp, old: Contents | None, cache: Path | None) -> Reading:
