@@ -1,7 +1,7 @@
 import pytest
 
 from tests.reloading import Reloading
-from voicerag.operations.teach import teach
+from voicerag.operations.teach import lesson, teach
 from voicerag.settings.load import load_settings
 
 UNUSABLE_TASK = """[[tasks]]\nname = "a"\nexamples = ["b"]
@@ -118,7 +118,7 @@ def test_a_deliberate_edit_goes_live(tmp_path, edited):
 def test_teaching_does_not_vouch_for_a_cut_off_file(tmp_path, cut):
     watched = Watched(tmp_path, TOP + EXCLUDE)
     watched.save(cut)
-    teach(watched.file.parent, None, ["Dogs?"], "No.")
+    teach(watched.file.parent, None, lesson(["Dogs?"], "No."))
     watched.save(watched.file.read_text())
     assert not watched.applied
     watched.save(TOP + DOGS + EXCLUDE)

@@ -30,8 +30,12 @@ PATIENCE_S = 60
 class Detector:
     frame_samples = INPUT_STEP_SAMPLES
     sureness = 1.0
+    forced = None
+    """What it says whatever it hears, if a test sets it."""
 
     def probability(self, frame):
+        if self.forced is not None:
+            return self.forced
         return self.sureness if np.abs(frame).min() > 0.05 else 0.0
 
 

@@ -1,8 +1,6 @@
-from types import SimpleNamespace
-
 import pytest
 
-from tests.live.stage import Stage
+from tests.live.stage import Detector, Stage
 
 QUESTION = "When do you open?"
 
@@ -12,23 +10,22 @@ def stage(monkeypatch):
     return Stage(monkeypatch)
 
 
-def test_work_starts_as_the_level_drops_and_is_kept_when_the_detector_agrees(stage):
+def test_work_starts_as_the_level_drops_and_is_kept_when_the_detector_agrees(stage, monkeypatch):
     stage.say(QUESTION)
     # The detector still says "speech", as Silero does for a frame or two.
-    stage.pipeline._front_end._detector = SimpleNamespace(probability=lambda frame: 1.0)
+    monkeypatch.setattr(Detector, "forced", 1.0)
     stage.wait(0.08)
     assert len(stage.engine.prepared) == 1
-    stage.pipeline._front_end._detector = SimpleNamespace(probability=lambda frame: 0.0)
+    monkeypatch.setattr(Detector, "forced", 0.0)
     stage.wait(6)
     assert (len(stage.engine.prepared), stage.engine.committed) == (1, [QUESTION])
 
 
-def test_a_hush_within_speech_neither_ends_the_turn_nor_loses_what_follows(stage):
+def test_a_hush_within_speech_neither_ends_the_turn_nor_loses_what_follows(stage, monkeypatch):
     stage.say(QUESTION)
-    detector = stage.pipeline._front_end._detector
-    stage.pipeline._front_end._detector = SimpleNamespace(probability=lambda frame: 1.0)
+    monkeypatch.setattr(Detector, "forced", 1.0)
     stage.wait(2)
-    stage.pipeline._front_end._detector = detector
+    monkeypatch.setattr(Detector, "forced", None)
     stage.say("On Sunday?")
     stage.wait(6)
     assert stage.engine.committed == [f"{QUESTION} On Sunday?"]

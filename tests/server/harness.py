@@ -147,9 +147,9 @@ class Clients:
 class Server(Clients):
     """Runs on a thread for the length of a `with` block. `turns` are those that it reported."""
 
-    def __init__(self, engine, operator_routes=None, **options):
+    def __init__(self, engine, operator_routes=None, clock=time.monotonic, **options):
         self.engine, self.turns, chosen = engine, [], server_options(**options)
-        self.service, self._ports = Service(engine, chosen, self.turns.append), Ports(chosen)
+        self.service, self._ports = Service(engine, chosen, self.turns.append, clock), Ports(chosen)
         super().__init__(self._ports.url, *map(address_text, self._ports.tcp.values()))
         self.stop, self._ready = threading.Event(), threading.Event()
         running = run_server(

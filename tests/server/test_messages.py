@@ -53,12 +53,12 @@ def test_a_screen_that_forgets_its_visitor_keeps_their_message(virtual, stored):
 
 
 def test_a_typed_conversation_that_expires(engine, stored):
-    with Server(engine) as server:
+    times_s = [0]
+    with Server(engine, clock=lambda: times_s[-1]) as server:
         server.ask(BEGUN)
         assert not stored
-        conversations = server.service.conversations
-        conversations._clock = lambda: float("inf")
-        conversations.expire()
+        times_s.append(server.service.limits.conversation_idle_s)
+        server.service.conversations.expire()
         left(stored)
 
 
