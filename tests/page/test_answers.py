@@ -4,10 +4,14 @@ from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import expect
+from typer.testing import CliRunner
 
+from tests import site
 from tests.browser import HOSTILE
 from tests.fakes import fake_models
-from tests.server.harness import COSTS, OPERATOR, WASH, Server
+from tests.page.visitor import Visitor
+from tests.server.harness import COSTS, OPERATOR, WASH, Server, Voice, eventually
+from voicerag.cli import build_app
 from voicerag.engine import Engine
 from voicerag.operations.answers.details import edit_details
 from voicerag.operations.operator_routes import operator_routes
@@ -35,11 +39,12 @@ def kb(tmp_path):
 
 
 @pytest.fixture
-def serve(kb, tmp_path):
+def serve(kb, tmp_path, models):
     settings = load_settings(kb)
+    models = fake_models(settings, voice=Voice(), **models)
     with ExitStack() as stack:
         journal = stack.enter_context(closing(Journal(tmp_path / "journal", settings.journal)))
-        engine = Engine(kb, settings, models=fake_models(settings), journal=journal)
+        engine = Engine(kb, settings, models=models, journal=journal, deliver=True)
         routes = operator_routes(stack.enter_context(engine), kb, None)
         yield lambda: stack.enter_context(Server(engine, routes))
 
@@ -126,3 +131,62 @@ def test_a_changed_page_is_told_and_can_be_left_out(desk, server, kb):
     press(page, "Put back: /tyres.md")
     expect(page.get_by_text("The page is back in use.")).to_be_visible()
     assert "tyres" in server.engine.snapshot.folder.paths
+
+
+class TestAFirstDay:
+    NEW_PRICE = "Since the spring, every car that we wash is charged at $11."
+
+    @pytest.fixture
+    def import_site(self, tmp_path):
+        pages = {
+            "/": site.page("Prices", COSTS, "/news"),
+            "/news": site.page("News", self.NEW_PRICE),
+        }
+        with site.serving(pages) as served:
+            arguments = ["import", served.url, str(tmp_path / "kb")]
+            yield lambda: CliRunner().invoke(build_app(), arguments, catch_exceptions=False)
+
+    @pytest.fixture
+    def kb(self, import_site, mailbox, tmp_path):
+        assert import_site().exit_code == 0
+        told = f'[messages]\n[requests]\nnotify = ["{mailbox.url}"]\n'
+        (tmp_path / "kb" / "voicerag.toml").write_text(SETTINGS + told)
+        return tmp_path / "kb"
+
+    def test_from_importing_a_site_to_a_message_that_is_done(
+        self, desk, server, kb, import_site, mailbox
+    ):
+        page = desk("Rehearsal")
+        press(page, "Start the rehearsal")
+        row = page.get_by_role("listitem").filter(has_text=WASH)
+        expect(row).to_contain_text(COSTS)
+        press(page, f"Wrong: {WASH}")
+        page.get_by_role("radio", name=self.NEW_PRICE).check()
+        expect(page.get_by_role("dialog")).to_contain_text("would take over")
+        press(page, "Save")
+        expect(row).to_contain_text("Your own answer")
+        press(page, f"Right: {WASH}")
+        expect(row.get_by_role("button", pressed=True)).to_have_text("Right")
+        assert import_site().exit_code == 0
+        assert self.NEW_PRICE in (kb / "voicerag-cases.jsonl").read_text()
+
+        front = page.context.new_page()
+        front.goto(server.url)
+        visitor = Visitor(front)
+        for said, heard in [
+            (WASH, self.NEW_PRICE),
+            ("Who painted Guernica?", "leave a message?"),
+            ("Yes please.", "name"),
+            ("Ann Lee", "number"),
+            ("212 555 0142", "Is that right"),
+        ]:
+            visitor.type(said)
+            expect(visitor.replies.last).to_contain_text(heard)
+        visitor.type("Yes.")
+        eventually(lambda: mailbox.messages)
+        assert "Who painted Guernica?" in mailbox.messages[0].get_content()
+
+        page.get_by_role("link", name="Inbox").click()
+        press(page, "Done: Message from Ann Lee")
+        expect(page.get_by_text("Nothing to do")).to_be_visible()
+        assert [bool(each["done"]) for each in server.engine.requests.records()] == [True]

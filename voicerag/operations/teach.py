@@ -7,6 +7,7 @@ from typing import Any
 
 import tomlkit
 from pydantic import ValidationError
+from tomlkit.items import AoT
 
 from voicerag.errors import VoiceragError
 from voicerag.settings.editing import drop, editing, settings_path
@@ -71,6 +72,8 @@ def teach(
         if not is_saved:
             _update(entry := {}, answer)
             entries.append(entry)
+            if isinstance(entries, AoT):
+                entries[-1].trivia.indent = "\n"
     return Taught(path, tuple(left))
 
 

@@ -95,10 +95,10 @@ def _prices(passage: Passage, sentence: Sentence) -> Iterator[Probe]:
     is_listed = sentence.is_entry or sentence.is_fragment
     clauses = [("", each) for each in _CLAUSE_BREAK.split(sentence.text)]
     for column, text in sentence.cells or clauses:
-        prices = (each for each in find_quantities(text) if each.kind == "money")
-        if not (price := next(prices, None)) or (price.number or 0) >= _HIGHEST_PRICE:
+        prices = tuple(each for each in find_quantities(text) if each.kind == "money")
+        if not prices or (prices[0].number or 0) >= _HIGHEST_PRICE:
             continue
-        marked = f"{text[: price.start]}¤{text[price.end :]}".strip()
+        marked = f"{text[: prices[0].start]}¤{text[prices[0].end :]}".strip()
         names = [found[1] for naming in _NAMINGS if (found := naming.search(marked))]
         names = [] if sentence.cells else [*names, marked.partition("¤")[0] * is_listed]
         name, topic = next(filter(None, map(_name, [sentence.label, *names])), ""), _topic(passage)
@@ -109,7 +109,7 @@ def _prices(passage: Passage, sentence: Sentence) -> Iterator[Probe]:
                 f"what {_is(topic)} {_the(topic)}" if is_fee else f"what do you charge for {topic}"
             )
         question = asked and f"{asked[0].upper()}{asked[1:]}?"
-        yield Probe(question, "price", passage.source, sentence.text, (price,))
+        yield Probe(question, "price", passage.source, sentence.text, prices)
 
 
 def _how_much(name: str, column: str, topic: str) -> str:

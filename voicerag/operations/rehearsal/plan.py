@@ -10,7 +10,7 @@ from voicerag.index.index import Index
 from voicerag.inference.interfaces import Embedder
 from voicerag.operations.rehearsal.figures import Probe, figure_probes
 
-# A question costs about a second of one core.
+# A question costs a core a second or more.
 QUESTIONS_A_RUN = 100
 _BANK = Path(__file__).with_name("bank.toml")
 # Enough passages that one stray page does not decide what kind of place it is.

@@ -6,10 +6,10 @@ import { count, el, fill, openDialog } from "./ui.js";
 const WAYS = { passage: "Choose a passage", write: "Write the answer", refuse: "Refuse it", page: "Leave the page out" };
 const REFUSED = "Always refused.";
 
-/** "This was wrong", for a turn `{heard, query, reply, source}`. `sentence` is where to look first. */
+/** "This was wrong", for a turn `{heard, query, reply, source, number}`. `sentence` is where to look first. */
 export function fix(turn) {
   // A follow-up such as "and on Sunday?" cannot be taught as it was said.
-  const question = turn.standsAlone ? turn.heard : turn.query || turn.heard;
+  const question = turn.number === 1 ? turn.heard : turn.query || turn.heard;
   return teach({ title: "This was wrong", turn, questions: [question], way: "passage" });
 }
 
@@ -93,13 +93,14 @@ export function teach({ title, turn, old = null, questions = old?.questions ?? [
     copied = passage;
     reply.value = passage.text;
     arrange();
-    parts.reply.scrollIntoView({ block: "nearest" });
+    // Arrow keys choose as they move, and the choice must stay in sight.
+    if (!document.activeElement.matches(":focus-visible")) parts.reply.scrollIntoView({ block: "nearest" });
   });
   const parts = {
     passage: chooser.element,
     reply: el("label", "What callers hear, word for word", reply),
     refuse: el("p.detail", "Callers will hear that the assistant does not have that information."),
-    page: el("p", "Nothing on ", el("strong", turn?.title || turn?.source), " will be said to any caller. The file stays in the folder, and you can put it back under Answers."),
+    page: el("p", "Nothing on the page ", el("strong", turn?.source), " will be said to any caller. The file stays in the folder, and you can put it back under Answers."),
     lesson: el(
       ".stack",
       el("label", el("span", "Questions ", el("span.detail", "one wording a line")), asked),

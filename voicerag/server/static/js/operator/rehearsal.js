@@ -88,7 +88,7 @@ export async function show(root, signal) {
 
   async function markWrong(row) {
     await mark(row, false);
-    const said = await fix({ ...row, standsAlone: true });
+    const said = await fix({ ...row, number: 1 });
     shown.get(row.heard).item.querySelector("[name=wrong]").focus();
     if (!said) return;
     toast(said);
