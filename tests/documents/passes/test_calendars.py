@@ -29,12 +29,20 @@ def numbers_above_events():
         yield [EVENTS.get(day, "") for day in week]
 
 
+def two_columns_a_day():
+    yield [name for day in DAYS for name in (day, day)]
+    for week in WEEKS:
+        yield [text for day in week for text in (str(day or ""), EVENTS.get(day, ""))]
+
+
 @pytest.mark.parametrize(
     ("title", "rows"),
     [
         ("October 2031", [DAYS, *SQUARES]),
         ("« Sep | Oct 2031 | Nov »", [list("SMTWTFS"), *SQUARES]),
         ("Events", [["OCTOBER"] * 5 + ["2031"] * 2, DAYS, *SQUARES]),
+        ("October 2031", [[row[at] for at in (0, 1, 3, 4)] for row in (DAYS, *SQUARES)]),
+        ("October 2031", list(two_columns_a_day())),
         ("October 2031", [DAYS, *numbers_above_events()]),
         ("October 2031", [DAYS, ["28", "29", "30", *SQUARES[0][3:]], *SQUARES[1:]]),
     ],

@@ -27,7 +27,7 @@ _DAY_NUMBER = re.compile(
     re.I | re.S,
 )
 _FEWEST_WEEKDAYS = 4
-_LONGEST_TITLE_WORDS = 10
+_MOST_TITLE_ROWS = _LONGEST_TITLE_WORDS = 10
 
 
 def with_calendars_dated(nodes: Sequence[Node]) -> Iterator[Node]:
@@ -47,11 +47,15 @@ def with_calendars_dated(nodes: Sequence[Node]) -> Iterator[Node]:
 
 def header_of_month(rows: _Rows) -> int | None:
     """Where the weekdays are, if the days of a month are numbered under them."""
-    for at, row in enumerate(rows[:4]):
+    for at, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         if weekdays := _weekdays(row):
             weeks = [_numbered(below, weekdays) for below in rows[at + 1 :]]
             # Unlike counts and hours, dates rise by one a day.
-            rises = [w[b][0] - w[a][0] == b - a for w in weeks for a, b in pairwise(w)]
+            rises = [
+                w[b][0] - w[a][0] == weekdays[b] - weekdays[a]
+                for w in weeks
+                for a, b in pairwise(w)
+            ]
             return at if sum(rises) > max(2, len(rises) / 2) else None
     return None
 
@@ -64,13 +68,30 @@ def _text(node: Node) -> str:
 
 def _weekdays(row: Sequence[str]) -> dict[int, int]:
     """By column, counting on from Monday as 0. "S M T W T F S" is told by its order."""
-    starts = {at: cell[:3].rstrip(".").capitalize() for at, cell in enumerate(row) if cell}
-    names = {at: name for at, name in starts.items() if any(d.startswith(name) for d in DAY_NAMES)}
-    for first in range(7) if len(names) >= _FEWEST_WEEKDAYS else ():
-        days = {at: first + count for count, at in enumerate(names)}
-        if all(DAY_NAMES[days[at] % 7].startswith(name) for at, name in names.items()):
+    names = {
+        at: cell[:3].rstrip(".").capitalize()
+        for at, (before, cell) in enumerate(pairwise(["", *row]))
+        if cell and (cell != before or len(cell) == 1)  # A name may be merged over two columns.
+    }
+    fitting = {
+        at: [d for d in range(14) if DAY_NAMES[d % 7].startswith(n)] for at, n in names.items()
+    }
+    for first in range(7):
+        days, last = {}, first - 1
+        for at in filter(fitting.get, fitting):
+            days[at] = last = next((day for day in fitting[at] if day > last), 14)
+        if len(days) >= _FEWEST_WEEKDAYS and last < first + 7:
             return days
     return {}
+
+
+def _by_day(row: Sequence[str], columns: Sequence[int]) -> tuple[list[str], list[str]]:
+    """Each day's text in its first column, and what stands beside the grid."""
+    end = 2 * columns[-1] - columns[-2]
+    cells = [""] * end
+    for start, stop in pairwise([*columns, end]):
+        cells[start] = " ".join(dict.fromkeys(row[start:stop])).strip()
+    return cells, [*filter(None, [*row[: columns[0]], *row[end:]])]
 
 
 def _numbered(row: Sequence[str], weekdays: dict[int, int]) -> dict[int, tuple[int, str]]:
@@ -79,6 +100,8 @@ def _numbered(row: Sequence[str], weekdays: dict[int, int]) -> dict[int, tuple[i
 
 
 def _entries(rows: _Rows, weekdays: dict[int, int], titles: Sequence[str]) -> Iterator[Node]:
+    parted = [_by_day(row, list(weekdays)) for row in rows]
+    rows, notes = [row for row, _ in parted], [note for _, beside in parted for note in beside]
     weeks = [_numbered(row, weekdays) for row in rows]
     # The first week may open with the last days of the month before.
     days = [(row, at, day) for row, week in enumerate(weeks) for at, (day, _) in week.items()]
@@ -89,7 +112,6 @@ def _entries(rows: _Rows, weekdays: dict[int, int], titles: Sequence[str]) -> It
         return
     monday = anchor - timedelta(weekdays[column] + 7)
     events: dict[date, list[str]] = {}
-    notes: list[str] = []
     for row, week in zip(rows[start:], weeks[start:], strict=True):
         ahead = {at: monday + timedelta(day + 7) for at, day in weekdays.items()}
         dated = {at: text for at, (day, text) in week.items() if day == ahead[at].day}
