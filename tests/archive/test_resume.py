@@ -23,8 +23,8 @@ def played(monkeypatch):
     """What the recogniser has been asked for."""
     sentences, transcript = [], Stream.transcript
 
-    def noting(stream):
-        sentences.append((heard := transcript(stream)).text)
+    def noting(stream, *given):
+        sentences.append((heard := transcript(stream, *given)).text)
         return heard
 
     monkeypatch.setattr(Stream, "transcript", noting)
