@@ -222,3 +222,23 @@ def test_an_answer_ends_with_its_last_day(make, asked):
     answers = [DOGS | {"until": WEDNESDAY}]
     assert make(answers=answers).ask(asked).method == "pinned"
     assert make(answers=answers, today=date(2026, 3, 5)).ask(asked).method != "pinned"
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        [],
+        ["Who painted Guernica?"],
+        ["Can I leave a message?"],
+        ["Who painted Guernica?", "Yes please."],
+        ["Who painted Guernica?", "Yes please.", "Ann Lee", "212 555 0142"],
+        ["Who painted Guernica?", "Yes please.", "Ann Lee", "212 555 0142", "Yes."],
+    ],
+)
+def test_a_question_taught_word_for_word_gets_its_answer_anywhere_in_a_call(make, before):
+    questions = ["Can I talk to a person?", "How much is it?", "Can I cancel that?", "Who are you?"]
+    for question in questions:
+        answers = [{"questions": questions, "reply": "Ask Sam."}]
+        dialog = make(FakeJudge(lambda _: -9), answers=answers, messages={})
+        *_, turn = map(dialog.ask, [*before, question])
+        assert turn.reply.startswith("Ask Sam."), question

@@ -116,6 +116,9 @@ def test_a_changed_page_is_told_and_can_be_left_out(desk, server, kb):
     expect(page.get_by_text("says otherwise")).to_have_count(1)
     page.get_by_role("link", name="See which").click()
     expect(page.get_by_text(f"You approved: “{COSTS}”")).to_be_visible()
+    press(page, f"Wrong: {WASH}")
+    press(page, "Cancel")
+    assert COSTS in (kb / "voicerag-cases.jsonl").read_text()
 
     page.get_by_label("A question of your own").fill("Do you fit tyres?")
     page.keyboard.press("Enter")

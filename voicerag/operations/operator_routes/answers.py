@@ -50,8 +50,8 @@ def answer_routes(engine: Engine) -> APIRouter:
     def saved() -> Settings:
         return load_settings(kb, path if path.exists() else None)
 
-    def in_service(**more: object) -> dict[str, object]:
-        return {"problems": engine.reloader.reload(settle_s=_SETTLE_S), **more}
+    def in_service() -> dict[str, object]:
+        return {"problems": engine.reloader.reload(settle_s=_SETTLE_S)}
 
     @router.get("/answers")
     def answers() -> dict[str, Any]:

@@ -36,14 +36,15 @@ class ApprovedFile:
         return {case.turns[0].text: case for case in cases}
 
     def mark(self, turn: Turn, *, is_right: bool) -> None:
+        """That a changed reply is wrong takes nothing from the one that was approved."""
         with locked(self.path) as target:
             cases = self.read()
             if is_right:
                 cases[turn.heard] = Approved(
                     version=1, kind="approved", turns=[_label(turn)], reply=turn.reply
                 )
-            else:
-                cases.pop(turn.heard, None)
+            elif turn.heard in cases and not cases[turn.heard].differs_from(turn):
+                del cases[turn.heard]
             lines = (each.model_dump_json(exclude_unset=True) for each in cases.values())
             if cases:
                 write_whole(target, "".join(f"{line}\n" for line in lines).encode())
