@@ -14,6 +14,14 @@ _FLAGS = (
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
     "--disable-background-networking", "--disable-component-update",
 )  # fmt: skip
+# Each window would otherwise start processes for an address bar that nobody sees, and a spare.
+# This replaces Playwright's own list, from which the last two rows come.
+_UNUSED_FEATURES = (
+    "InitialWebUI", "WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
+    "SpareRendererForSitePerProcess",
+    "HttpsUpgrades", "LensOverlay", "MediaRouter", "OptimizationHints", "PaintHolding",
+    "AimEnabled", "NetworkTimeServiceQuerying", "HttpsFirstBalancedModeAutoEnable",
+)  # fmt: skip
 
 
 def parsed(page):
@@ -35,6 +43,7 @@ def chromium(recording=None):
     from playwright.sync_api import sync_playwright
 
     flags = [*_FLAGS, "--mute-audio", "--use-fake-device-for-media-stream"]
+    flags.append(f"--disable-features={','.join(_UNUSED_FEATURES)}")
     if recording:
         flags.append(f"--use-file-for-fake-audio-capture={recording}%noloop")
     # A name for this machine that, unlike localhost, is no secure context.

@@ -49,7 +49,9 @@ def server(serve):
 def page(browser, serve):
     """Fails a test in which a script threw, or the page broke its own security policy."""
     faults = []
-    with closing(browser.new_context(permissions=["microphone"])) as context:
+    # Every frame of an animation would be drawn by the processor.
+    context = browser.new_context(permissions=["microphone"], reduced_motion="reduce")
+    with closing(context):
         context.set_default_timeout(PATIENCE_S * 1000)
         context.add_init_script(PROBES)
         page = context.new_page()

@@ -1,3 +1,4 @@
+import json
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
@@ -69,6 +70,22 @@ def test_a_lost_connection_and_one_that_goes_quiet(page, server):
     expect(visitor.notice).to_contain_text("cannot be reached")
     visitor.button("Try again").click()
     expect(visitor.replies).to_have_text([OPENS, COSTS])
+
+
+def test_a_server_that_freezes_while_thinking_gives_the_question_back(page, server):
+    sockets, visitor = [], Visitor(page)
+    page.clock.install()
+    page.route_web_socket("**/api/talk*", lambda socket: sockets.append(socket))
+    page.goto(server.url)
+    visitor.type(HOURS)
+    expect(visitor.state).to_have_text("Connecting")
+    for message in ({"type": "ready"}, {"type": "state", "state": "thinking"}):
+        sockets[0].send(json.dumps(message))
+    expect(visitor.state).to_have_text("Thinking")
+    page.clock.fast_forward(30_000)
+    expect(visitor.notice).to_contain_text("stopped answering")
+    expect(visitor.state).to_have_text("Ready")
+    expect(visitor.box).to_have_value(HOURS)
 
 
 def test_a_question_that_is_too_long_comes_back_to_be_edited(visitor):

@@ -35,6 +35,8 @@ def assert_forgotten(visitor, server):
 def test_a_visitor_is_asked_and_then_forgotten(visitor, server):
     page = visitor.page
     assert visitor.replies.evaluate("(words) => parseFloat(getComputedStyle(words).fontSize)") > 20
+    page.set_viewport_size({"width": 768, "height": 1024})
+    assert page.get_by_text("I'm done").bounding_box()["width"] > 50
     page.clock.run_for(25_000)
     visitor.button("I'm still here").click()
     visitor.box.press_sequentially("Ann")
@@ -51,15 +53,13 @@ def say_goodbye(visitor):
     expect(visitor.page.get_by_text("Conversation ended")).to_be_visible()
 
 
-def test_goodbye_clears_the_screen_soon_whatever_is_touched(visitor, server):
+def test_goodbye_clears_the_screen_soon_or_as_the_next_visitor_types(visitor, server):
     say_goodbye(visitor)
     visitor.page.keyboard.up("Enter")
     visitor.replies.first.click()
     visitor.page.clock.run_for(5000)
     assert_forgotten(visitor, server)
 
-
-def test_whoever_types_after_a_goodbye_starts_on_an_empty_screen(visitor):
     say_goodbye(visitor)
     visitor.box.press_sequentially("Ann")
     expect(visitor.replies).to_have_count(0)
@@ -67,23 +67,22 @@ def test_whoever_types_after_a_goodbye_starts_on_an_empty_screen(visitor):
     expect(visitor.box).to_have_value("Ann")
 
 
-@pytest.mark.parametrize(
-    ("record", "counted"),
-    [
+def test_talk_in_the_room_does_not_keep_a_conversation_on_the_screen(page, server):
+    sockets = []
+    page.route_web_socket("**/api/talk*", lambda socket: sockets.append(socket))
+    visitor = arrive(page, server)
+    for record, counted in (
         ({"outcome": "refused"}, 3),
         ({"outcome": "clarify"}, 3),
         ({"outcome": "smalltalk"}, 1),
         ({"outcome": "task", "task": {"state": "collecting", "values": {}}}, 4),
-    ],
-)
-def test_talk_in_the_room_does_not_keep_a_conversation_on_the_screen(page, server, record, counted):
-    sockets = []
-    page.route_web_socket("**/api/talk*", lambda socket: sockets.append(socket))
-    visitor = arrive(page, server)
-    sockets[0].send(json.dumps({"type": "ready"}))
-    for count in range(1, counted + 3):
-        reply = {"type": "reply", "text": "Sorry.", "record": {"heard": "Thank you.", **record}}
-        sockets[0].send(json.dumps(reply))
-        expect(visitor.replies).to_have_count(count)
-        page.clock.run_for(12_000)
-    expect(visitor.replies).to_have_count(0)
+    ):
+        expect(visitor.state).to_have_text("Connecting")
+        sockets[-1].send(json.dumps({"type": "ready"}))
+        for count in range(1, counted + 3):
+            reply = {"type": "reply", "text": "Sorry.", "record": {"heard": "Thank you.", **record}}
+            sockets[-1].send(json.dumps(reply))
+            expect(visitor.replies, record["outcome"]).to_have_count(count)
+            page.clock.run_for(12_000)
+        expect(visitor.replies, record["outcome"]).to_have_count(0)
+        visitor.type(HOURS)

@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.live.stage import PATIENCE_S
-from tests.server.harness import HOURS, eventually
+from tests.server.harness import HOURS
 from voicerag.speech.transcript import Transcript
 
 expect.set_options(timeout=PATIENCE_S * 1000)
@@ -42,7 +42,7 @@ WebSocket.prototype.send = function (data) {
   send.call(this, data);
 };
 """
-_PLAYED = "probe.pieces.filter((piece) => piece.isOver && !piece.isDropped)"
+PLAYED = "probe.pieces.filter((piece) => piece.isOver && !piece.isDropped)"
 
 
 class LoudnessDetector:
@@ -92,13 +92,20 @@ class Visitor:
         self.box.press("Enter")
 
     def wait_until(self, condition):
-        eventually(lambda: self.page.evaluate(condition))
+        poll = f"""async () => {{
+          const deadline = Date.now() + {PATIENCE_S * 1000};
+          while (!({condition})) {{
+            if (Date.now() > deadline) throw new Error("It never came about.");
+            await new Promise((resolve) => setTimeout(resolve, 20));
+          }}
+        }}"""
+        self.page.evaluate(poll)
 
     def wait_to_hear(self):
-        self.wait_until(f"{_PLAYED}.some((piece) => piece.buffer.getChannelData(0).some(Boolean))")
+        self.wait_until(f"{PLAYED}.some((piece) => piece.buffer.getChannelData(0).some(Boolean))")
 
     def heard(self):
-        samples = f"{_PLAYED}.flatMap((piece) => [...piece.buffer.getChannelData(0)]).join()"
+        samples = f"{PLAYED}.flatMap((piece) => [...piece.buffer.getChannelData(0)]).join()"
         return np.array(self.page.evaluate(samples).split(","), np.float32)
 
     def has_open_microphone(self):

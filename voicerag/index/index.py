@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
-from voicerag.documents.document import Document
+from voicerag.documents.document import Document, Heading
 from voicerag.index.dating import Dating, copies, with_editions
 from voicerag.index.facts import Fact
 from voicerag.index.notices import Notice
@@ -49,6 +50,16 @@ class Index:
     notices: tuple[Notice, ...]
     organisation: Organisation
     vectors: dict[str, Vectors]
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """By id: a document's first main heading, or else what its first passage stands under."""
+        return {each.source: each.headings[0] for each in reversed(self.passages)} | {
+            document.id: block.text
+            for document in self.pages
+            for block in reversed(document.blocks)
+            if isinstance(block, Heading) and block.level == 1
+        }
 
 
 def build_index(

@@ -61,7 +61,9 @@ class BrowserCall(Call[Command]):
             await self._page.send("caption", text=event.text)
         elif isinstance(event, ReplyStarted):
             record = self._record_for(event.turn) if event.turn else None
-            await self._page.send("reply", text=event.text, record=record)
+            cited = [each["source"] for each in record["citations"]] if record else []
+            titles = {source: self.service.engine.index.titles.get(source) for source in cited}
+            await self._page.send("reply", text=event.text, record=record, titles=titles)
             self._shown.pop("progress", None)
         elif isinstance(event, ReplyEnded):
             await self._page.send("turn", record=self._record_for(event.turn))

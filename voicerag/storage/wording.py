@@ -3,10 +3,8 @@
 from contextlib import suppress
 from datetime import date, time
 
-import phonenumbers
-
 from voicerag.settings import Settings
-from voicerag.settings.country import without_region
+from voicerag.text.phones import written_phone
 
 _MESSAGE_LABELS = {"earlier": "said before", "start_of_phone": "start of phone number"}
 
@@ -32,14 +30,12 @@ def _heading(name: str) -> str:
 
 def _value(value: str, form: str | None, country: str) -> str:
     # The value may have been taken under an earlier format, and then stands as it is.
-    with suppress(ValueError, phonenumbers.NumberParseException):
+    with suppress(ValueError):
         if form == "date":
             day = date.fromisoformat(value)
             return f"{day:%A} {day.day} {day:%B %Y}"
         if form == "time":
             return f"{time.fromisoformat(value):%I:%M %p}".lstrip("0").lower()
         if form == "phone":
-            region = without_region(country)
-            number = phonenumbers.parse(value, region, keep_raw_input=True)
-            return phonenumbers.format_in_original_format(number, region)
+            return written_phone(value, country)
     return " ".join(value.split())

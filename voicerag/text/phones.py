@@ -67,6 +67,16 @@ def is_phone_number(digits: str, country: str) -> bool:
     return phonenumbers.is_valid_number(number) or len(str(number.national_number)) in lengths
 
 
+def written_phone(digits: str, country: str) -> str:
+    """Grouped as the country writes it, with no prefix added or dropped."""
+    region = without_region(country)
+    if not (number := _parsed(digits, region)):
+        return digits
+    national = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.NATIONAL)
+    is_same = re.sub(r"\D", "", national) == digits
+    return national if is_same else phonenumbers.format_in_original_format(number, region)
+
+
 def is_emergency_number(digits: str, country: str) -> bool:
     return phonenumbers.is_emergency_number(digits, without_region(country))
 
@@ -88,7 +98,7 @@ def _is_whole(match: re.Match[str], region: str) -> bool:
 
 def _parsed(written: str, region: str | None) -> PhoneNumber | None:
     try:
-        return phonenumbers.parse(written, region)
+        return phonenumbers.parse(written, region, keep_raw_input=True)
     except NumberParseException:
         return None
 

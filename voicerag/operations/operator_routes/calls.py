@@ -22,7 +22,7 @@ def call_routes(engine: Engine) -> APIRouter:
 
     @router.get("/{conversation}")
     def call(conversation: str) -> list[dict[str, Any]]:
-        titles = {each.source: each.headings[0] for each in reversed(engine.index.passages)}
+        titles = engine.index.titles
         turns = transcript(journal, conversation) if journal else []
         for turn in turns:
             # The first journals have no list of citations.

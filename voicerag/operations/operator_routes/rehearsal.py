@@ -28,14 +28,16 @@ def rehearsal_routes(engine: Engine, has_callers: Callable[[], bool]) -> APIRout
         with rehearsal.lock:
             rehearsal.follow_changes()
             approved, rows = rehearsal.approved.read(), []
-            titles = {each.source: each.headings[0] for each in reversed(engine.index.passages)}
             for question, row in rehearsal.rows.items():
                 probe, turn = rehearsal.probes.get(question, Probe(question, "own")), row.turn
                 shown = ("heard", "query", "reply", "outcome", "source", "evidence", "method")
                 rows.append(
                     {key: getattr(turn, key) for key in shown}
                     | probe.findings(turn, approved.get(question))
-                    | {"title": titles.get(turn.source or ""), "is_wrong": row.is_wrong}
+                    | {
+                        "title": engine.index.titles.get(turn.source or ""),
+                        "is_wrong": row.is_wrong,
+                    }
                     | {"is_waiting": question in rehearsal.queue}
                 )
             return {

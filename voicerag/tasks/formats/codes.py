@@ -7,7 +7,7 @@ from phonenumbers import country_code_for_region
 from voicerag.settings.country import without_region
 from voicerag.tasks.formats.base import Context, Format, Found, Hearing
 from voicerag.tasks.formats.spelling import runs_in
-from voicerag.text.phones import is_phone_number
+from voicerag.text.phones import find_phones, is_phone_number, written_phone
 
 _MARK_NAMES = {"-": "dash", "/": "slash", "+": "plus", ".": "dot", "_": "underscore"}
 _ENDING = re.compile(
@@ -81,6 +81,14 @@ class Phone(Code):
         if self._follows_plan:
             pattern, description = r"\+?[0-9]{4,15}", "the whole number, with its area code"
         super().__init__(pattern, description, context)
+
+    def read_back(self, value: str) -> str:
+        """As it is written, wherever the spoken form will then say it digit by digit."""
+        written = written_phone(value, self.context.country)
+        if any(phone.text == written for phone in find_phones(written, self.context.country)):
+            return written
+        is_start = not self.accepts(value) and re.fullmatch(r"\d{3,}", value)
+        return f"the number {value}" if is_start else spelled_out(value)
 
     def _find(self, text: str, hearing: Hearing) -> Found:
         return super()._find(_LATE_AREA_CODE.sub(r"\g<area> \g<number>", text), hearing)

@@ -1,6 +1,8 @@
 // One WebSocket conversation (docs/serve-api.md). However it ends, `closed` is its last message.
 
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 25_000;
+// The server may have nothing to say during a turn's 30 s of speech.
+const HEARING_PATIENCE_MS = 45_000;
 const MAX_UNSENT_BYTES = 1_000_000;
 
 export class Connection {
@@ -9,6 +11,8 @@ export class Connection {
   #waiting = [];
   #timer = null;
   #isReady = false;
+  #state = "idle";
+  #awaitsReply = false;
 
   /** Audio is passed to `onMessage` as `{type: "audio", pcm}`. */
   constructor(deviceRate, onMessage) {
@@ -20,11 +24,14 @@ export class Connection {
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onmessage = ({ data }) => this.#receive(data);
     this.#socket.onclose = () => this.#lose();
-    this.#expectMessage();
+    this.#watch();
   }
 
   send(type, fields = {}) {
-    if (type === "text") this.#expectMessage();
+    if (type === "text" && !this.#awaitsReply) {
+      this.#awaitsReply = true;
+      this.#watch();
+    }
     this.#write(JSON.stringify({ type, ...fields }));
   }
 
@@ -45,24 +52,28 @@ export class Connection {
   }
 
   #receive(data) {
-    clearTimeout(this.#timer);
     const message = typeof data === "string" ? JSON.parse(data) : { type: "audio", pcm: data };
     if (message.type === "ready") {
       this.#isReady = true;
       for (const waiting of this.#waiting.splice(0)) this.#write(waiting);
     }
+    if (message.type === "state") this.#state = message.state;
+    if (message.type === "reply" || message.type === "error") this.#awaitsReply = false;
     if (message.type === "closed") this.close();
+    else this.#watch();
     this.#onMessage(message);
   }
 
-  // A network that has gone quiet can take minutes to close the socket.
-  #expectMessage() {
+  // A frozen server never closes the socket, so only one that owes nothing may stay quiet.
+  #watch() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#lose(), PATIENCE_MS);
+    if (this.#isReady && this.#state === "idle" && !this.#awaitsReply) return;
+    const patienceMs = this.#state === "hearing" ? HEARING_PATIENCE_MS : PATIENCE_MS;
+    this.#timer = setTimeout(() => this.#lose("unanswered"), patienceMs);
   }
 
-  #lose() {
+  #lose(reason = "lost") {
     this.close();
-    this.#onMessage({ type: "closed", reason: this.#isReady ? "lost" : "unreachable" });
+    this.#onMessage({ type: "closed", reason: this.#isReady ? reason : "unreachable" });
   }
 }

@@ -93,15 +93,18 @@ call.on("change", refresh);
 call.on("level", showLevel);
 call.on("ready", showAbout);
 call.on("caption", ({ text }) => text && transcript.showGuess(text));
-call.on("progress", ({ share }) => transcript.showProgress(share));
+call.on("progress", ({ share }) => {
+  transcript.showProgress(share);
+  transcript.followSpeech();
+});
 call.on("turn", ({ record }) => transcript.endReply(record));
 call.on("state", ({ state }) => {
   if (state === "idle" || state === "speaking") transcript.dropGuess();
   if (state === "idle") transcript.showProgress(1);
 });
-call.on("reply", ({ text, record }) => {
+call.on("reply", ({ text, record, titles }) => {
   if (!record && text === byId("greeting").textContent) return;
-  transcript.addReply(text, record);
+  transcript.addReply(text, record, titles);
   if (!call.hasSound) announce(text);
 });
 call.on("error", ({ message }) => {
@@ -135,4 +138,5 @@ if (options.has("lobby")) {
   });
 }
 refresh();
+parent.postMessage("voicerag-ready", "*"); // For embed.js, which cannot see whether its frame loaded.
 showAbout(await fetchAbout());

@@ -10,10 +10,12 @@ const MICROPHONE = {
   NotFoundError: "No microphone was found. Connect one and press the microphone again.",
   NotReadableError: "The microphone could not be started. Another app may be using it.",
 };
+const UNCONFIRMED = "Any request that you had not confirmed will need to be made again.";
 const CONNECTION = {
   busy: "All lines are busy. Please try again in a moment.",
   unreachable: "The assistant cannot be reached. Check your connection and try again.",
-  lost: "The connection was lost. Any request that you had not confirmed will need to be made again.",
+  lost: `The connection was lost. ${UNCONFIRMED}`,
+  unanswered: `The assistant has stopped answering. ${UNCONFIRMED}`,
 };
 
 export const microphoneProblem = (cause) =>

@@ -2,7 +2,7 @@
 
 import { byId, fromTemplate } from "./dom.js";
 
-const NEAR_END_PX = 80;
+const MARGIN_PX = 12;
 
 export class Transcript {
   #list = byId("transcript");
@@ -10,10 +10,11 @@ export class Transcript {
   #unanswered = [];
   #guess = null;
   #reply = null;
+  #newest = null;
 
   constructor() {
     // The dock grows with a notice, and a phone's keyboard takes half the screen.
-    new ResizeObserver(() => this.#scrollToEnd()).observe(this.#scroller);
+    new ResizeObserver(() => this.#reveal()).observe(this.#scroller);
   }
 
   get isEmpty() {
@@ -27,29 +28,32 @@ export class Transcript {
   addTyped(text) {
     this.dropGuess();
     this.#unanswered.push({ text, item: this.#add(fromTemplate("visitor", { words: text })) });
-    this.#scrollToEnd();
   }
 
   /** Removes the latest typed question that got no reply, and returns its text. */
   takeBackTyped() {
     const { text, item } = this.#unanswered.pop() ?? {};
-    this.#change(() => item?.remove());
+    item?.remove();
+    this.#reveal();
     return text;
   }
 
   showGuess(text) {
     this.#guess ??= this.#add(fromTemplate("visitor"));
     this.#guess.classList.add("guess");
-    this.#change(() => (this.#guess.querySelector(".words").textContent = text));
+    this.#guess.querySelector(".words").textContent = text;
+    this.#reveal();
   }
 
   dropGuess() {
-    this.#change(() => this.#guess?.remove());
+    if (!this.#guess) return;
+    this.#guess.remove();
     this.#guess = null;
+    this.#reveal();
   }
 
-  /** `record` is null for an apology. */
-  addReply(text, record) {
+  /** `record` is null for an apology, and `titles` are those of its sources. */
+  addReply(text, record, titles) {
     this.dropGuess();
     this.showProgress(1);
     const typed = this.#unanswered.shift();
@@ -57,7 +61,7 @@ export class Transcript {
       typed?.item.remove();
       this.#add(fromTemplate("visitor", { words: record.heard }));
     }
-    this.#reply = text ? { text, record, item: this.#add(replyItem(text, record)) } : null;
+    this.#reply = text ? { text, record, item: this.#add(replyItem(text, record, titles)) } : null;
     for (const { item } of this.#unanswered) this.#add(item);
   }
 
@@ -69,12 +73,19 @@ export class Transcript {
     setWords(item.querySelector(".unsaid"), text.slice(wordEnd));
   }
 
+  /** Keeps the word being spoken in sight, in a reply that is too long to be seen whole. */
+  followSpeech() {
+    const item = this.#reply?.item;
+    if (!item || item.offsetHeight < this.#scroller.clientHeight) return;
+    const spokenTo = item.querySelector(".said").getBoundingClientRect().bottom;
+    const below = spokenTo + 3 * MARGIN_PX - this.#scroller.getBoundingClientRect().bottom;
+    if (below > 0) this.#scroller.scrollTop += below;
+  }
+
   endReply(record) {
     if (record && record.number !== this.#reply?.record?.number) return;
     this.showProgress(1);
-    if (record?.interrupted) {
-      this.#change(() => (this.#reply.item.querySelector(".cut-short").hidden = false));
-    }
+    if (record?.interrupted) this.#reply.item.querySelector(".cut-short").hidden = false;
     this.#reply = null;
   }
 
@@ -83,31 +94,29 @@ export class Transcript {
     this.dropGuess();
     this.endReply();
     if (this.#list.lastElementChild?.matches(":not(.aside)")) {
-      this.#add(fromTemplate("aside", { words: text }));
+      this.#list.append(fromTemplate("aside", { words: text }));
+      this.#reveal();
     }
   }
 
   clear() {
     this.#unanswered = [];
-    this.#guess = this.#reply = null;
-    this.#change(() => this.#list.replaceChildren());
+    this.#guess = this.#reply = this.#newest = null;
+    this.#list.replaceChildren();
+    this.#reveal();
   }
 
   #add(item) {
-    this.#change(() => this.#list.append(item));
+    this.#list.append((this.#newest = item));
+    this.#reveal();
     return item;
   }
 
-  // Someone who has scrolled up to read is left there.
-  #change(edit) {
-    const { scrollHeight, scrollTop, clientHeight } = this.#scroller;
-    edit();
+  // Scrolls to the end, but never past the first line of the newest turn.
+  #reveal() {
     document.body.classList.toggle("begun", !this.isEmpty);
-    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) this.#scrollToEnd();
-  }
-
-  #scrollToEnd() {
-    this.#scroller.scrollTop = this.isEmpty ? 0 : this.#scroller.scrollHeight;
+    const newest = this.#newest?.isConnected ? this.#newest : this.#list.lastElementChild;
+    this.#scroller.scrollTop = newest ? newest.offsetTop - MARGIN_PX : 0;
   }
 }
 
@@ -115,16 +124,16 @@ export class Transcript {
 function setWords(element, text) {
   const unbroken = (textContent) =>
     Object.assign(document.createElement("span"), { className: "unbroken", textContent });
-  const parts = text.split(/(\d+(?:-\d+)+\S*)/);
+  const parts = text.split(/((?:\(\d+\) )?\d+(?:-\d+)+\S*)/);
   element.replaceChildren(...parts.map((part, place) => (place % 2 ? unbroken(part) : part)));
 }
 
-function replyItem(text, record) {
+function replyItem(text, record, titles) {
   const item = fromTemplate("assistant");
   setWords(item.querySelector(".said"), text);
   item.dataset.outcome = record?.outcome ?? "";
   for (const { source, evidence } of record?.citations ?? []) {
-    const citation = fromTemplate("citation", { source, evidence });
+    const citation = fromTemplate("citation", { source: titles[source] || source, evidence });
     citation.ontoggle = () => citation.scrollIntoView({ block: "nearest" });
     item.append(citation);
   }
