@@ -33,6 +33,9 @@ def read(tmp_path, pages):
         ("2018/05/regatta.html", page(), True, date(2018, 5, 1)),
         ("news/regatta.html", page(body="<p>4 January 2016</p>"), True, date(2016, 1, 4)),
         ("regatta.html", page(body="<p>Posted on May 9, 2017</p>"), True, date(2017, 5, 9)),
+        ("journal/2019/5/4/regatta.html", page(), True, date(2019, 5, 4)),
+        ("post-operative-care.html", page(), False, None),
+        ("30-minutes-massage.html", page(), False, None),
         ("category/racing.html", page(), True, None),
     ],
 )
@@ -57,3 +60,24 @@ def test_other_languages_are_left_out_and_named(tmp_path):
     assert "$6" not in blocks
     assert "in Spanish" in folder.skipped[0].reason
     assert "in Spanish" in folder.readings[tmp_path / "both.md"].contents.omissions[0]
+
+
+@pytest.mark.parametrize(
+    ("language", "body", "kept", "lost"),
+    [
+        ("en", "<p>Wifi is free.</p><p>El wifi es gratuito para todos.</p>", "Wifi is", "gratuito"),
+        ("en", '<p>Pool: $2</p><p lang="es">Piscina: $2</p>', "Pool", "Piscina"),
+        (
+            "en",
+            "<p>Dogs are welcome. Los perros son bienvenidos en la terraza.</p>",
+            "Dogs",
+            "perros",
+        ),
+        ("en", "<h1>Menu</h1><p>Saltimbocca alla romana con patate arrosto.</p>", "patate", "?"),
+        ("de", "<p>Students get ten percent off every meal</p>", "Students", "?"),
+    ],
+)
+def test_the_english_of_a_mixed_or_mislabelled_page_is_kept(tmp_path, language, body, kept, lost):
+    folder = read(tmp_path, {"p.html": f'<html lang="{language}"><body>{body}</body></html>'})
+    assert kept in (blocks := str(folder.documents[0].blocks))
+    assert lost not in blocks

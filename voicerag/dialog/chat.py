@@ -54,7 +54,9 @@ def verdict(state: State) -> Routed:
     if not (answer := state.answer):
         return resumed(fixed_turn("refused", lines.CANNOT_SAY, "no answer to confirm"), state)
     turn = replace(answer, checks=(), drafts=(), offer=None)
-    if answer.method != "pinned":
+    if answer.method == "extracted":  # Its reply may also say how old the page is.
+        turn = replace(turn, reply=answer.reply.removesuffix(lines.OFFER_MORE).strip())
+    elif answer.method != "pinned":
         evidence = " ".join(citation.evidence for citation in answer.citations)
         turn = replace(turn, reply=evidence, method="extracted")
     return resumed(turn, state)

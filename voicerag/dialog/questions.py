@@ -34,6 +34,7 @@ class Memory:
     options: tuple[str, ...] = ()
     rest: tuple[Citation, ...] = ()
     owed: int = 0
+    prefaces: tuple[tuple[str, str], ...] = ()
     pinned: PinnedAnswer | None = None
     last_answer: Evidence | None = None
     on_yes: "tuple[Turn, Memory] | None" = None
@@ -106,7 +107,7 @@ class Questions:
             heard=heard,
             query=memory.context.query,
             outcome="answered",
-            reply=part.evidence,
+            reply=f"{dict(memory.prefaces).get(part.evidence, '')} {part.evidence}".strip(),
             source=part.source,
             evidence=part.evidence,
             citations=(part,),
@@ -195,7 +196,8 @@ def _remembered(context: Context, selections: Sequence[Selection]) -> Memory:
         for part in each.rest
     )
     owed, last_answer = len(rest) if unfinished else 0, answered[-1].evidence if answered else None
-    return Memory(context, selections[-1].options, rest, owed, last_answer=last_answer)
+    prefaces = tuple(pair for each in answered for pair in each.rest_prefaces)
+    return Memory(context, selections[-1].options, rest, owed, prefaces, last_answer=last_answer)
 
 
 def _asking_first(answer: Turn, evidence: Evidence) -> Turn:

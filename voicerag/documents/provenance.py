@@ -8,17 +8,21 @@ from dataclasses import dataclass, replace
 from datetime import date
 from urllib.parse import unquote
 
-from voicerag.documents.document import Document, ItemList, Paragraph, Table, text_of
+from voicerag.documents.document import Document, ItemList, Paragraph, text_of
 from voicerag.text.written_dates import find_written_dates, puts_day_first
 
 _ISO_DATE = re.compile(r"\s*(?:D:)?(\d{4})-?(\d\d)-?(\d\d)")
-_DATE_IN_ADDRESS = re.compile(r"(?<!\d)(20\d\d)[-/_](0[1-9]|1[0-2])(?:[-/_]([0-3]\d))?(?!\d)")
+_DATE_IN_ADDRESS = re.compile(
+    r"(?<!\d)(20\d\d)[-/_](0[1-9]|1[0-2]|\d(?=/))(?:[-/_]([0-3]?\d))?(?!\d)"
+)
 _POSTS_FOLDER = re.compile(
-    r"(?:^|/)_?(?:(?:news|blogs?|posts?|press|press-releases?|newsletters?|bulletins?|archives?)[-/]"
-    r"|(?:stories|updates|category|tags?|author)/)(?!_?index$)|(?:^|/)page/\d+|minutes[-_ ]",
+    r"(?:^|/)_?(?:(?:news|blogs?|press-releases?|newsletters?|bulletins?)[-/]|page/\d+"
+    r"|(?:posts?|press|archives?|stories|updates|category|tags?|author)/)(?!_?index$)"
+    r"|(?<!\d[-_ ])minutes[-_ ]",
     re.IGNORECASE,
 )
-_BYLINE = re.compile(r"\W*(?:posted|published|written|by)\b", re.IGNORECASE)
+_BYLINE = re.compile(r"\W*(?:(?:posted|published|written)\b|by(?: \w+){1,3}\W+$)", re.IGNORECASE)
+_ONLY_A_DATE = re.compile(r"(?:\w+day\b)?(?:[^a-z]|[ap]\.?m\b|at\b|to\b)*")
 _LONGEST_BYLINE_WORDS, _BYLINE_BLOCKS = 16, 4
 # A menu of fewer pages says little about the others.
 _SHORTEST_MENU = 3
@@ -35,6 +39,7 @@ class Provenance:
     published: date | None = None
     modified: date | None = None
     is_post: bool = False
+    language: str = ""
     menu: frozenset[Name] = frozenset()
     links: frozenset[Name] = frozenset()
 
@@ -58,7 +63,10 @@ def placed(
     linked = {name for own in shown.values() for name in own.links}
     has_menu, found = len(shown) >= _SHORTEST_MENU, []
     for document, own in zip(documents, provenances, strict=True):
-        in_address, (byline, is_signed) = _date_in_address(document.id), _byline(document, country)
+        in_address, top = _date_in_address(document.id), document.blocks[:_BYLINE_BLOCKS]
+        lines = (text_of(block) for block in top if isinstance(block, Paragraph | ItemList))
+        bylines = (byline_in(line, puts_day_first(country)) for line in lines)
+        byline, is_signed = next(filter(None, bylines), (None, False))
         # An upload's folder tells its age, but a price list there is no post.
         is_filed = _POSTS_FOLDER.search(document.id) or (
             in_address and "uploads" not in document.id
@@ -97,18 +105,15 @@ def _date_in_address(address: str) -> date | None:
     found = _DATE_IN_ADDRESS.search(address)
     if not found or (not found[3] and int(found[1]) + 1 == 2000 + int(found[2])):
         return None
-    return iso_date(f"{found[1]}-{found[2]}-{found[3] or '01'}")
+    return iso_date(f"{found[1]}-{found[2]:0>2}-{found[3] or '1':0>2}")
 
 
-def _byline(document: Document, country: str) -> tuple[date | None, bool]:
-    """The date on a short line near the top, and whether that line says it was posted then."""
-    for block in document.blocks[:_BYLINE_BLOCKS]:
-        text = "" if isinstance(block, Table) else text_of(block)
-        is_short = len(text.split()) <= _LONGEST_BYLINE_WORDS
-        if isinstance(block, Paragraph | ItemList) and is_short:
-            for each in find_written_dates(text, day_first=puts_day_first(country)):
-                is_signed = bool(_BYLINE.match(text))
-                is_alone = not re.search(r"[a-z]", text[: each.start] + text[each.end :])
-                if each.year and (is_signed or is_alone) and (span := each.span_in(each.year)):
-                    return span[0], is_signed
-    return None, False
+def byline_in(text: str, day_first: bool) -> tuple[date, bool] | None:
+    """The date that a short line is there to give, and whether it says it was posted then."""
+    is_short = len(text.split()) <= _LONGEST_BYLINE_WORDS
+    found = find_written_dates(text, day_first=day_first) if is_short else []
+    if found and (year := found[-1].year) and (span := found[-1].span_in(year)):
+        before, after = text[: found[0].start], text[found[-1].end :]
+        if (is_signed := bool(_BYLINE.match(before))) or _ONLY_A_DATE.fullmatch(before + after):
+            return span[0], is_signed
+    return None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 
 from voicerag.documents.document import Block, Detail
-from voicerag.documents.passes.languages import without_other_languages
+from voicerag.documents.passes.languages import IN_ENGLISH, without_other_languages
 from voicerag.documents.passes.order import interpret
 from voicerag.documents.passes.site_facts import site_facts
 from voicerag.documents.pieces import Unreadable
@@ -72,14 +72,14 @@ def read_contents(data: bytes, suffix: str) -> Contents:
         ) from error
     around = next((node for node in nodes if isinstance(node, SitePart)), None)
     site = site_facts(interpret(around.nodes)[0]) if around else None
-    blocks, languages = without_other_languages(blocks)
+    provenance = next((node for node in nodes if isinstance(node, Provenance)), Provenance())
+    blocks, languages = without_other_languages(blocks, provenance.language)
     if languages:
         names = " and ".join(sorted(languages))
         if not blocks:
-            raise Unreadable(f"it is in {names}, and callers are answered in English")
-        omissions.append(f"what is in {names} was left out, as callers are answered in English")
+            raise Unreadable(f"it is in {names}, and {IN_ENGLISH}")
+        omissions.append(f"what is in {names} was left out, as {IN_ENGLISH}")
     site = site and without_other_languages(site)[0]
-    provenance = next((node for node in nodes if isinstance(node, Provenance)), Provenance())
     omitted = tuple(dict.fromkeys(omissions))
     if not (blocks := blocks or site or ()):
         raise Unreadable("; ".join(omitted) or "it holds no text; write in it, or remove it")

@@ -1,8 +1,9 @@
 """All that is worked out from one document, kept so that an edit redoes only that document."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from pathlib import Path
 
 from voicerag.documents.document import Document
@@ -79,10 +80,24 @@ def described(passage: Passage, text: str) -> str:
     return f"{'. '.join(heading.rstrip('.') for heading in passage.headings)}: {text}{shown}"
 
 
+def _notices(
+    facts: Sequence[Fact], datings: Mapping[int, Dating], country: str
+) -> Iterator[Notice]:
+    """A closure in a post, or on a page for one year, does not come round again."""
+    for fact in facts:
+        dating = datings[id(fact.passage)]
+        # Of a post without a date, only what names its year can be trusted.
+        posted = (dating.written or dating.starts or date(2000, 1, 1)) if dating.is_post else None
+        for notice in notices_of([fact], country, posted):
+            last = dating.ends + timedelta(7) if dating.ends else date.max
+            yield replace(notice, term=(notice.term[0], min(notice.term[1], last)))
+
+
 def _page(
     document: Document, passages: Sequence[Passage], clues: PlaceClues, places: Places
 ) -> Page:
     facts = facts_of(passages, places)
+    datings = tuple(datings_of(document, passages, places.country))
     whole = tuple(described(passage, passage.text) for passage in passages)
     text = " ".join(passage.text for passage in passages)
     for passage in passages:
@@ -91,9 +106,9 @@ def _page(
         places,
         clues,
         tuple(passages),
-        tuple(datings_of(document, passages, places.country)),
+        datings,
         facts,
-        notices_of(facts, places.country, document.date if document.is_post else None),
+        tuple(_notices(facts, dict(zip(map(id, passages), datings, strict=True)), places.country)),
         passage_texts=whole,
         fact_texts=tuple(described(fact.passage, fact.text) for fact in facts),
         stems=tuple(content_stems(each) or [""] for each in whole),

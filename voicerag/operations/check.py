@@ -2,13 +2,14 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from voicerag.documents.document import Document, Heading, ItemList, Paragraph, Table
 from voicerag.documents.folder import read_folder, scan_folder
+from voicerag.index.dating import datings_of, with_editions
 from voicerag.index.passages import Passage, passages_of
 from voicerag.index.standalone import LONGEST_ANSWER_WORDS
 from voicerag.inference.interfaces import Judge
@@ -77,7 +78,9 @@ def check_folder(kb: Path, settings: Settings, config: Path | None = None) -> Re
             problems.append(Problem("omitted", (names[source],), message))
         problems += _too_long(names[source], group, locators[source])
         problems += _flawed(names[source], group, locators[source], orders.sentences)
-    contradictions = find_contradictions(everything, settings.name)
+    contradictions = find_contradictions(
+        _in_force(folder.documents, passages, settings), settings.name
+    )
     for found in sorted(contradictions, key=_likely_harm(contradictions)):
         sides = zip(found.sources, found.sentences, found.headings, strict=True)
         locations = tuple(locators[source].locate(text, under) for source, text, under in sides)
@@ -93,6 +96,22 @@ def check_folder(kb: Path, settings: Settings, config: Path | None = None) -> Re
         tuple(sorted(problems, key=lambda problem: list(KINDS).index(problem.kind))),
         tuple(_notes(bool(folder.documents), orders.unjudged)),
     )
+
+
+def _in_force(
+    documents: Sequence[Document], passages: Mapping[str, Sequence[Passage]], settings: Settings
+) -> list[Passage]:
+    """An old page, or next year's, rightly differs from today's."""
+    today = datetime.now(settings.timezone).date()
+    everything = [passage for each in documents for passage in passages[each.id]]
+    datings = [
+        d for each in documents for d in datings_of(each, passages[each.id], settings.country)
+    ]
+    return [
+        passage
+        for passage, d in zip(everything, with_editions(everything, datings), strict=True)
+        if (d.starts or today) <= today < (d.replaced or date.max) and not d.is_old(today)
+    ]
 
 
 def _likely_harm(everything: Sequence[Contradiction]) -> Callable[[Contradiction], tuple[int, ...]]:

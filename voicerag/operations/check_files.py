@@ -11,6 +11,7 @@ from voicerag.documents.exclusion import excluded, is_exception, matches
 from voicerag.documents.folder import Folder
 from voicerag.documents.html.placeholders import NEEDS_SCRIPTS
 from voicerag.documents.listing import ASSET_BY_SUFFIX, PACKAGES_FOLDER, list_all_files
+from voicerag.documents.passes.languages import IN_ENGLISH
 from voicerag.operations.check_locations import Locator
 from voicerag.operations.check_problem import Location, Problem
 from voicerag.settings.load import APPROVED_ENDING, FILE_NAME
@@ -68,7 +69,9 @@ class Files:
 
     def problems(self) -> Iterator[Problem]:
         for reason, paths in self._folder.skipped_together():
-            yield Problem("skipped", self._names(paths), reason)
+            # A translation is left out by design, so it does not fail the check.
+            is_translation = reason.endswith(IN_ENGLISH)
+            yield Problem("omitted" if is_translation else "skipped", self._names(paths), reason)
         yield from self._unread()
         yield from self._idle_patterns()
         scripted = []

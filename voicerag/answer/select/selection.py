@@ -35,6 +35,7 @@ class Selection:
     `rest` is what may be said next, a part at a time; it is offered if `is_unfinished`.
     `notice` sets other hours on a date that the caller may have meant.
     `preface` opens the reply, with how old the evidence is or why there is none.
+    `rest_prefaces` do the same for the parts of `rest` that need one.
     """
 
     similarity: float | None = None
@@ -49,6 +50,7 @@ class Selection:
     reason: str | None = None
     notice: tuple[date, Citation] | None = None
     preface: str = ""
+    rest_prefaces: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,11 @@ class Selector:
         # The current page beats an old one, however well that fits.
         current = [c for c in ranked if (c.confidence or 0) >= sure and is_current(question, c.hit)]
         ranked = [*current, *(each for each in ranked if each not in current)]
+        # Old hours are not said even for a day that today's leave out.
+        hours = [each for each in ranked if each.fact.gives_hours]
+        stale = [c for c in hours if c.hit.dating.is_post and not is_current(question, c.hit)]
+        if question.is_about_hours and stale != hours:
+            ranked = [each for each in ranked if each not in stale]
         if not ranked or not (excerpt := ranked[0].excerpt) or not excerpt.text:
             return replace(found, reason="no passage is about the day or place asked for")
         best = ranked[0]
@@ -127,10 +134,12 @@ class Selector:
         is_as_old = second and caveat_for(question, second.hit, second.reply) == caveat
         if second and second.excerpt and is_as_old and (second.confidence or 0) >= sure:
             excerpt = joined(excerpt, second.excerpt)
+        later = {part: caveat_for(question, best.hit, part) for part in excerpt.rest}
         return replace(
             found,
             evidence=Evidence(excerpt.text, passage.source, passage.headings, excerpt.is_row),
-            rest=excerpt.rest,
+            rest=tuple(part for part, each in later.items() if not (each and each.withholds)),
+            rest_prefaces=tuple((part, each.words) for part, each in later.items() if each),
             is_unfinished=excerpt.is_unfinished,
             must_be_read=excerpt.is_timetable or bool(found.notice or caveat),
             preface=caveat.words if caveat else "",

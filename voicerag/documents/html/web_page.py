@@ -25,6 +25,7 @@ from voicerag.documents.html.text import (
     text_of,
 )
 from voicerag.documents.html.unseen import may_hide_by_colour
+from voicerag.documents.passes.languages import IN_ENGLISH, is_declared_foreign
 from voicerag.documents.passes.layout import flatten
 from voicerag.documents.passes.site_facts import SMALL_PRINT
 from voicerag.documents.pieces import Omission, Piece, plain
@@ -53,6 +54,10 @@ def read(data: bytes) -> Iterator[Node | SitePart | Provenance]:
         yield Omission(NEEDS_SCRIPTS)
     titles = [title] if title else _title_parts(page)
     remove_clutter(page, with_colours=may_hide_by_colour(text))
+    for part in page.select("body :is(div, section, article, p, ul, table)[lang]"):
+        if is_declared_foreign(str(part["lang"]), part.get_text(" ")):
+            yield Omission(f'what is marked lang="{part["lang"]}" was left out, as {IN_ENGLISH}')
+            hide(part)
     site: list[Node] = []
     for part in list(_site_parts(page)):
         # The top level stands for no heading, and ends those of the part before.

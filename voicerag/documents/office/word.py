@@ -12,6 +12,7 @@ from voicerag.documents.office.office_xml import Element, Package, is_set
 from voicerag.documents.office.runs import RISES, Run, line_of, tick_box
 from voicerag.documents.office.word_fields import settle_fields
 from voicerag.documents.office.word_styles import Styles, setting
+from voicerag.documents.provenance import Provenance, iso_date
 from voicerag.documents.tree import Cell, Grid, Node, SitePart
 
 _NOT_CONTENT = re.compile(r"toc ?(?:\d|heading)")
@@ -22,8 +23,10 @@ _NOT_RUNS = ("pPr", "del", "moveFrom")
 _HALF_A_PAGE = 35 * 914_400**2
 
 
-def read(data: bytes) -> Iterator[Node | SitePart]:
+def read(data: bytes) -> Iterator[Node | SitePart | Provenance]:
     package = Package(data)
+    saved = package.related_xml("", "core-properties").findtext("modified")
+    yield Provenance(modified=iso_date(saved))
     part = package.main_part("document")
     body = package.xml(part).find("body")
     reader = _Reader(package, part)
