@@ -1,5 +1,6 @@
-from datetime import date
+from datetime import date, datetime
 
+import docx
 import pytest
 
 from voicerag.documents.folder import read_folder
@@ -74,6 +75,7 @@ def test_other_languages_are_left_out_and_named(tmp_path):
             "perros",
         ),
         ("en", "<h1>Menu</h1><p>Saltimbocca alla romana con patate arrosto.</p>", "patate", "?"),
+        ("en", "<p>We’ll reply as soon as we can, so do call.</p>", "reply", "?"),
         ("de", "<p>Students get ten percent off every meal</p>", "Students", "?"),
     ],
 )
@@ -81,3 +83,12 @@ def test_the_english_of_a_mixed_or_mislabelled_page_is_kept(tmp_path, language, 
     folder = read(tmp_path, {"p.html": f'<html lang="{language}"><body>{body}</body></html>'})
     assert kept in (blocks := str(folder.documents[0].blocks))
     assert lost not in blocks
+
+
+def test_a_word_file_that_nothing_links_to_is_as_old_as_its_last_saving(tmp_path):
+    flyer = docx.Document()
+    flyer.add_paragraph("A lesson is $9.")
+    flyer.core_properties.modified = datetime(2012, 8, 1)
+    flyer.save(tmp_path / "flyer.docx")
+    folder = read(tmp_path, {f"{each}.html": page() for each in ("fees", "visit", "contact")})
+    assert {each.id: each.date for each in folder.documents}["flyer"] == date(2012, 8, 1)

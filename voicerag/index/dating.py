@@ -38,15 +38,18 @@ _PAST_TENSE = re.compile(
     r"\b(?:was|were|had|did|took|began|became|sold|won|[Ss]ince)\b"
     r"|(?<! is| be|our|the)(?<! are)(?<! a)(?<!:) (?!closed|need)[a-z]+ed\b"
 )
-_HISTORY = re.compile(r"\b(?:history|timeline|our story|milestones|awards?|winners?)\b", FLAGS)
+_HISTORY = re.compile(
+    r"\b(?:history|timeline|our story|milestones|awards?|winners?)\b|^\d{4}:", FLAGS
+)
 _NEWS = re.compile(r"\b(?:news|blog|updates|announcements|archives?)\b(?!.*events)", FLAGS)
 _SAME_WORDS = re.compile(rf"\b{_PRICES}\b(?: list| schedule)?")
-_NAME_WORD = re.compile(rf"\b(?!{MONTH}|(?:our|and|for|from)\b)[^\W\d]+\b", FLAGS)
+_NOT_A_NAME = re.compile(rf"\b(?:(?:\d\w* )?{MONTH}(?: \d\d?\b)?|(?:our|and|for|from)\b)", FLAGS)
 _MAY_BE_DATED = re.compile(rf"\b{MONTH}|\d[/-]\d", FLAGS)
 # For a year such as 2030-31. The two overlap, since organisations differ.
 _SPLIT_YEAR_STARTS, _SPLIT_YEAR_ENDS = (7, 1), (8, 31)
 # How long a post stays news, a page that no menu shows is trusted, and events are announced ahead.
 _NEWS_DAYS, _TRUSTED_DAYS, _FURTHEST_AHEAD_DAYS = 30, 3 * 365, 450
+_LONGEST_ENTRY_WORDS = 14
 
 
 @dataclass(frozen=True)
@@ -155,24 +158,30 @@ def _names(passage: Passage) -> Iterator[tuple[str, ...]]:
     headings, file = passage.headings, _spaced(passage.source)
     last = max((at for at, each in enumerate(headings) if YEARS.search(each)), default=0)
     if _SAME_WORDS.search(headings[last].lower()) or not find_written_dates(headings[last]):
-        kept = (_SAME_WORDS.sub("fees", each.lower()) for each in headings[: last + 1])
-        yield tuple(" ".join(sorted({*_NAME_WORD.findall(each)})) for each in kept)
+        yield tuple(map(_name, headings[: last + 1]))
     if YEARS.search(file) and not last:
-        yield "", *sorted(_NAME_WORD.findall(file.lower()))
+        yield "", _name(file)
+
+
+def _name(text: str) -> str:
+    words = _NOT_A_NAME.sub("", _SAME_WORDS.sub("fees", YEARS.sub("", text.lower())))
+    return " ".join(sorted({*re.findall(r"\w+", words)}))
 
 
 def _under(heading: str, dating: Dating, day_first: bool) -> Dating:
     if not (found := [*YEARS.finditer(heading)]):
         return dating
+    stated = _stated(heading, dating, day_first)
     if _STARTING.search(heading[: found[-1].start()]) or _VALIDITY.match(heading):
-        undated = replace(dating, when=found[0][1], written=None, starts=None, ends=None)
-        return _stated(heading, dating, day_first) or undated
-    if (stated := _stated(heading, dating, day_first)) and not stated.ends:
+        return stated or replace(dating, when=found[0][1], written=None, starts=None, ends=None)
+    if stated and (not stated.ends or len(found) > 1):
         return stated
     first, last = int(found[0][1]), found[-1]
     starts, ends = date(first, 1, 1), date(int(last[1]), 12, 31)
     if last[2] and (until := 2000 + int(last[2])) > int(last[1]):
         starts, ends = date(first, *_SPLIT_YEAR_STARTS), date(until, *_SPLIT_YEAR_ENDS)
+    elif ends.year == first + 1:
+        starts = date(first, *_SPLIT_YEAR_STARTS)
     when = str(first) if first == ends.year else f"{first} to {ends.year}"
     return replace(dating, when=when, starts=starts, ends=ends)
 
@@ -193,7 +202,10 @@ def _last_days(
     entry: str, section: Sequence[Sentence], dating: Dating, day_first: bool
 ) -> Iterator[tuple[int, list[date]]]:
     """A sentence lasts as long as its `entry`, or its paragraph if it says "now" or "next"."""
-    of_entry = _last_day(entry, dating, day_first)
+    # A season, or a long heading that only mentions a date, is no event.
+    months = {each.day and each.month for each in find_written_dates(entry, day_first=day_first)}
+    is_event = len(months) == 1 and all(months) and len(entry.split()) <= _LONGEST_ENTRY_WORDS
+    of_entry = _last_day(entry, dating, day_first) if is_event else []
     for _, block in groupby(enumerate(section), key=lambda each: each[1].block):
         texts = dict(block)
         days = {at: _last_day(each.text, dating, day_first) for at, each in texts.items()}

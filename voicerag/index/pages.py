@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
 from voicerag.documents.document import Document
@@ -89,7 +89,7 @@ def _notices(
         # Of a post without a date, only what names its year can be trusted.
         posted = (dating.written or dating.starts or date(2000, 1, 1)) if dating.is_post else None
         for notice in notices_of([fact], country, posted):
-            last = dating.ends + timedelta(7) if dating.ends else date.max
+            last = date(dating.ends.year + 1, 1, 7) if dating.ends else date.max
             yield replace(notice, term=(notice.term[0], min(notice.term[1], last)))
 
 

@@ -74,5 +74,6 @@ def _language(text: str) -> str | None:
     is_reliable, _, found = pycld2.detect(plain, isPlainText=True)
     if is_reliable and len(text.encode()) >= _FEWEST_CHARACTERS:
         names = [name.partition("_")[0].title() for name, *_ in found]
-        return "English" if "English" in names else str(names[0])
+        # A short English sentence is sometimes taken for Scots.
+        return "English" if {"English", "Scots"} & {*names} else str(names[0])
     return "English" if _ENGLISH_WORD.search(text) else None
