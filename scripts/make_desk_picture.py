@@ -45,7 +45,7 @@ def main() -> None:
         os.environ["XDG_DATA_HOME"] = folder
         with (
             garage(Path(folder), None, SETTINGS, deliver=True) as engine,
-            Server(engine, operator_routes(engine, engine.kb, None)) as server,
+            Server(engine, operator_routes(engine)) as server,
             chromium() as browser,
         ):
             _take_calls(engine)

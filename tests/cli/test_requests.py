@@ -102,3 +102,9 @@ def test_done_is_kept_and_can_be_undone(store, tmp_path, capsys):
     (other := tmp_path / "other").mkdir()
     with pytest.raises(VoiceragError, match="no request r1"):
         run(kb=other, done="r1")
+
+
+def test_done_takes_the_reference_that_the_page_shows(store, tmp_path):
+    store.add(Request(id="0a1b2c3d4e", at="", task="t", values={}, conversation="c"), deliver=True)
+    run(kb=tmp_path, done="0a1b2c3d")
+    assert [record["done"] for record in store.records()] == [False, True]

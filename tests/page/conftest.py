@@ -36,7 +36,7 @@ def serve(tmp_path, monkeypatch, models, settings):
         engine = stack.enter_context(
             garage(tmp_path, monkeypatch, settings, deliver=True, **models)
         )
-        routes = operator_routes(engine, tmp_path / "kb", None)
+        routes = operator_routes(engine)
         yield lambda **options: stack.enter_context(Server(engine, routes, **options))
 
 

@@ -45,7 +45,7 @@ def serve(kb, tmp_path, models):
     with ExitStack() as stack:
         journal = stack.enter_context(closing(Journal(tmp_path / "journal", settings.journal)))
         engine = Engine(kb, settings, models=models, journal=journal, deliver=True)
-        routes = operator_routes(stack.enter_context(engine), kb, None)
+        routes = operator_routes(stack.enter_context(engine))
         yield lambda: stack.enter_context(Server(engine, routes))
 
 

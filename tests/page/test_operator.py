@@ -19,7 +19,7 @@ def test_it_opens_only_with_the_token_until_signed_out(page, server):
 
 
 def test_every_route_wants_the_token(server, tmp_path):
-    (app := FastAPI()).include_router(operator_routes(server.engine, tmp_path / "kb", None))
+    (app := FastAPI()).include_router(operator_routes(server.engine))
     routes = [(verb, path) for path, verbs in app.openapi()["paths"].items() for verb in verbs]
     assert ("get", "/requests") in routes
     for verb, path in routes:

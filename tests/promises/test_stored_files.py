@@ -173,6 +173,8 @@ def test_a_bundle_with_the_whole_t5_is_imported_whole(records, tmp_path, monkeyp
 def test_requests_of_earlier_stores_are_to_do_and_can_be_done(records, kb):
     listed = records("requests", "--kb", kb, "--done", "r2")
     assert [request["done"] for request in listed] == [False, True, False, False]
+    # They were stored alike whether or not a real caller had left them.
+    assert not any(request["trial"] for request in listed)
 
 
 def test_the_third_request_store_opens_whole(records, kb):

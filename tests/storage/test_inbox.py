@@ -38,10 +38,10 @@ def test_corrections_stay_with_their_request_and_a_late_one_opens_it_again(store
 def test_every_request_is_on_a_page_and_can_be_searched_for(store):
     for number in range(PAGE_ROWS):
         leave(store, f"r{number}", message="Hello")
-    leave(store, "x1", task="call_back", name="Ann O'Lee", phone="2125550142")
+    leave(store, "x1", task="call_back", name="Élise Ann O'Lee", phone="2125550142")
     leave(store, "x2", "x1", message="100% sure")
     assert shown(store, page=1) == [["x1", "x2"]]
-    for text in ("ann o'l", "(212) 555-0142", "Call back", "%", "x2"):
+    for text in ("Élise", "ann o'l", "(212) 555-0142", "Call back", "%", "x2"):
         assert shown(store, text=text) == [["x1", "x2"]]
     assert shown(store, text="phone") == []
 

@@ -29,16 +29,16 @@ def run(
         raise VoiceragError("--mark asks you questions, so it cannot be used with --json.")
     from voicerag.cli.teach_walk import put_right
     from voicerag.engine import Engine
-    from voicerag.operations.rehearsal.approved import ApprovedFile
+    from voicerag.operations.rehearsal.approved import Marks
     from voicerag.operations.rehearsal.figures import Probe
     from voicerag.operations.rehearsal.plan import QUESTIONS_A_RUN, plan
 
     folder, done = options.folder_or_sample(kb), list[tuple[str, dict[str, Any]]]()
     settings = options.settings_for(folder, config, reply)
     with Engine(folder, settings, config=config, keep_requests=False) as engine:
-        approved = (file := ApprovedFile(engine.settings_path)).read()
+        approved = (marks := Marks(engine.settings_path)).approved()
         probes, unnamed = plan(engine.index, engine.models.embedder)
-        new = [question for question in probes if question not in approved]
+        new = [question for question in marks.wrong() | probes if question not in approved]
         questions = [*approved, *new[: QUESTIONS_A_RUN if limit is None else limit]]
         say(f"Asking {len(questions)} of {len(approved) + len(new)} questions. Ctrl+C stops.")
         with suppress(KeyboardInterrupt, typer.Abort):
@@ -51,7 +51,7 @@ def run(
                     continue
                 print_turn(turn, as_json=False)
                 if mark and not found["is_approved"]:
-                    file.mark(turn, is_right=(is_right := typer.confirm("Is that right?", None)))
+                    marks.mark(turn, is_right=(is_right := typer.confirm("Is that right?", None)))
                     if is_right:
                         found["was"] = None
                     elif put_right(turn, [question], folder, config):

@@ -35,6 +35,7 @@ def run(
 ) -> None:
     """List the requests that callers left, oldest first."""
     from voicerag.storage.delivery import deliver_due, warn_of_stranded
+    from voicerag.storage.journal import SHORT_ID_CHARACTERS
     from voicerag.storage.requests import open_requests
 
     folder = kb or SAMPLE_KB
@@ -47,8 +48,12 @@ def run(
     of_every_folder = kb is None or settings.file is not None
     for named, is_done in ((done, True), (undo, False)):
         if named is not None:
-            if not store.mark_done([named], is_done=is_done, of_every_folder=of_every_folder):
+            known = store.records(of_every_folder=of_every_folder)
+            # The page and the notifications give only the start of an id.
+            ids = [r["id"] for r in known if named in (r["id"], r["id"][:SHORT_ID_CHARACTERS])]
+            if len(ids) != 1:
                 raise _no_request(named)
+            store.mark_done(ids, is_done=is_done, of_every_folder=of_every_folder)
             typer.echo(f"Request {named} is {'done' if is_done else 'to do'}.", err=True)
     if erase is not None:
         if not store.erase(erase, of_every_folder=of_every_folder):

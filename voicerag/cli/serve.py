@@ -115,9 +115,7 @@ def run(
                         service,
                         ports,
                         signals.counted(),
-                        operator_routes=operator_routes(
-                            engine, folder, config, lambda: service.lines.in_use > 0
-                        ),
+                        operator_routes=operator_routes(engine, lambda: service.lines.in_use > 0),
                         on_ready=lambda: _announce(ports, chosen, has_token=bool(given_token)),
                     )
                 )

@@ -14,11 +14,12 @@ from voicerag.documents.listing import ASSET_BY_SUFFIX, PACKAGES_FOLDER, list_al
 from voicerag.documents.passes.languages import IN_ENGLISH
 from voicerag.operations.check_locations import Locator
 from voicerag.operations.check_problem import Location, Problem
-from voicerag.settings.load import APPROVED_ENDING, FILE_NAME
+from voicerag.settings.load import APPROVED_ENDING, FILE_NAME, WRONG_ENDING
 
-# What Windows leaves in a folder, the settings, and what a rehearsal approved.
+# What Windows leaves in a folder, the settings, and a rehearsal's marks.
 _NOT_THE_OPERATORS = re.compile(
-    rf"thumbs\.db|desktop\.ini|{re.escape(FILE_NAME)}|.*{re.escape(APPROVED_ENDING)}", re.IGNORECASE
+    rf"thumbs\.db|desktop\.ini|{re.escape(FILE_NAME)}|.*({APPROVED_ENDING}|{WRONG_ENDING})",
+    re.IGNORECASE,
 )
 _OPENING_PLACE = re.compile(r"(line|page)s? (\d+)")
 _QUOTED = re.compile(r'"([^"]+?)(?:\.\.\.)?"')

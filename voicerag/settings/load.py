@@ -13,8 +13,8 @@ from voicerag.settings import Settings
 from voicerag.settings.mistakes import describe_mistakes, describe_syntax_error
 
 FILE_NAME = "voicerag.toml"
-# What a rehearsal approved under voicerag.toml is in voicerag-cases.jsonl.
-APPROVED_ENDING = "-cases.jsonl"
+# A rehearsal's marks under voicerag.toml are in voicerag-cases.jsonl and voicerag-wrong.jsonl.
+APPROVED_ENDING, WRONG_ENDING = "-cases.jsonl", "-wrong.jsonl"
 _LARGEST_FILE_BYTES = 1_000_000
 _MODEL_NAMES_OR_PATHS = ("llm", "recogniser", "second_recogniser", "voice")
 

@@ -15,7 +15,7 @@ _THREADS = f"""
     HAVING (count(done_s) = count(*)) = ? AND (?5 = '' OR max(
         instr(id, ?5) = 1 OR instr(replace(lower(json_extract(record, '$.task')), '_', ' '), ?6)
         OR EXISTS (SELECT 1 FROM json_each(record, '$.values')
-                   WHERE instr(lower(value), ?5) OR instr(lower(value), ?6))))
+                   WHERE instr(folded(value), ?5) OR instr(folded(value), ?6))))
     ORDER BY iif(?4, max(done_s), 0) DESC, min(rowid) LIMIT {PAGE_ROWS} OFFSET ?7
 """
 # The + keeps SQLite from the index by folder, which would lead it through every request.
@@ -36,6 +36,8 @@ def inbox_page(store: RequestStore, *, is_done: bool, text: str, page: int) -> d
     # Numbers and codes are stored without the spaces and brackets that the desk may type.
     bare = re.sub(r"[\s().#-]", "", text) or text
     with store.transaction() as database:
+        # SQLite's own `lower` would leave the capital of "Émile".
+        database.create_function("folded", 1, str.lower)
         given = (*store.owner.key, is_done, bare, text, page * PAGE_ROWS)
         rows = database.execute(_THREADS, given).fetchall()
         threads = [_thread(database, store, thread) for thread, _ in rows]

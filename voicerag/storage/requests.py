@@ -47,7 +47,7 @@ _SCHEMA = Schema(
             "ALTER TABLE requests ADD COLUMN reached TEXT NOT NULL DEFAULT ''",
             "ALTER TABLE requests ADD COLUMN done_s REAL",
             "ALTER TABLE requests ADD COLUMN thread TEXT",
-            "UPDATE requests SET thread = id",
+            "UPDATE requests SET thread = id, deliver = iif(deliver, 1, 3)",
             "ALTER TABLE requests ADD COLUMN phone AS (json_extract(record, '$.values.phone'))",
             "ALTER TABLE requests ADD COLUMN details AS (json_extract(record, '$.task') ||"
             " nullif(lower(json_remove(json_extract(record, '$.values'), '$.earlier')), '{}'))",
@@ -58,7 +58,8 @@ _SCHEMA = Schema(
     durable=True,
 )
 # The column `deliver` is 0 for a trial, 1 for a request to send, and this for one that is to be
-# sent once there is somewhere to send it.
+# sent once there is somewhere to send it. It is 3 for what an earlier version did not send: that
+# stored trials and real callers' requests alike.
 _HELD = 2
 _PENDING = "deliver = 1 AND NOT delivered"
 LASTING_FAILURE_TRIES = 5

@@ -4,7 +4,6 @@ The routes are plain functions, so they run off the event loop that carries the 
 """
 
 from collections.abc import Callable
-from pathlib import Path
 
 from fastapi import APIRouter
 
@@ -15,9 +14,7 @@ from voicerag.operations.operator_routes.inbox import inbox_routes
 from voicerag.operations.operator_routes.rehearsal import rehearsal_routes
 
 
-def operator_routes(
-    engine: Engine, kb: Path, config: Path | None, has_callers: Callable[[], bool] = lambda: False
-) -> APIRouter:
+def operator_routes(engine: Engine, has_callers: Callable[[], bool] = lambda: False) -> APIRouter:
     router = APIRouter()
     router.include_router(inbox_routes(engine))
     router.include_router(call_routes(engine))

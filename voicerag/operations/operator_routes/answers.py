@@ -65,7 +65,8 @@ def answer_routes(engine: Engine) -> APIRouter:
 
     @router.get("/answers/unanswered")
     def unanswered() -> dict[str, Any]:
-        return {"groups": recent.unanswered()}
+        groups, is_complete = recent.unanswered()
+        return {"groups": groups, "is_complete": is_complete}
 
     @router.post("/answers/passages")
     def passages(asked: Text) -> dict[str, Any]:

@@ -27,18 +27,18 @@ def rehearsal_routes(engine: Engine, has_callers: Callable[[], bool]) -> APIRout
     def show() -> dict[str, Any]:
         with rehearsal.lock:
             rehearsal.follow_changes()
-            approved, rows = rehearsal.approved.read(), []
-            for question, row in rehearsal.rows.items():
-                probe, turn = rehearsal.probes.get(question, Probe(question, "own")), row.turn
+            approved, wrong, rows = rehearsal.marks.approved(), rehearsal.marks.wrong(), []
+            for question, turn in rehearsal.rows.items():
+                probe = rehearsal.probes.get(question, Probe(question, "own"))
                 shown = ("heard", "query", "reply", "outcome", "source", "evidence", "method")
                 rows.append(
                     {key: getattr(turn, key) for key in shown}
                     | probe.findings(turn, approved.get(question))
                     | {
                         "title": engine.index.titles.get(turn.source or ""),
-                        "is_wrong": row.is_wrong,
+                        "is_wrong": question in wrong and wrong[question].reply == turn.reply,
+                        "is_waiting": question in rehearsal.queue,
                     }
-                    | {"is_waiting": question in rehearsal.queue}
                 )
             return {
                 "rows": rows,

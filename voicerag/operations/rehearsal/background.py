@@ -5,13 +5,12 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from voicerag.budget import Budget, Cancelled, Job, Priority
 from voicerag.dialog.snapshot import Snapshot
 from voicerag.engine import Engine
 from voicerag.errors import VoiceragError
-from voicerag.operations.rehearsal.approved import ApprovedFile
+from voicerag.operations.rehearsal.approved import Marks
 from voicerag.operations.rehearsal.figures import Probe
 from voicerag.operations.rehearsal.plan import plan
 from voicerag.turn import Turn
@@ -21,21 +20,14 @@ _PAUSE_S = 0.2
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class Row:
-    """A row is stale once the settings or documents have changed since it was asked."""
-
-    turn: Turn
-    is_wrong: bool = False
-    is_stale: bool = False
-
-
 class Rehearsal:
     def __init__(self, engine: Engine, has_callers: Callable[[], bool]) -> None:
         self._engine, self._has_callers = engine, has_callers
-        self.approved = ApprovedFile(engine.settings_path)
+        self.marks = Marks(engine.settings_path)
         self.probes, self.unnamed = dict[str, Probe](), list[Probe]()
-        self.rows, self.queue, self.problem = dict[str, Row](), list[str](), ""
+        self.rows, self.queue, self.problem = dict[str, Turn](), list[str](), ""
+        # The rows that were asked before the settings or documents last changed.
+        self._stale = set[str]()
         self.lock, self._is_working = threading.RLock(), False
         self._snapshot: Snapshot | None = None
 
@@ -44,18 +36,16 @@ class Rehearsal:
         with self.lock:
             if (now := self._engine.snapshot) is self._snapshot:
                 return
-            approved = self.approved.read()
+            marked = [*self.marks.wrong(), *self.marks.approved()]
             if not self._snapshot or now.index is not self._snapshot.index:
                 self.probes, self.unnamed = plan(now.index, self._engine.models.embedder)
-            self._snapshot, again = now, []
-            for question, row in self.rows.items():
-                row.is_stale = True
-                if row.is_wrong or row.turn.source not in (None, *now.folder.paths):
-                    again.append(question)
-            self.ask([*again, *approved])
+            self._snapshot, self._stale = now, set(self.rows)
+            sources = (None, *now.folder.paths)
+            orphaned = [asked for asked, turn in self.rows.items() if turn.source not in sources]
+            self.ask([*orphaned, *marked])
 
     def unasked(self) -> list[str]:
-        stale = [question for question, row in self.rows.items() if row.is_stale]
+        stale = [question for question in self.rows if question in self._stale]
         return [*(each for each in self.probes if each not in self.rows), *stale]
 
     def ask(self, questions: Iterable[str]) -> None:
@@ -73,11 +63,10 @@ class Rehearsal:
     def mark(self, question: str, reply: str, is_right: bool | None) -> None:
         """`reply` is the one that the operator read. None takes a mark back."""
         with self.lock:
-            if not (row := self.rows.get(question)) or row.turn.reply != reply:
+            if not (turn := self.rows.get(question)) or turn.reply != reply:
                 raise VoiceragError("That reply has just changed. Read it again before marking it.")
-            self.approved.mark(row.turn, is_right=bool(is_right))
-            row.is_wrong = is_right is False
-            self.ask([question] * row.is_stale)
+            self.marks.mark(turn, is_right=is_right)
+            self.ask({question} & self._stale)
 
     def _work(self) -> None:
         while question := self._next():
@@ -107,7 +96,6 @@ class Rehearsal:
         turn = self._engine.trial().prepare(question, budget).turn
         with self.lock:
             if snapshot is self._engine.snapshot and not budget.cancelled():
-                old = self.rows.get(question)
-                is_wrong = bool(old and old.is_wrong and old.turn.reply == turn.reply)
-                self.rows[question] = Row(turn, is_wrong)
+                self.rows[question] = turn
+                self._stale.discard(question)
                 self.queue.remove(question)

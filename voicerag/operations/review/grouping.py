@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from voicerag.inference.interfaces import Vectors
-from voicerag.operations.review.records import Record, day_of, is_refusal
+from voicerag.operations.review.records import Record, as_asked, day_of, is_refusal
 from voicerag.text.words import words
 
 SAME_MEANING = 0.7
@@ -35,12 +35,12 @@ def unanswered(
     """The most frequent first. Each distinct wording is embedded once."""
     by_wording = defaultdict(list)
     for record in filter(counts, reversed(records)):
-        by_wording[tuple(words(_asked(record)))].append(record)
+        by_wording[tuple(words(as_asked(record)))].append(record)
     wordings = sorted(by_wording.values(), key=len, reverse=True)
     compared, rarest = wordings[:MOST_WORDINGS_COMPARED], wordings[MOST_WORDINGS_COMPARED:]
     groups = defaultdict(list)
     if compared:
-        vectors = embed([_asked(wording[0]) for wording in compared])
+        vectors = embed([as_asked(wording[0]) for wording in compared])
         for wording, leader in zip(compared, leaders_of(vectors), strict=True):
             groups[leader].append(wording)
     found = map(_described, [*groups.values(), *([wording] for wording in rarest)])
@@ -65,16 +65,11 @@ def leaders_of(vectors: Vectors, threshold: float = SAME_MEANING) -> list[int]:
     return leaders
 
 
-def _asked(record: Record) -> str:
-    # The rewritten question stands alone, where "and on Sunday?" does not.
-    return str(record["query"] or record["heard"])
-
-
 def _described(wordings: list[list[Record]]) -> Unanswered:
     turns = [record for wording in wordings for record in wording]
     turns.sort(key=lambda record: record["at"], reverse=True)
     sources = Counter(best["source"] for record in turns for best in record["candidates"][:1])
-    question, *others = (_asked(wording[0]) for wording in wordings)
+    question, *others = (as_asked(wording[0]) for wording in wordings)
     return Unanswered(
         times=len(turns),
         question=question,

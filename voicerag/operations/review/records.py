@@ -18,6 +18,11 @@ def day_of(record: Record) -> str:
     return str(record["at"][:10])
 
 
+def as_asked(record: Record) -> str:
+    """The rewritten question stands alone, where "and on Sunday?" does not."""
+    return str(record["query"] or record["heard"])
+
+
 def is_refusal(record: Record) -> bool:
     return bool(record["outcome"] == "refused" or record["reason"] == REPEATED_REFUSALS)
 

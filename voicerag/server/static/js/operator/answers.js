@@ -3,9 +3,10 @@
 import { get, post } from "./api.js";
 import { outcomeOf, replyOf, teach } from "./fix.js";
 import { watchChanges } from "./rehearsal.js";
-import { attempt, el, empty, fill, toast } from "./ui.js";
+import { attempt, el, empty, fill, showProblem, toast } from "./ui.js";
 
 const GROUPS_AT_A_TIME = 5;
+const GROUPING_PAUSE_MS = 300;
 const DETAILS = {
   name: ["Name"],
   phone: ["Phone"],
@@ -86,8 +87,11 @@ export async function show(root, signal) {
     fill(pages, saved.left_out.length > 0 && [el("h3", "Pages left out"), el("ol.card.rows", saved.left_out.map(pageRow))]);
   }
 
-  async function showUnanswered() {
-    const { groups } = await get("answers/unanswered");
+  /** After a start, grouping takes several requests. The first result stands until the last. */
+  async function showUnanswered(isFirst = true) {
+    const { groups, is_complete: isComplete } = await get("answers/unanswered");
+    if (!isComplete) setTimeout(() => signal.aborted || showUnanswered(false).catch(showProblem), GROUPING_PAUSE_MS);
+    if (!isComplete && !isFirst) return;
     const row = ({ question, also_asked_as: others, times, day }) =>
       el(
         "li.entry",
