@@ -1,5 +1,4 @@
 from datetime import date, datetime, time
-from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -35,7 +34,10 @@ def questions(text=HOURS, *, today=date(2026, 3, 6), mode="read", judge=None, su
     )
     models = fake_models(settings, judge=judge or FakeJudge(), llm=SimpleNamespace(complete=no_llm))
     asked = Questions(settings, index_of(hours=text), models)
-    answer = partial(asked.answer, now=datetime.combine(today, time(12)), budget=Budget())
+
+    def answer(heard, query, memory, *_):
+        return asked.answer(heard, query, memory, datetime.combine(today, time(12)), Budget())
+
     return SimpleNamespace(answer=answer, go_on=asked.go_on)
 
 

@@ -228,7 +228,7 @@ def _last_day(text: str, dating: Dating, day_first: bool) -> list[date]:
         spans = (each.span_in(each.year or year) for each in found if each.year or each is last)
         return sorted(span[1] for span in spans if span)[-1:]
     weekday = re.search(r"\b([a-z]+)\W+(?:the )?$", text[: last.start], FLAGS)
-    named = days_in(weekday[1]) if weekday and last.day else ()
+    named = days_in(weekday[1]) if weekday and last.day else frozenset()
     spans = (last.span_in(each) for each in range(2000, 2050))
     return [span[0] for span in spans if span and {span[0].weekday()} == named]
 
