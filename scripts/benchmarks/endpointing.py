@@ -8,7 +8,7 @@ It runs on audio time, where a reply takes no time to make, so it is stricter th
 import json
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +27,6 @@ from voicerag.engine import Engine
 from voicerag.evaluation.cases import read_case_files
 from voicerag.live.options import Hooks, Mode
 from voicerag.live.pipeline import Pipeline
-from voicerag.live.workers import Worker
 from voicerag.turn import Turn
 
 _QUESTIONS = Path(__file__).parents[2] / "fixtures" / "questions.jsonl"
@@ -36,28 +35,15 @@ _LEAST_WORDS = 3
 _TAIL_S = 2
 
 
-class AudioTimePipeline(Pipeline):
-    """The real-time pipeline, with the audio for a clock and its models run at once."""
-
-    def _now_s(self) -> float:
-        return self._heard_samples / HEARING_RATE
-
-    def _worker(self, name: str) -> Worker:
-        return Worker(name, lambda: None, self._now_s, threaded=False)
-
-    def _post(self, job: Callable[[], None]) -> None:
-        super()._post(job)
-        self._drain()
-
-
 def commits(engine: Engine, blocks: Iterable[Samples]) -> list[tuple[float, Turn]]:
     found = []
 
     def note(turn: Turn) -> bool:
-        found.append((pipeline._now_s(), turn))
+        found.append((pipeline.now_s(), turn))
         return True
 
-    pipeline = AudioTimePipeline(engine, Mode(room=False, voiced=False), Hooks(admit=note))
+    mode = Mode(simulated=True, room=False, voiced=False)
+    pipeline = Pipeline(engine, mode, Hooks(admit=note))
     framer = Framer(round(BLOCK_S * HEARING_RATE))
     for block in (*blocks, room_tone(_TAIL_S * HEARING_RATE)):
         for frame in framer.frames(block):

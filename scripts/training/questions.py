@@ -18,7 +18,7 @@ from voicerag.answer.select.retrieval import Retrieval
 from voicerag.bundled import SAMPLE_KB
 from voicerag.dialog.rewriter import Rewriter
 from voicerag.documents.document import Document
-from voicerag.documents.folder import assemble
+from voicerag.documents.folder import Reading, assemble
 from voicerag.engine import read_documents
 from voicerag.evaluation.cases import LabelledTurn
 from voicerag.index.facts import Fact
@@ -122,7 +122,7 @@ def _examples(data: Path, models: ModelSettings) -> Iterator[Example]:
 
 def _documents(kb: Path, archive: Path, settings: Settings) -> tuple[Document, ...]:
     """A site's old posts and forms are what its current pages must be told from."""
-    readings = {}
+    readings: dict[Path, Reading] = {}
     for folder in filter(Path.exists, (archive, kb)):
         own = read_documents(folder, settings).readings
         readings |= {kb / path.relative_to(folder): each for path, each in own.items()}

@@ -161,8 +161,8 @@ def index_of(*texts):
 class HeldWorker(Worker):
     """Runs jobs at once, or keeps them while `held`, as a slow model would."""
 
-    def __init__(self):
-        super().__init__("held", None, None, threaded=False)
+    def __init__(self, name, **options):
+        super().__init__(name, **options)
         self.held, self.jobs = False, []
 
     def submit(self, job):
@@ -226,18 +226,8 @@ def push_and_wait(pipeline, samples, push=pipeline_module.Pipeline.push_audio):
     assert polled.wait(PATIENCE_S)
 
 
-class VirtualPipeline(pipeline_module.Pipeline):
-    """The real-time pipeline with its threads taken out and the audio for a clock."""
-
-    def _now_s(self):
-        return self._heard_samples / HEARING_RATE
-
-    def _worker(self, name):
-        return HeldWorker()
-
-    def _post(self, job):
-        super()._post(job)
-        self._drain()
+def virtual_pipeline(engine, mode, hooks):
+    return pipeline_module.Pipeline(engine, replace(mode, simulated=True), hooks, HeldWorker)
 
 
 class Stage:
@@ -246,8 +236,8 @@ class Stage:
         self.engine = Engine(**turns or {})
         self.events = []
         hooks = Hooks(on_event=self.events.append, **hooks)
-        self.pipeline = VirtualPipeline(self.engine, Mode(captions=captions, room=room), hooks)
-        self.reply_worker = self.pipeline._workers[0]
+        self.pipeline = virtual_pipeline(self.engine, Mode(captions=captions, room=room), hooks)
+        self.reply_worker = self.pipeline.workers.reply
 
     def events_of(self, kind):
         return [event for event in self.events if isinstance(event, kind)]

@@ -12,7 +12,7 @@ def test_likely_replies_are_voiced_once_while_the_caller_speaks(monkeypatch):
 
 def test_work_ahead_holds_up_no_turn_and_is_dropped_after_it(monkeypatch):
     stage = Stage(monkeypatch)
-    ahead = stage.pipeline._workers[-1]
+    ahead = stage.pipeline.workers.anticipation
     ahead.held = True
     stage.say("Where can I park?")
     stage.wait(0.5)

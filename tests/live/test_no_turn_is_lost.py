@@ -21,16 +21,16 @@ class UnsteadyStage(Stage):
         self.durations_s = (0.7, 0.9) if room else (0.2, 0.4, 0.9)
         self.unexcused = set()
         self._chance = chance
-        self._speeds = [chance.choice((0.05, 0.3, 1)) for _ in self.pipeline._workers]
+        self._speeds = [chance.choice((0.05, 0.3, 1)) for _ in self.pipeline.workers]
         self.engine.models.turn_model.chance_of_end = chance.choice((0.01, 0.3, 0.9))
-        for worker in self.pipeline._workers:
+        for worker in self.pipeline.workers:
             worker.held = True
 
     def _step(self, samples):
-        _, synthesis, storage, _ = workers = self.pipeline._workers
+        workers = self.pipeline.workers
         for worker, speed in zip(workers, self._speeds, strict=True):
             # Speaking a reply waits for its commit, which here would be for ever.
-            is_blocked = worker is synthesis and storage.jobs
+            is_blocked = worker is workers.synthesis and workers.storage.jobs
             if worker.jobs and not is_blocked and self._chance.random() < speed:
                 worker.finish_next()
         replies = self.pipeline._replies

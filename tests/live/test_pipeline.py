@@ -218,7 +218,7 @@ def test_an_apologys_own_echo_gets_no_apology(stage):
 def test_a_failure_to_record_the_last_turn_does_not_cut_the_next_in_two(stage):
     stage.engine.dialogs[0].finish = lambda turn, **fields: 1 / 0
     start_reply(stage)
-    storage = stage.pipeline._workers[2]
+    storage = stage.pipeline.workers.storage
     storage.held = True
     stage.wait(3)
     stage.say("Can I park")

@@ -29,7 +29,7 @@ def test_a_spoken_turn_is_captioned_answered_and_recorded(call):
 
 
 def test_it_is_thinking_while_the_models_work(call):
-    call.call.pipeline._workers[0].held = True
+    call.call.pipeline.workers.reply.held = True
     call.say(HOURS, 1)
     assert call.sent("state")[-1]["state"] == "thinking"
 
@@ -76,7 +76,7 @@ def test_one_who_types_may_confirm_a_read_back_that_is_still_being_spoken(call):
 
 def test_a_yes_typed_before_the_read_back_was_shown_confirms_nothing(call):
     call.command("text", 0.1, text="cancel my service")
-    worker = call.call.pipeline._workers[0]
+    worker = call.call.pipeline.workers.reply
     worker.held = True
     call.command("text", text="ABC123")
     call.command("text", text="yes")
@@ -102,7 +102,7 @@ def test_bad_text_is_explained_and_the_call_goes_on(call, text):
 
 
 def test_typing_far_ahead_is_refused(call):
-    call.call.pipeline._workers[0].held = True
+    call.call.pipeline.workers.reply.held = True
     for _ in range(5):
         call.command("text", text=HOURS)
     assert len(call.sent("error")) == 2

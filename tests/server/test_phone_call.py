@@ -60,9 +60,9 @@ def test_a_stall_of_the_server_is_not_made_up_in_a_burst(virtual):
 
 def test_a_short_gap_in_the_network_does_not_count_as_a_pause(call):
     call.say("When does")
-    heard_samples = call.call.pipeline._heard_samples
+    heard_s = call.call.pipeline.now_s()
     call.wait(0.14)
-    assert call.call.pipeline._heard_samples == heard_samples
+    assert call.call.pipeline.now_s() == heard_s
 
 
 def test_a_hand_over_ends_the_call_even_if_the_caller_thanks_over_it(call):
@@ -181,7 +181,7 @@ def test_work_that_hangs_makes_the_server_unhealthy(call):
     pipeline = call.call.pipeline
     call.service.pipelines.add(pipeline)
     assert not call.service.is_hung
-    pipeline._workers[0].working_since_s = pipeline._now_s() - 61
+    pipeline.workers.reply.working_since_s = pipeline.now_s() - 61
     assert call.service.is_hung
 
 

@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 
-from tests.live.stage import VirtualPipeline
+from tests.live.stage import virtual_pipeline
 from tests.server.harness import Voice, server_options
 from voicerag.live.events import ReplyEnded, ReplyStarted
 from voicerag.live.options import Hooks
@@ -59,7 +59,7 @@ class VirtualCall:
             self.connection = (TwilioConnection if kind == "twilio" else FakeLine)(self.socket)
             self.call = PhoneCall(self.service, kind, self.connection, "id")
         transport = self.call.transport
-        transport.pipeline = VirtualPipeline(
+        transport.pipeline = virtual_pipeline(
             engine, transport.mode, Hooks(on_event=self.events.append)
         )
         self.run(self.call.begin())

@@ -12,6 +12,8 @@ from voicerag.turn import Turn
 class Mode:
     realtime: bool = True
     """Otherwise models run inside `push_audio`, with the audio as the clock, so results repeat."""
+    simulated: bool = False
+    """It decides as in real time, but with no threads and with the audio as the clock."""
     room: bool = True
     """The input is a microphone: it may hear the speaker, and one caller follows another."""
     cancels_echo: bool = True
@@ -23,6 +25,10 @@ class Mode:
     captions: bool = False
     """Input levels and partial transcripts are reported."""
     caller: Caller = NOT_ON_PHONE
+
+    @property
+    def threaded(self) -> bool:
+        return self.realtime and not self.simulated
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,10 +24,9 @@ from voicerag.live.options import Hooks, Mode
 from voicerag.live.replies import Replies
 from voicerag.live.turn_model import warm_up
 from voicerag.live.typed_turns import TypedTurns
-from voicerag.live.workers import Worker
+from voicerag.live.workers import Worker, Workers
 from voicerag.speech.background import log_failure
 
-_WORKERS = "reply", "synthesis", "storage", "anticipation"
 _IDLE_BEFORE_WARMING_S = 0.5
 # Enough for the detector to be sure that speech has stopped.
 _RELEASE_SAMPLES = HEARING_RATE * 3 // 10
@@ -37,9 +36,11 @@ log = logging.getLogger(__name__)
 
 
 class Pipeline:
-    """One caller. In real time it has a thread that listens, and one for each of `_WORKERS`."""
+    """One caller. In real time it has a thread that listens, and one for each of `Workers`."""
 
-    def __init__(self, engine: Engine, mode: Mode, hooks: Hooks | None = None) -> None:
+    def __init__(
+        self, engine: Engine, mode: Mode, hooks: Hooks | None = None, worker: type[Worker] = Worker
+    ) -> None:
         models, turns = engine.models, engine.settings.turns
         recogniser = models.recogniser
         turn_model = models.turn_model if mode.realtime else None
@@ -57,8 +58,9 @@ class Pipeline:
         self._draining_since_s: float | None = None
         self._closing = False
         self._thread = threading.Thread(target=self._listen, name="voicerag-listen", daemon=True)
-        self._workers = reply, synthesis, storage, ahead = [*map(self._worker, _WORKERS)]
-        self._replies = Replies(engine, self._emit, voice, synthesis, storage, mode, self._now_s)
+        new_worker = partial(worker, wake=self._wake.set, clock=self.now_s, threaded=mode.threaded)
+        self.workers = reply, synthesis, storage, ahead = Workers(*map(new_worker, Workers._fields))
+        self._replies = Replies(engine, self._emit, voice, synthesis, storage, mode, self.now_s)
         self.player = self._replies.player
         half_duplex = turns.half_duplex and (mode.room or mode.realtime)
         self._front_end = InputFrontEnd(models.new_detector, self._echo, self.player, half_duplex)
@@ -72,7 +74,7 @@ class Pipeline:
         self.warmer = CacheWarmer(engine, voice, synthesis) if voice and warms else None
 
     def __enter__(self) -> Self:
-        if self._mode.realtime:
+        if self._mode.threaded:
             self._thread.start()
         return self
 
@@ -89,7 +91,7 @@ class Pipeline:
             self._replies.log_unreported_failures()
         finally:
             self._replies.close_conversation()
-            for worker in self._workers:
+            for worker in self.workers:
                 worker.close()
             self._read_worker_errors()
 
@@ -97,13 +99,13 @@ class Pipeline:
         """The next input at HEARING_RATE, in a block of any size."""
         self._heard_samples += len(samples)
         if self._has_room_for_audio():
-            self._post(partial(self._process, np.array(samples, dtype=np.float32), self._now_s()))
+            self._post(partial(self._process, np.array(samples, dtype=np.float32), self.now_s()))
 
     def pull_audio(self, count: int) -> Samples:
         """The next `count` samples for the speaker at SPEAKING_RATE. Safe in an audio callback."""
         block = self.player.pull(count)
         if self._echo and self._has_room_for_audio():
-            self._inbox.append((self._now_s(), partial(self._echo.played, block.copy())))
+            self._inbox.append((self.now_s(), partial(self._echo.played, block.copy())))
         return block
 
     def take_events(self) -> Iterator[Event]:
@@ -146,7 +148,7 @@ class Pipeline:
         self.reset_conversation()
 
     def reset_conversation(self) -> None:
-        self._replies.active_at_s = self._now_s()
+        self._replies.active_at_s = self.now_s()
         self._post(self._listener.reset_conversation)
 
     @property
@@ -184,14 +186,11 @@ class Pipeline:
     @property
     def stalled_s(self) -> float:
         """How long the longest piece of work still running has taken."""
-        began = [self._draining_since_s, *(worker.working_since_s for worker in self._workers)]
-        return max((self._now_s() - at_s for at_s in began if at_s is not None), default=0.0)
+        began = [self._draining_since_s, *(worker.working_since_s for worker in self.workers)]
+        return max((self.now_s() - at_s for at_s in began if at_s is not None), default=0.0)
 
-    def _now_s(self) -> float:
-        return time.perf_counter() if self._mode.realtime else self._heard_samples / HEARING_RATE
-
-    def _worker(self, name: str) -> Worker:
-        return Worker(name, self._wake.set, self._now_s, threaded=self._mode.realtime)
+    def now_s(self) -> float:
+        return time.perf_counter() if self._mode.threaded else self._heard_samples / HEARING_RATE
 
     def _emit(self, event: Event) -> None:
         self._events.append(event)
@@ -221,8 +220,8 @@ class Pipeline:
         self._post(run)
 
     def _post(self, job: Callable[[], None]) -> None:
-        self._inbox.append((self._now_s(), job))
-        if self._mode.realtime:
+        self._inbox.append((self.now_s(), job))
+        if self._mode.threaded:
             self._wake.set()
         elif self._draining_since_s is None:
             self._drain()
@@ -234,7 +233,7 @@ class Pipeline:
             self._drain()
 
     def _drain(self) -> None:
-        self._draining_since_s = self._now_s()
+        self._draining_since_s = self.now_s()
         try:
             while self._inbox and not self._closing:
                 self._draining_since_s, job = self._inbox.popleft()
@@ -270,7 +269,7 @@ class Pipeline:
             log.exception("Could not apologise for a failure.")
 
     def _read_worker_errors(self) -> None:
-        for worker in self._workers:
+        for worker in self.workers:
             while error := worker.take_error():
                 # It belongs to an earlier turn: what the caller is saying now can be answered.
                 self._recover(error, ends_utterance=False)
@@ -291,6 +290,6 @@ class Pipeline:
         self._listener.poll()
         self._replies.report_finished()
         self._read_worker_errors()
-        idle_s = self._now_s() - self._replies.active_at_s
+        idle_s = self.now_s() - self._replies.active_at_s
         if self.warmer and not self.busy and idle_s >= _IDLE_BEFORE_WARMING_S:
             self.warmer.step()

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 Result = TypeVar("Result")
 
@@ -54,3 +54,10 @@ class Worker:
             return job()
         finally:
             self.working_since_s = None
+
+
+class Workers(NamedTuple):
+    reply: Worker
+    synthesis: Worker
+    storage: Worker
+    anticipation: Worker
