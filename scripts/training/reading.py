@@ -24,7 +24,7 @@ SAMPLED = {"flan-t5-large": 0.35, "flan-t5-base": 0.125}
 _ANSWERS_FREEDOM, _MARKS_FREEDOM = 0.0007, 0.001
 _CONFIDENCE_SIGNALS = (
     *("answers", "best_mark", "log_share", "score", "faq_match", "leaning", "leaning_gain"),
-    *("was_said", "is_outline", "reply_length"),
+    *("was_said", "is_outline", "reply_length", "is_post", "in_band"),
 )
 
 

@@ -10,14 +10,14 @@ POOL = "# Pool\nThe pool is heated. It opens at noon.\n\nWe accept Visa at the p
 
 def test_every_sentence_is_a_fact_tied_to_its_passage():
     index = index_of(pool=POOL, gym="# Gym\nBring a towel.")
-    assert len(index.facts) == len(index.fact_vectors) == 4
+    assert len(index.facts) == len(index.sentence_vectors) == 4
     assert len(index.passages) == len(index.passage_vectors) == 2
     assert [index.facts[row].passage for row in index.first_facts] == list(index.passages)
 
 
 def test_the_vectors_cannot_be_changed():
     with pytest.raises(ValueError, match="read-only"):
-        index_of(pool=POOL).fact_vectors[0] = 0
+        index_of(pool=POOL).sentence_vectors[0] = 0
 
 
 def test_names_are_the_words_that_are_always_capitalised():

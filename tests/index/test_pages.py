@@ -34,7 +34,7 @@ def assert_same(one, other):
     assert facts[0] == facts[1]
     assert (one.words, one.names, one.places) == (other.words, other.names, other.places)
     assert [n.fact.text for n in one.notices] == [n.fact.text for n in other.notices]
-    for vectors in ("passage_vectors", "fact_vectors", "sentence_vectors", "faq_vectors"):
+    for vectors in ("passage_vectors", "fact_norms", "sentence_vectors", "faq_vectors"):
         assert np.array_equal(getattr(one, vectors), getattr(other, vectors))
 
 

@@ -27,6 +27,8 @@ from voicerag.settings.country import DEFAULT_COUNTRY
 class Index:
     """A passage's facts start at its row of `first_facts`, and a section's follow one another.
 
+    A fact's meaning is the sum of its sentence's vector and that of its passage, at `fact_rows`.
+    That finds answers as well as embedding each sentence under its headings, which is slow.
     `faq_rows` are the passages that open the answer to a FAQ, whose question is in `faq_vectors`.
     `copies` are the rows that repeat another, which the search passes over.
     `names` are capitalised inside a sentence, and never written in lower case.
@@ -39,8 +41,9 @@ class Index:
     facts: tuple[Fact, ...]
     first_facts: NDArray[np.intp]
     passage_vectors: Vectors
-    fact_vectors: Vectors
     sentence_vectors: Vectors
+    fact_rows: NDArray[np.intp]
+    fact_norms: Vectors
     faq_rows: NDArray[np.intp]
     faq_vectors: Vectors
     keywords: Any
@@ -78,14 +81,15 @@ def build_index(
     faqs = {row: p.question for row, p in enumerate(passages) if p.question and not p.span.start}
     texts = [
         *(text for page in pages for text in page.passage_texts),
-        *(text for page in pages for text in page.fact_texts),
         *(fact.sentence for fact in facts),
         *faqs.values(),
         "",  # It gives even an empty folder vectors of the right width.
     ]
     vectors = _embedded(texts, embedder, cache, earlier.vectors if earlier else {})
-    ends = np.cumsum([len(passages), len(facts), len(facts)])
-    by_passage, by_fact, by_sentence, by_question = np.split(vectors[:-1], ends)
+    ends = np.cumsum([len(passages), len(facts)])
+    by_passage, by_sentence, by_question = np.split(vectors[:-1], ends)
+    sizes = [len(passage.span) for passage in passages]
+    fact_rows = np.repeat(np.arange(len(passages)), sizes)
     ordinary = {word for page in pages for word in page.clues.lower_case}
     return Index(
         by_document,
@@ -93,10 +97,11 @@ def build_index(
         datings,
         np.array(copies(passages, datings), np.intp),
         facts,
-        np.cumsum([0, *(len(passage.span) for passage in passages)])[:-1],
+        np.cumsum([0, *sizes])[:-1],
         by_passage,
-        by_fact,
         by_sentence,
+        fact_rows,
+        fact_norms=np.linalg.norm(by_sentence + by_passage[fact_rows], axis=1),
         faq_rows=np.array(list(faqs), np.intp),
         faq_vectors=by_question,
         keywords=BM25Okapi([stems for page in pages for stems in page.stems] or [[""]]),

@@ -44,7 +44,6 @@ class Page:
     facts: tuple[Fact, ...]
     notices: tuple[Notice, ...]
     passage_texts: tuple[str, ...]
-    fact_texts: tuple[str, ...]
     stems: tuple[list[str], ...]
     words: frozenset[str]
     capitalised: frozenset[str]
@@ -110,7 +109,6 @@ def _page(
         facts,
         tuple(_notices(facts, dict(zip(map(id, passages), datings, strict=True)), places.country)),
         passage_texts=whole,
-        fact_texts=tuple(described(fact.passage, fact.text) for fact in facts),
         stems=tuple(content_stems(each) or [""] for each in whole),
         words=frozenset(word for each in whole for word in content_words(each) if word.isalpha()),
         capitalised=frozenset(re.findall(r"(?<=[a-z,] )[A-Z][A-Za-z]+", text)),

@@ -54,7 +54,8 @@ class Search:
         mixed = weights @ vectors
         mixed /= np.linalg.norm(mixed)
         whole = cosines(index.passage_vectors, mixed)
-        headed, bare = cosines(index.fact_vectors, mixed), cosines(index.sentence_vectors, mixed)
+        bare = cosines(index.sentence_vectors, mixed)
+        headed = (bare + whole[index.fact_rows]) / index.fact_norms
         best_fact, best_bare = (np.maximum.reduceat(s, index.first_facts) for s in (headed, bare))
         faq, keywords = np.zeros_like(whole), np.zeros_like(whole)
         faq[index.faq_rows] = cosines(index.faq_vectors, mixed)
@@ -74,8 +75,9 @@ class Search:
         section = slice(first, first + len(passage.section))
         # Within a section the headings tell no sentence from another.
         bare = cosines(index.sentence_vectors[section], self.question)
-        own = index.fact_vectors[section][passage.span.start : passage.span.stop]
-        similarity = cosines(np.vstack([own, index.passage_vectors[row]]), self.question).max()
+        whole = cosines(index.passage_vectors[row : row + 1], self.question)[0]
+        headed = (bare + whole) / index.fact_norms[section]
+        similarity = max(whole, headed[passage.span.start : passage.span.stop].max())
         return Hit(
             row,
             passage,

@@ -4,12 +4,12 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
 from fastapi import APIRouter
 from pydantic import BaseModel
 
 from voicerag.engine import Engine
 from voicerag.errors import VoiceragError
+from voicerag.index.search import search
 from voicerag.operations.answers.details import details_of, edit_details, set_left_out
 from voicerag.operations.answers.disagreements import Site
 from voicerag.operations.answers.recent import Recent
@@ -70,14 +70,13 @@ def answer_routes(engine: Engine) -> APIRouter:
 
     @router.post("/answers/passages")
     def passages(asked: Text) -> dict[str, Any]:
-        index = engine.index
-        alike = index.fact_vectors @ engine.models.embedder.embed([asked.text])[0]
-        found: dict[str, object] = {}
-        for each in (index.facts[at].passage for at in np.argsort(-alike)):
-            found[each.text] = {"source": each.source, "headings": each.headings, "text": each.text}
-            if len(found) == _PASSAGES_OFFERED:
-                break
-        return {"passages": list(found.values())}
+        asking, embedder = {asked.text: 1}, engine.models.embedder
+        hits = search(engine.index, asking, embedder, count=_PASSAGES_OFFERED, hybrid=True)
+        found = [
+            {"source": each.source, "headings": each.headings, "text": each.text}
+            for each in (hit.passage for hit in hits)
+        ]
+        return {"passages": found}
 
     @router.post("/answers/preview")
     def preview(given: Lesson) -> dict[str, Any]:
