@@ -97,8 +97,9 @@ def test_a_reply_lasts_as_long_at_the_rate_that_was_asked_for(server):
             assert page.next("ready")["output_rate"] == rate
             page.speak(server.speech(HOURS))
             page.next("turn")
-            while page.next("state")["state"] != "idle":
-                pass
+            # The turn is sent once it is stored, which may be before or after the page falls idle.
+            while [each["state"] for each in page.messages if "state" in each][-1] != "idle":
+                page.next("state")
         durations_s.append(len(page.audio) / 2 / rate)
     assert 0 < durations_s[0] == pytest.approx(durations_s[1], rel=0.25)
 
