@@ -39,8 +39,8 @@ def test_a_stopped_run_goes_on_to_the_same_records(garage, monkeypatch, played):
     whole = garage.replay("--out", garage.out.with_name("whole"))
     transcript = Stream.transcript
 
-    def pressing_ctrl_c(stream):
-        if (sentence := transcript(stream)).text == PIZZA:
+    def pressing_ctrl_c(stream, *given):
+        if (sentence := transcript(stream, *given)).text == PIZZA:
             os.kill(os.getpid(), signal.SIGINT)
         return sentence
 
