@@ -6,7 +6,6 @@ import pytest
 from tests.fakes import FakeEmbedder
 from tests.reloading import Reloading
 from voicerag.reloader import Reloader
-from voicerag.settings import Settings
 
 PRICES = "A season pass costs $450 for adults. Children swim free.\n\nTowels cost $2."
 
@@ -186,9 +185,3 @@ def test_a_change_of_country_reads_the_dates_again(kb):
     (kb / "voicerag.toml").write_text('country = "GB"\n')
     live.look()
     assert live.texts["rules"] == "We close on 4 March 2027."
-
-
-def test_a_trial_under_unsaved_settings_changes_nothing(live):
-    taught = Settings(answers=[{"questions": ["Any dogs?"], "reply": "No dogs."}])
-    assert live.engine.trial(taught).ask("Any dogs?").reply == "No dogs."
-    assert live.engine.trial().ask("Any dogs?").method != "pinned"

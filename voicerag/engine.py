@@ -73,13 +73,9 @@ class Engine(AbstractContextManager["Engine"]):
             lambda: self.snapshot, take, self.journal, caller, caller.clock or self._clock
         )
 
-    def trial(self, settings: Settings | None = None) -> Dialog:
-        """A conversation that leaves no record and no request, perhaps under unsaved settings."""
-        current = self.snapshot
-        if settings:
-            settings = current.settings.replaced_by(settings)
-            current = build_snapshot(settings, current.folder, self.models, current)
-        return Dialog(lambda: current, _drop, None, clock=self._clock)
+    def trial(self) -> Dialog:
+        """A conversation that leaves no record and no request."""
+        return Dialog(lambda: self.snapshot, _drop, None, clock=self._clock)
 
     def today(self) -> date:
         return (self._clock() if self._clock else datetime.now(self.settings.timezone)).date()

@@ -10,7 +10,7 @@ from voicerag.documents.document import Document, Heading, Paragraph, Table
 from voicerag.documents.folder import read_folder
 from voicerag.index import pages
 from voicerag.index.index import build_index
-from voicerag.models.cache_entry import seal
+from voicerag.models.cache_entry import keep
 from voicerag.models.remembered import recall
 
 BANDS = Table(("Weight", "Price"), (("Under 20 lbs", "$40"), ("20 to 50 lbs", "$55.50")))
@@ -64,5 +64,5 @@ def test_a_second_branch_changes_what_is_known_of_the_first(tmp_path):
 
 
 def test_an_entry_that_is_not_data_is_passed_over(tmp_path):
-    (entry := tmp_path / "entry").write_bytes(seal(pickle.dumps(os.getcwd)))
+    keep(entry := tmp_path / "entry", pickle.dumps(os.getcwd))
     assert recall(entry) is None

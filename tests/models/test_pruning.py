@@ -3,7 +3,7 @@ import time
 
 from voicerag.documents.folder import read_folder
 from voicerag.models import cache_entry
-from voicerag.models.cache_entry import DAY_S, keep_sealed, unsealed
+from voicerag.models.cache_entry import DAY_S, keep, prune, read_kept
 
 
 def age(path, days):
@@ -17,17 +17,19 @@ def names(folder):
 def test_the_longest_unused_entries_make_room(tmp_path, monkeypatch):
     monkeypatch.setattr(cache_entry, "FOLDER_BYTES", 3500)
     for name, days in [("read again", 9), ("stale", 8), ("recent", 2)]:
-        keep_sealed(tmp_path / name, bytes(1000))
+        keep(tmp_path / name, bytes(1000))
         age(tmp_path / name, days)
-    assert unsealed(tmp_path / "read again")
-    keep_sealed(tmp_path / "new", bytes(1000))
+    assert read_kept(tmp_path / "read again")
+    keep(tmp_path / "new", bytes(1000))
+    prune(tmp_path)
     assert names(tmp_path) == {"read again", "recent", "new"}
 
 
 def test_entries_in_use_do_not_evict_each_other(tmp_path, monkeypatch):
     monkeypatch.setattr(cache_entry, "FOLDER_BYTES", 1)
     for name in "abc":
-        keep_sealed(tmp_path / name, bytes(1000))
+        keep(tmp_path / name, bytes(1000))
+    prune(tmp_path)
     assert names(tmp_path) == set("abc")
 
 

@@ -7,7 +7,7 @@ back all that it makes, so it needs no file, store or credential of the user's.
 import logging
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -54,7 +54,7 @@ class Replayer:
         self._resources = ExitStack()
         self._spool: IO[bytes] | None = None
         self._playing: Iterator[Turn | None] | None = None
-        journal = _Utterances(self) if job.keeps_utterances else None
+        journal = _Utterances(lambda: self._step) if job.keeps_utterances else None
         self._engine = Engine(
             Path(),
             job.settings,
@@ -110,9 +110,6 @@ class Replayer:
         self._resources.close()
         self._spool, self._playing, self._step = None, None, Step()
 
-    def keep_utterance(self, turn: Turn, samples: Samples) -> None:
-        self._step.utterances.append((turn, samples))
-
     def _spooled(self) -> IO[bytes]:
         # Most formats need seeking. Having no name, the file does not outlive a killed process.
         self._spool = self._spool or self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
@@ -140,11 +137,11 @@ def _costing_only(name: str) -> Iterator[None]:
 class _Utterances(Journal):
     """Stands in for the user's journal, which may be on another machine."""
 
-    def __init__(self, replayer: Replayer) -> None:
-        self._replayer = replayer
+    def __init__(self, step: Callable[[], Step]) -> None:
+        self._step = step
 
     def store(self, turn: Turn) -> None:
         pass
 
     def store_audio(self, turn: Turn, samples: Samples) -> None:
-        self._replayer.keep_utterance(turn, samples)
+        self._step().utterances.append((turn, samples))

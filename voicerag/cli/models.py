@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from voicerag.cli.options import Config, Json, Kb, folder_or_sample, models_for
+from voicerag.cli.options import Config, Json, Kb, existing, folder_or_sample, settings_for
 from voicerag.cli.printing import print_json, say
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def run(
     from voicerag.models.inventory import inventory
     from voicerag.models.store import cache_folder
 
-    settings = models_for(folder_or_sample(kb), config)
+    settings = settings_for(existing(folder_or_sample(kb)), config).models
     all_imported = _import(bundle, settings) if bundle else True
     statuses = inventory(settings, thorough=verify)
     for status in {each.path: each for each in statuses if each.damaged}.values():

@@ -12,7 +12,6 @@ from voicerag.errors import VoiceragError
 
 if TYPE_CHECKING:
     from voicerag.settings import Settings
-    from voicerag.settings.models import ModelSettings
 
 
 class ReplyMode(StrEnum):
@@ -54,8 +53,8 @@ def settings_for(kb: Path, config: Path | None, reply: ReplyMode | None = None) 
     return load_settings(kb, config).forcing(reply.value if reply else None)
 
 
-def models_for(kb: Path, config: Path | None) -> "ModelSettings":
+def existing(kb: Path | None) -> Path:
     """For a command that reads no documents, and so would not notice a mistyped folder."""
-    if not kb.is_dir():
+    if kb and not kb.is_dir():
         raise VoiceragError(f"There is no folder {kb}. Check the path after --kb.")
-    return settings_for(kb, config).models
+    return kb or SAMPLE_KB

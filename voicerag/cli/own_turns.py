@@ -4,9 +4,7 @@ import shlex
 from datetime import date
 from pathlib import Path
 
-import typer
-
-from voicerag.cli.printing import printable
+from voicerag.cli.printing import say
 from voicerag.errors import VoiceragError
 from voicerag.operations.review.records import Record
 from voicerag.settings import Settings
@@ -35,5 +33,5 @@ def own_turns(
         adopting = ["--adopt", old_path] if old_path else ["--adopt-unowned"]
         line = shlex.join(map(str, [*command, *adopting]))
         note = f"The journal has turns {whose} ({count}). If all are this folder's, run: {line}"
-        typer.echo(printable(note), err=True)
+        say(note)
     return read_records(path, since, view)

@@ -132,7 +132,7 @@ def run(
         tally = display.tally
     if tally is None:
         advice = "Run it again to go on." if out else "With --out DIR, a run can be resumed."
-        typer.echo(f"Stopped. {advice}", err=True)
+        say(f"Stopped. {advice}")
         raise typer.Exit(_STOPPED_STATUS)
     if tally.problems and listing.is_one_file:
         raise VoiceragError(tally.problems[0])

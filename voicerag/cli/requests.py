@@ -5,9 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from voicerag.bundled import SAMPLE_KB
-from voicerag.cli.options import Config, Json, Kb, settings_for
-from voicerag.cli.printing import print_json, printable
+from voicerag.cli.options import Config, Json, Kb, existing, settings_for
+from voicerag.cli.printing import print_json, printable, say
 from voicerag.errors import VoiceragError
 
 
@@ -38,9 +37,7 @@ def run(
     from voicerag.storage.journal import SHORT_ID_CHARACTERS
     from voicerag.storage.requests import open_requests
 
-    folder = kb or SAMPLE_KB
-    if not folder.is_dir():
-        raise VoiceragError(f"There is no folder {folder}. Check the path after --kb.")
+    folder = existing(kb)
     if adopt and kb is None:
         raise VoiceragError("--adopt needs --kb DIR, the folder that takes the requests over.")
     all_settings = settings_for(folder, config)
@@ -54,14 +51,12 @@ def run(
             if len(ids) != 1:
                 raise _no_request(named)
             store.mark_done(ids, is_done=is_done, of_every_folder=of_every_folder)
-            typer.echo(f"Request {named} is {'done' if is_done else 'to do'}.", err=True)
+            say(f"Request {named} is {'done' if is_done else 'to do'}.")
     if erase is not None:
         if not store.erase(erase, of_every_folder=of_every_folder):
             raise _no_request(erase)
-        typer.echo(f"Erased request {erase}.", err=True)
-        typer.echo(
-            "Its call may be in the journal: `voicerag review --erase` erases that.", err=True
-        )
+        say(f"Erased request {erase}.")
+        say("Its call may be in the journal: `voicerag review --erase` erases that.")
         return
     deliver = deliver or send is not None
     if deliver and not settings.has_destination:
@@ -72,7 +67,7 @@ def run(
                 f"No requests wait for {adopt} in {store.path}. "
                 "`voicerag requests --json` gives each one's folder."
             )
-        typer.echo(f"Requests adopted from {adopt}: {adopted}.", err=True)
+        say(f"Requests adopted from {adopt}: {adopted}.")
     if send is not None and not store.queue(send):
         raise _no_request(send)
     failures = deliver_due(store, settings, folder) if deliver else 0
@@ -83,7 +78,7 @@ def run(
         else:
             typer.echo(_describe(record))
     if not records:
-        typer.echo(f"No requests in {store.path}.", err=True)
+        say(f"No requests in {store.path}.")
     if kb:
         warn_of_stranded(store, folder)
     if failures:

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from voicerag.bundled import SAMPLE_KB
 from voicerag.cli import options
-from voicerag.cli.printing import print_json
+from voicerag.cli.printing import print_json, say
 from voicerag.errors import VoiceragError
 
 if TYPE_CHECKING:
@@ -65,9 +64,7 @@ def run(
     named, journal = journal, journal or default_journal_path()
     if erase is not None and (since or html or csv or cases or adopt or adopt_unowned):
         raise VoiceragError("--erase takes no option that reviews or adopts. Run it alone.")
-    if kb and not kb.is_dir():
-        raise VoiceragError(f"There is no folder {kb}. Check the path after --kb.")
-    settings = options.settings_for(kb or SAMPLE_KB, config)
+    settings = options.settings_for(options.existing(kb), config)
     if erase is not None:
         _erase(journal, erase, view_of(kb, settings, named), as_json=as_json)
         return
@@ -79,7 +76,7 @@ def run(
     records = own_turns(kb, settings, named, since.date() if since else None)
     if not records:
         rest = f" since {since:%Y-%m-%d}." if since else f" yet. {HOW_TURNS_ARRIVE}"
-        typer.echo(f"No turns{f' of {kb}' if kb else ''} in {journal}{rest}", err=True)
+        say(f"No turns{f' of {kb}' if kb else ''} in {journal}{rest}")
     findings = review(records, partial(embed_questions, settings.models))
     # Files first: they should not be lost to a pager that was closed early.
     if html:
@@ -93,10 +90,9 @@ def run(
     elif records:
         print_findings(findings)
     if exported:
-        typer.echo(
+        say(
             f"Conversations written to {cases}: {exported}. Their labels only say what happened: "
-            'correct "expect" and "source", and fill in "contains", before you trust a score.',
-            err=True,
+            'correct "expect" and "source", and fill in "contains", before you trust a score.'
         )
 
 
@@ -122,7 +118,7 @@ def _adopt(journal: Path, kb: Path | None, settings: "Settings", old_path: Path 
         raise VoiceragError(
             f"No such turns wait in {journal}. `voicerag review --kb DIR` names those that do."
         )
-    typer.echo(f"Turns adopted: {turns}.", err=True)
+    say(f"Turns adopted: {turns}.")
 
 
 def _erase(journal: Path, named: str, view: "View | None", *, as_json: bool) -> None:
@@ -138,7 +134,7 @@ def _erase(journal: Path, named: str, view: "View | None", *, as_json: bool) -> 
         print_json({"type": "erased", "conversation": conversation, "turns": turns})
     else:
         typer.echo(f"Erased conversation {conversation}. Turns: {turns}.")
-    typer.echo("Exported files and confirmed requests are kept: erase those separately.", err=True)
+    say("Exported files and confirmed requests are kept: erase those separately.")
 
 
 def embed_questions(models: "ModelSettings", texts: Sequence[str]) -> "Vectors":

@@ -101,12 +101,12 @@ def _show(folder: Path, config: Path | None, taught: list[str], *, as_json: bool
     try:
         documents = read_documents(folder, settings)
     except VoiceragError as error:  # The answer is saved, so the command has not failed.
-        typer.echo(f"The answer cannot be tried yet. {error}", err=True)
+        say(f"The answer cannot be tried yet. {error}")
         return
     with Engine(folder, settings, keep_requests=False, folder=documents) as engine:
         turns = [engine.dialog().ask(question) for question in taught]
     for turn in turns:
         print_turn(turn, as_json=as_json)
     if any(turn.outcome == "safety" for turn in turns):
-        typer.echo("That sounds like an emergency, and the [safety] reply comes first.", err=True)
+        say("That sounds like an emergency, and the [safety] reply comes first.")
         raise typer.Exit(1)

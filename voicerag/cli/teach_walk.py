@@ -8,7 +8,7 @@ import typer
 
 from voicerag.cli import options
 from voicerag.cli.own_turns import own_turns
-from voicerag.cli.printing import printable
+from voicerag.cli.printing import printable, say
 from voicerag.engine import Engine
 from voicerag.errors import VoiceragError
 from voicerag.operations.review.grouping import unanswered
@@ -30,7 +30,7 @@ def walk(kb: Path, config: Path | None, journal: Path | None) -> list[str]:
     settings, taught = options.settings_for(kb, config, options.ReplyMode.READ), []
     records = own_turns(kb, settings, journal)
     if not records:
-        typer.echo(printable(f"No turns in {path}. ") + HOW_TURNS_ARRIVE, err=True)
+        say(f"No turns in {path}. {HOW_TURNS_ARRIVE}")
         return []
     settled = Listed(settings.answers)
     with Engine(kb, settings, keep_requests=False) as engine, suppress(typer.Abort):
@@ -68,7 +68,7 @@ def put_right(turn: Turn, wordings: list[str], kb: Path, config: Path | None) ->
             others = [each for each in wordings[1:] if typer.confirm(_same(each), default=False)]
             teach(kb, config, lesson([wordings[0], *others], reply))
         except VoiceragError as error:
-            typer.echo(str(error), err=True)
+            say(str(error))
         else:
             return True
     return False

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from voicerag.bundled import SAMPLE_KB
-from voicerag.cli.options import Config, Json, Kb, settings_for
+from voicerag.cli.options import Config, Json, Kb, existing, settings_for
 from voicerag.cli.printing import print_json, printable
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ def run(claims: Claims, kb: Kb = None, config: Config = None, as_json: Json = Fa
     from voicerag.inference.judge import load_judge
 
     records = read_claims(claims)
-    judge = load_judge(settings_for(kb or SAMPLE_KB, config).models)
+    judge = load_judge(settings_for(existing(kb), config).models)
     supported, labelled = 0, []
     for record in records:
         finding = verify(record, judge)

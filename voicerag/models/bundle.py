@@ -22,7 +22,7 @@ from voicerag.models.bundle_index import (
     read_index,
 )
 from voicerag.models.catalogue import ROLES, Entry, find_entry, is_earlier_folder
-from voicerag.models.integrity import damaged_files
+from voicerag.models.integrity import damaged_files, is_sound
 from voicerag.models.manifest import Manifest, whole_manifest
 from voicerag.models.progress import showing
 from voicerag.models.staging import empty_draft, locked, publish, require_room
@@ -102,7 +102,7 @@ def _unpack(archive: ZipFile, path: Path, model: BundledModel, folder: Path) -> 
     sizes = {name: file.bytes for name, file in model.files.items()}
     copier = _Copier(sum(sizes.values()))
     with locked(model.name, folder):
-        if (held := whole_manifest(folder)) and not damaged_files(folder, held, thorough=True):
+        if is_sound(folder, thorough=True):
             return "present"
         draft = empty_draft(folder)
         try:

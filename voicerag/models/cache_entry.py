@@ -13,47 +13,30 @@ FOLDER_BYTES = 200_000_000
 
 
 def keep(entry: Path, data: bytes) -> None:
-    """Whole or not at all. A cache that cannot be written only costs time."""
+    """Whole or not at all. A cache that cannot be written only costs time.
+
+    It gets a checksum, since damaged numbers would be read without complaint.
+    """
     draft = entry.with_suffix(f".{uuid4().hex}")
     with suppress(OSError):
         entry.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(data)
+            draft.write_bytes(hashlib.sha256(data).digest() + data)
             draft.replace(entry)
         finally:
             draft.unlink(missing_ok=True)
 
 
-def seal(data: bytes) -> bytes:
-    """With a checksum: damaged numbers would be read without complaint, and give wrong results."""
-    return hashlib.sha256(data).digest() + data
-
-
-def read_sealed(path: Path) -> bytes | None:
-    """None if the file is missing or damaged."""
+def read_kept(entry: Path, *, is_a_use: bool = True) -> bytes | None:
+    """None if the file is missing or damaged. A use puts off its pruning."""
+    data = None
     with suppress(OSError):
-        stored = path.read_bytes()
-        digest, data = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
-        if hashlib.sha256(data).digest() == digest:
-            return data
-    return None
-
-
-def keep_sealed(entry: Path, data: bytes) -> None:
-    """Only for a folder of such entries, since it prunes whatever else is there."""
-    keep(entry, seal(data))
-    prune(entry.parent)
-
-
-def unsealed(entry: Path) -> bytes | None:
-    if (data := read_sealed(entry)) is not None:
-        mark_used(entry)
+        stored = entry.read_bytes()
+        if hashlib.sha256(stored[_DIGEST_BYTES:]).digest() == stored[:_DIGEST_BYTES]:
+            data = stored[_DIGEST_BYTES:]
+            if is_a_use:
+                os.utime(entry)
     return data
-
-
-def mark_used(entry: Path) -> None:
-    with suppress(OSError):
-        os.utime(entry)
 
 
 def prune(folder: Path) -> None:

@@ -12,8 +12,8 @@ from voicerag.errors import VoiceragError
 from voicerag.models import conversion
 from voicerag.models.catalogue import Entry
 from voicerag.models.download import download
-from voicerag.models.integrity import damaged_files
-from voicerag.models.manifest import describe, files_under, whole_manifest
+from voicerag.models.integrity import is_sound
+from voicerag.models.manifest import describe, files_under
 from voicerag.models.progress import showing
 from voicerag.models.staging import (
     empty_draft,
@@ -34,11 +34,6 @@ def fetch(folders: Mapping[Entry, Path]) -> None:
     """Fill each entry's folder, unless it is sound. One that fails does not stop the others."""
     if folders:
         _Fetch(folders).run()
-
-
-def is_sound(folder: Path) -> bool:
-    manifest = whole_manifest(folder)
-    return manifest is not None and not damaged_files(folder, manifest)
 
 
 class _Fetch:

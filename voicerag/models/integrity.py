@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from voicerag.errors import VoiceragError
-from voicerag.models.cache_entry import keep, read_sealed, seal
-from voicerag.models.manifest import Manifest, checksum
+from voicerag.models.cache_entry import keep, read_kept
+from voicerag.models.manifest import Manifest, checksum, whole_manifest
 
 # By file name: size, time of modification, time of change.
 States = dict[str, list[int]]
@@ -26,13 +26,18 @@ _RECHECK_AFTER_S = 30 * 24 * 3600
 def damaged_files(folder: Path, manifest: Manifest, *, thorough: bool = False) -> list[str]:
     """Files that are as they were at the last check are read again only if `thorough`."""
     states = _states(folder, manifest)
-    recorded = json.loads(read_sealed(folder / RECORD) or "{}").get("states")
+    recorded = json.loads(read_kept(folder / RECORD, is_a_use=False) or "{}").get("states")
     if not thorough and recorded == states and _is_current(folder, states):
         return []
     expected = manifest.checksums.items()
     damaged = [name for name, sha256 in expected if _checksum_if_readable(folder / name) != sha256]
     _record(folder, None if damaged else states)
     return damaged
+
+
+def is_sound(folder: Path, *, thorough: bool = False) -> bool:
+    manifest = whole_manifest(folder)
+    return manifest is not None and not damaged_files(folder, manifest, thorough=thorough)
 
 
 def note_checked(folder: Path, manifest: Manifest) -> None:
@@ -71,7 +76,7 @@ def _is_current(folder: Path, states: States) -> bool:
 
 
 def _record(folder: Path, states: States | None) -> None:
-    keep(folder / RECORD, seal(json.dumps({"states": states}).encode()))
+    keep(folder / RECORD, json.dumps({"states": states}).encode())
 
 
 def _checksum_if_readable(path: Path) -> str | None:

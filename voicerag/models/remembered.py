@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from voicerag.models.cache_entry import keep, seal, unsealed
+from voicerag.models.cache_entry import keep, read_kept
 
 _PLAIN_TYPES = {"builtins.range", "collections.Counter", "decimal.Decimal", "fractions.Fraction"}
 _PLAIN_TYPES |= {f"datetime.{name}" for name in ("date", "time", "timedelta")} | {"re._compile"}
@@ -23,13 +23,13 @@ def entry_for(folder: Path, made_by: tuple[str, ...], made_from: bytes) -> Path:
 
 
 def remember(entry: Path, value: object) -> None:
-    keep(entry, seal(pickle.dumps(value)))
+    keep(entry, pickle.dumps(value))
 
 
 def recall(entry: Path) -> Any:
     """None if the entry is missing, damaged, or anything but data."""
     with suppress(pickle.UnpicklingError, EOFError):
-        return _DataUnpickler(io.BytesIO(unsealed(entry) or b"")).load()
+        return _DataUnpickler(io.BytesIO(read_kept(entry) or b"")).load()
     return None
 
 

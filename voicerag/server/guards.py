@@ -76,7 +76,7 @@ class Guard:
             check_host_and_origin(connection, self._service.options)
             _check_size(connection, self._service.limits.message_bytes)
             is_limited = scope["path"].startswith(_RATE_LIMITED_PATHS)
-            if is_limited and not self._service.request_rate.allows(address_of(connection)):
+            if is_limited and not self._service.allowance_of(address_of(connection)).take():
                 raise too_many_requests()
         except Refused as refusal:
             app = refuse(self._service, connection, refusal)

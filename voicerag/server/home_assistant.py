@@ -76,7 +76,7 @@ async def _reply_to(service: Service, event: Event, address: str) -> Event | Non
     text, context = event.data.get("text"), event.data.get("context")
     context = context if isinstance(context, dict) else None
     try:
-        if not service.request_rate.allows(address):
+        if not service.allowance_of(address).take():
             raise too_many_requests()
         return await _answer(service, text if isinstance(text, str) else "", context, address)
     except (Refused, VoiceragError) as error:

@@ -1,6 +1,6 @@
 """What `/metrics` reports. No label holds a caller's words or address."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
@@ -14,34 +14,21 @@ class Metrics:
     def __init__(self, max_callers: int) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
-        Gauge("voicerag_max_callers", "Lines.", registry=registry).set(max_callers)
-        self.callers = Gauge("voicerag_callers", "Lines in use.", ["channel"], registry=registry)
-        self.calls = Counter(
-            "voicerag_calls", "Calls that have ended.", ["channel", "ending"], registry=registry
-        )
-        self.refusals = Counter(
-            "voicerag_refusals", "Refusals of service.", ["reason"], registry=registry
-        )
-        self.failures = Counter(
-            "voicerag_failures", "Faults that a caller got an apology for.", registry=registry
-        )
+        ours: dict[str, Any] = {"namespace": "voicerag", "registry": registry}
+        Gauge("max_callers", "Lines.", **ours).set(max_callers)
+        self.callers = Gauge("callers", "Lines in use.", ["channel"], **ours)
+        self.calls = Counter("calls", "Calls that have ended.", ["channel", "ending"], **ours)
+        self.refusals = Counter("refusals", "Refusals of service.", ["reason"], **ours)
+        self.failures = Counter("failures", "Faults that a caller got an apology for.", **ours)
         self.gaps = Counter(
-            "voicerag_reply_gap_seconds",
-            "Silence inside replies while the voice caught up.",
-            registry=registry,
+            "reply_gap_seconds", "Silence inside replies while the voice caught up.", **ours
         )
         self.store_failing = Gauge(
-            "voicerag_store_failing", "1 while it cannot be written.", ["store"], registry=registry
+            "store_failing", "1 while it cannot be written.", ["store"], **ours
         )
-        self._turns = Counter(
-            "voicerag_turns", "Callers' turns.", ["channel", "outcome"], registry=registry
-        )
+        self._turns = Counter("turns", "Callers' turns.", ["channel", "outcome"], **ours)
         self._delays = Histogram(
-            "voicerag_stage_seconds",
-            "A turn's delay by stage.",
-            ["stage"],
-            buckets=_DELAY_BUCKETS_S,
-            registry=registry,
+            "stage_seconds", "A turn's delay by stage.", ["stage"], buckets=_DELAY_BUCKETS_S, **ours
         )
 
     def count_turn(self, channel: Channel, turn: Turn) -> None:

@@ -1,11 +1,8 @@
-"""Token buckets."""
+"""A token bucket."""
 
-from collections import OrderedDict
 from collections.abc import Callable
 
 from voicerag.server.options import Rate
-
-_REMEMBERED_ADDRESSES = 10_000
 
 
 class TokenBucket:
@@ -21,16 +18,3 @@ class TokenBucket:
             return False
         self._tokens -= amount
         return True
-
-
-class RateByAddress:
-    def __init__(self, rate: Rate, clock: Callable[[], float]) -> None:
-        self._rate, self._clock = rate, clock
-        self._buckets: OrderedDict[str, TokenBucket] = OrderedDict()
-
-    def allows(self, address: str) -> bool:
-        bucket = self._buckets.pop(address, None) or TokenBucket(self._rate, self._clock)
-        self._buckets[address] = bucket
-        if len(self._buckets) > _REMEMBERED_ADDRESSES:
-            self._buckets.popitem(last=False)
-        return bucket.take()

@@ -5,6 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import TypeVar
 
 from voicerag.engine import Engine
@@ -13,13 +14,13 @@ from voicerag.server.admission import Lines
 from voicerag.server.conversations import Conversations, QuestionQueue
 from voicerag.server.metrics import Channel, Metrics
 from voicerag.server.options import ServerOptions
-from voicerag.server.rate_limit import RateByAddress
+from voicerag.server.rate_limit import TokenBucket
 from voicerag.speech.background import log_failure
 from voicerag.transports.connection import Ending
 from voicerag.turn import Turn
 
 _Fact = TypeVar("_Fact")
-_REMEMBERED_CALLS = 1000
+_REMEMBERED_CALLS, _REMEMBERED_ADDRESSES = 1000, 10_000
 _DIALLABLE = re.compile(r"\+?[0-9]{1,15}")
 # ANONYMOUS, RESTRICTED, BLOCKED, UNKNOWN and UNAVAILABLE, spelt on a keypad.
 _WITHHELD = ("+266696687", "+7378742833", "+2562533", "+8656696", "+86282452253")
@@ -40,7 +41,9 @@ class Service:
         failing.labels("journal").set_function(lambda: "journal" in self.failing_stores)
         failing.labels("requests").set_function(lambda: "requests" in self.failing_stores)
         self.lines = Lines(options.max_callers, self.metrics)
-        self.request_rate = RateByAddress(self.limits.requests, clock)
+        self.allowance_of = lru_cache(_REMEMBERED_ADDRESSES)(
+            lambda address: TokenBucket(self.limits.requests, clock)
+        )
         self.conversations = Conversations(self.limits, clock)
         self.questions = QuestionQueue(self.conversations, self.lines, self.limits, self.report)
         self.pipelines: set[Pipeline] = set()

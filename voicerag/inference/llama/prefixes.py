@@ -6,7 +6,7 @@ from pathlib import Path
 
 from voicerag.inference.llama import api
 from voicerag.inference.llama.vocabulary import Tokens
-from voicerag.models.cache_entry import keep_sealed, unsealed
+from voicerag.models.cache_entry import keep, prune, read_kept
 
 _FOLDER = "prompts-v1"
 
@@ -18,10 +18,11 @@ class Prefixes:
         self._reader = (api.__version__, str(model), file.st_size, file.st_mtime_ns)
 
     def load(self, batches: Sequence[Tokens]) -> bytes | None:
-        return unsealed(self._entry(batches))
+        return read_kept(self._entry(batches))
 
     def save(self, batches: Sequence[Tokens], state: bytes) -> None:
-        keep_sealed(self._entry(batches), state)
+        keep(entry := self._entry(batches), state)
+        prune(entry.parent)
 
     def _entry(self, batches: Sequence[Tokens]) -> Path:
         return self._folder / hashlib.sha256(ascii((self._reader, batches)).encode()).hexdigest()

@@ -28,6 +28,7 @@ export function teach({ title, turn, old = null, questions = old?.questions ?? [
   let copied = old?.source ? { source: old.source, text: old.reply } : null;
   let previewed = { key: null, found: null };
   let done = null;
+  let pending = null;
 
   const wordings = () => [
     ...asked.value.split("\n").filter((line) => line.trim()),
@@ -47,9 +48,13 @@ export function teach({ title, turn, old = null, questions = old?.questions ?? [
   async function preview() {
     const key = JSON.stringify(wordings());
     if (!wordings().length) return false;
-    const found = await post("answers/preview", { questions: wordings(), reply: null, old });
+    // It costs the judge seconds, so a quick Save waits for the one that is under way.
+    if (pending?.key !== key) pending = { key, found: post("answers/preview", { questions: wordings(), reply: null, old }) };
+    const mine = pending;
+    const seen = JSON.stringify(previewed.found);
+    const found = await mine.found.finally(() => pending === mine && (pending = null));
     if (key !== JSON.stringify(wordings())) return true;
-    const isNews = JSON.stringify(found) !== JSON.stringify(previewed.found);
+    const isNews = JSON.stringify(found) !== seen;
     previewed = { key, found };
     fill(effects, effectsOf(found));
     // The list may be out of sight, and this is beside the button.
