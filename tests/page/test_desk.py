@@ -1,6 +1,6 @@
 """The inbox and the calls, as the front desk uses them."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -29,11 +29,14 @@ def say(server, *texts):
     return conversation
 
 
-def test_a_message_arrives_on_the_page_and_by_email_and_is_marked_done(mailbox, desk, server):
-    page = desk()
+def test_a_message_arrives_on_the_page_and_by_email_and_is_marked_done(mailbox, page, desk, server):
+    # "Today" is the organisation's, whatever day it is at the desk.
+    page.clock.set_system_time(datetime.now() + timedelta(days=1))
+    desk()
     expect(page.get_by_text("Nothing to do")).to_be_visible()
     say(server, UNKNOWN, "Yes please.", "Ann Lee", "212 555 0142", "Yes.")
     expect(page.get_by_role("link", name="(212) 555-0142")).to_be_visible()
+    expect(page.locator("time")).to_contain_text("Today")
     eventually(lambda: mailbox.messages)
     assert UNKNOWN in mailbox.messages[0].get_content()
     expect(page.locator("#warnings")).to_be_empty()

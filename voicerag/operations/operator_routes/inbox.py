@@ -38,6 +38,7 @@ def inbox_routes(engine: Engine) -> APIRouter:
             found = store.counts() | {"stranded": sum(store.stranded().values())}
         journal = engine.journal
         return found | {
+            "today": engine.today(),
             "has_destination": engine.settings.requests.has_destination,
             "takes_requests": engine.settings.takes_requests,
             "store_fails": store.is_failing or not found,

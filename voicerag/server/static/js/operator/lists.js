@@ -4,9 +4,14 @@ import { el, fill, showProblem } from "./ui.js";
 
 const TYPING_MS = 250;
 
+let today;
+
+/** Today is the organisation's, as the stored days are. The desk may be in another time zone. */
+export const setToday = (day) => (today = day);
+
 /** YYYY-MM-DD, so many days before today. */
 export function daysAgo(days) {
-  const day = new Date();
+  const day = new Date(`${today}T12:00`);
   day.setDate(day.getDate() - days);
   return day.toLocaleDateString("sv");
 }

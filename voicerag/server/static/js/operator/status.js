@@ -2,7 +2,7 @@
 
 import { byId } from "../dom.js";
 import { get } from "./api.js";
-import { updateRows } from "./lists.js";
+import { setToday, updateRows } from "./lists.js";
 import { count, notice } from "./ui.js";
 
 function warnings(status) {
@@ -21,6 +21,7 @@ function warnings(status) {
 
 export async function showStatus() {
   const status = await get("status");
+  setToday(status.today);
   const toDo = status.to_do ? status.to_do.toLocaleString("en") : "";
   byId("to-do").textContent = toDo;
   document.title = toDo ? `(${toDo}) Front desk` : "Front desk";
