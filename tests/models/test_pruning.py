@@ -46,5 +46,5 @@ def test_a_deleted_documents_text_goes_and_nothing_beside_the_entries_does(tmp_p
     (kb / "gym.md").unlink()
     read_folder(kb, cache)
     [entry] = (cache / "documents").iterdir()
-    assert "The pool is heated." in entry.read_text()
+    assert b"The pool is heated." in entry.read_bytes()
     assert (cache / "journal.sqlite").exists()
