@@ -140,6 +140,21 @@ def test_a_doubtful_code_is_heard_again_though_it_fits(confidence, job):
     assert turn.task.values == {"job": job}
 
 
+@pytest.mark.parametrize(
+    ("first", "again", "phone"),
+    [
+        ("0222263819", ["02222263819"], "0222263819"),
+        ("02222263819", ["02222263819", "0222263819"], "0222263819"),
+        ("14155550142", ["14155550142", "1415550142"], "14155550142"),
+    ],
+)
+def test_of_two_counts_of_a_long_run_the_lower_is_taken(first, again, phone):
+    conversation = dialog()
+    for text in ("call me back", "Anna Lee"):
+        conversation.ask(text)
+    assert say(conversation, heard(first, UNSURE, *again)).task.values["number"] == phone
+
+
 def test_half_a_value_is_not_completed_from_an_unlikely_guess():
     conversation = dialog()
     conversation.ask("cancel my service")

@@ -19,7 +19,7 @@ def test_without_a_comma_the_cut_comes_before_a_phrase():
     text = "The reading room stays open from nine in the morning until six in the evening."
     first, second = split_clauses(text)
     assert second.split()[0] in ("from", "in", "until")
-    assert len(first) <= 44
+    assert len(first) <= 32
 
 
 def test_sentences_are_not_joined_and_initials_end_none():
@@ -37,5 +37,5 @@ def test_no_word_is_lost_or_moved(text):
 @given(st.lists(st.from_regex(r"[a-z]{1,12}[,.]?", fullmatch=True), min_size=1, max_size=80))
 def test_the_opening_is_short_and_no_clause_outgrows_the_one_before(words):
     lengths = [len(clause) for clause in split_clauses(" ".join(words))]
-    assert lengths[0] <= 56
-    assert all(b <= max(44, 4 * a) + 12 for a, b in pairwise(lengths))
+    assert lengths[0] <= 44
+    assert all(b <= max(32, 4 * a) + 12 for a, b in pairwise(lengths))

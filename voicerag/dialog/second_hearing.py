@@ -1,5 +1,6 @@
 """A spoken turn that leads nowhere may have been misheard: hear it again, or ask for it again."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -32,6 +33,7 @@ _QUESTION_BONUS = 2.5
 _NEARNESS_WEIGHT = 15
 # Two hearings of one sound share most of their letters. Less is an echo of the prompt.
 _SAME_SOUND = 50
+_LONG_RUN = re.compile(r"((\d)\2{3})\2+")
 
 
 @dataclass(frozen=True)
@@ -87,10 +89,14 @@ class SpokenTurn:
         """The likeliest guess that fits the format. The caller will hear it read back."""
         with self.budget.stage("second_hearing"):
             guesses = self._guesses(self.expectations.prompt(self.state.awaiting))
-        for guess in guesses:
-            if len(wanted.find(guess.text, self.today, asked=True).values) == 1:
-                return self.route(guess.text)
-        return None
+        fitting: dict[str, str] = {}
+        for guess in (*guesses, self.first):
+            if len(values := wanted.find(guess.text, self.today, asked=True).values) == 1:
+                fitting.setdefault(values[0], guess.text)
+        # Whisper often counts one too many in a long run of a digit, and seldom one too few.
+        shapes = [_LONG_RUN.sub(r"\1", value) for value in fitting]
+        alike = [value for value, shape in zip(fitting, shapes, strict=True) if shape == shapes[0]]
+        return self.route(fitting[min(alike, key=len)]) if alike else None
 
     def _guesses(self, prompt: str) -> Sequence[Transcript]:
         guesses = self.first.hear_again(prompt, self.budget)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-_OPENING_CHARACTERS = 44
+_OPENING_CHARACTERS = 32
 _LONGEST_CHARACTERS = 140
 _SHORTEST_CHARACTERS = 12
 # A clause is made while the one before it plays, so it may be only so much longer.

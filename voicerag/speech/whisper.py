@@ -32,8 +32,10 @@ from voicerag.speech.transcript import Transcript
 from voicerag.text.words import words
 
 FULL_WINDOW_S = 30
-_SHORTEST_WINDOW_S = 6
-_PADDING_S = 2.5
+_SHORTEST_WINDOW_S = 4
+_PADDING_S = 1.5
+# In the shortest window, Whisper may write a lone word twice.
+_LONE_WORD_S, _LONE_WORD_WINDOW_S = 1.5, 6
 _TIMESTAMP_S = 0.02
 # Faster than anyone speaks, even in digits, so only a loop reaches the limit.
 _MOST_TOKENS_A_SECOND = 8
@@ -222,7 +224,9 @@ class Whisper:
 
 
 def _window_s(samples: Samples) -> float:
-    return max(_SHORTEST_WINDOW_S, len(samples) / HEARING_RATE + _PADDING_S)
+    duration_s = len(samples) / HEARING_RATE
+    least_s = _LONE_WORD_WINDOW_S if duration_s < _LONE_WORD_S else _SHORTEST_WINDOW_S
+    return max(least_s, duration_s + _PADDING_S)
 
 
 def _most_tokens(samples: Samples) -> int:
