@@ -32,10 +32,10 @@ from voicerag.speech.transcript import Transcript
 from voicerag.text.words import words
 
 FULL_WINDOW_S = 30
-_SHORTEST_WINDOW_S = 4
-_PADDING_S = 1.5
-# In the shortest window, Whisper may write a lone word twice.
-_LONE_WORD_S, _LONE_WORD_WINDOW_S = 1.5, 6
+# The shortest window and the padding, in seconds.
+_TIGHT, _WIDE = (4, 1.5), (6, 2.5)
+# In a tight window, Whisper may write a lone word twice.
+_LONE_WORD_S = 1.5
 _TIMESTAMP_S = 0.02
 # Faster than anyone speaks, even in digits, so only a loop reaches the limit.
 _MOST_TOKENS_A_SECOND = 8
@@ -102,7 +102,7 @@ class Whisper:
     def guesses(self, samples: Samples, prompt: str, budget: Budget) -> list[Transcript]:
         """The distinct texts that a beam search finds in a clip of speech, likeliest first."""
         with self._queue.slot(budget):
-            encoded = self._encode(samples, _window_s(samples))
+            encoded = self._encode(samples, _window_s(samples, careful=True))
             budget.raise_if_cancelled()
             # With timestamps, the beam would fill with one text at different times.
             start = [*self._prompted(prompt, timed=False), self._no_timestamps]
@@ -223,10 +223,10 @@ class Whisper:
             yield Segment(self._tokenizer.decode(text), start_s, None)
 
 
-def _window_s(samples: Samples) -> float:
+def _window_s(samples: Samples, *, careful: bool = False) -> float:
     duration_s = len(samples) / HEARING_RATE
-    least_s = _LONE_WORD_WINDOW_S if duration_s < _LONE_WORD_S else _SHORTEST_WINDOW_S
-    return max(least_s, duration_s + _PADDING_S)
+    least_s, padding_s = _WIDE if careful or duration_s < _LONE_WORD_S else _TIGHT
+    return max(least_s, duration_s + padding_s)
 
 
 def _most_tokens(samples: Samples) -> int:
