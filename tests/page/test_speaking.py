@@ -5,7 +5,7 @@ import soundfile
 import soxr
 from playwright.sync_api import expect
 
-from tests.page.visitor import record
+from tests.page.visitor import record, say_once_listening
 from tests.processes import synthesise
 from tests.server.harness import COSTS, HOURS, OPENS, WASH, eventually
 from voicerag.audio import HEARING_RATE
@@ -14,8 +14,9 @@ from voicerag.shared_models import Models
 
 
 @pytest.fixture(autouse=True)
-def question(recording):
+def question(page, recording):
     record(recording, HOURS)
+    say_once_listening(page, recording)
 
 
 def begin_a_long_reply(visitor, server):
@@ -112,6 +113,10 @@ def test_the_hold_button_works_by_mouse_and_by_a_screen_readers_click(visitor):
 
 @pytest.mark.real
 class TestWithRealSpeechModels:
+    @pytest.fixture
+    def question(self):
+        """It comes through the browser's own microphone."""
+
     @pytest.fixture
     def models(self):
         real = Models(Settings())

@@ -3,6 +3,7 @@
 import subprocess
 
 import numpy as np
+import soundfile
 from playwright.sync_api import expect
 
 from tests.live.stage import PATIENCE_S
@@ -42,6 +43,21 @@ WebSocket.prototype.send = function (data) {
   send.call(this, data);
 };
 """
+# The browser's own fake microphone plays on while the page stalls, so a busy machine can lose a
+# whole question. This one starts when the page listens, and keeps to the page's audio clock.
+_PATIENT_MICROPHONE = """(samples, sampleRate) => {
+  AudioContext.prototype.createMediaStreamSource = function () {
+    const buffer = new AudioBuffer({ length: samples.length, sampleRate });
+    buffer.copyToChannel(Float32Array.from(samples, (sample) => sample / 32768), 0);
+    const microphone = new GainNode(this);
+    const silence = new ConstantSourceNode(this, { offset: 0 });
+    for (const sound of [silence, new AudioBufferSourceNode(this, { buffer })]) {
+      sound.connect(microphone);
+      AudioScheduledSourceNode.prototype.start.call(sound); // Unseen by the speaker's probe.
+    }
+    return microphone;
+  };
+}"""
 PLAYED = "probe.pieces.filter((piece) => piece.isOver && !piece.isDropped)"
 
 
@@ -73,6 +89,11 @@ class OneQuestionRecogniser:
 
 def record(path, text):
     subprocess.run(["espeak-ng", "-w", path, text], check=True)
+
+
+def say_once_listening(page, recording):
+    samples, rate = soundfile.read(recording, dtype="int16")
+    page.add_init_script(f"({_PATIENT_MICROPHONE})({samples.tolist()}, {rate})")
 
 
 class Visitor:
