@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from scripts.benchmarks.office import WRITERS
 from voicerag.documents.document import Heading, ItemList, Paragraph, Table
-from voicerag.documents.pieces import Unreadable, plain
+from voicerag.documents.lines import plain
 from voicerag.documents.readers import READERS, read_contents
+from voicerag.documents.tree import Unreadable
 
 LEAFLET = (
     Heading(1, "Riverside Pool"),

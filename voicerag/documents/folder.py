@@ -14,11 +14,11 @@ from voicerag.documents.html.linked_styles import with_linked_styles
 from voicerag.documents.listing import ASSET_BY_SUFFIX, FIX_BY_SUFFIX, Stamp, list_files
 from voicerag.documents.parse_cache import cached_contents
 from voicerag.documents.passes.date_order import settle_dates
-from voicerag.documents.pieces import NotADocument, Unreadable
 from voicerag.documents.provenance import placed
 from voicerag.documents.readers import READERS, Contents, read_contents
 from voicerag.documents.site import without_repeats
 from voicerag.documents.site_files import is_build_file
+from voicerag.documents.tree import NotADocument, Unreadable
 from voicerag.documents.unpacking import refuse_if_large
 from voicerag.errors import VoiceragError
 from voicerag.models.cache_entry import prune

@@ -1,11 +1,12 @@
 """What a line of text looks like when no markup says what it is."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
 from voicerag.documents.marks import CROSSED_BOXES, CROSSES, EMPTY_BOXES, TICKS
-from voicerag.documents.pieces import Item
+from voicerag.documents.tree import Bullet, Line
 from voicerag.text.sentences import NOTE_MARK
 from voicerag.text.words import FUNCTION_WORDS, words
 
@@ -58,15 +59,35 @@ _FINITE = re.compile(
 )
 _MARKS_AT_END = re.compile(rf"{NOTE_MARK}{{1,2}}$")
 _LONGEST_UNWRAPPED_WORDS = 7
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff"
+    r"\ud800-\udfff]"
+)
+# Where there are no styles, people strike text out with a combining stroke after each character.
+_STROKED = re.compile(".[\u0335\u0336]+")
+_BESIDE_FRACTION = re.compile(r"(?<=\d)(?=[¼½¾⅐-⅞])|(?<=[¼½¾⅐-⅞])(?=\d)")
+_LIGATURES_AND_WIDE_FORMS = [*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F)]
+_LOOK_ALIKES = {0x2010: "-", 0x2011: "-"} | {
+    code: unicodedata.normalize("NFKC", chr(code)) for code in _LIGATURES_AND_WIDE_FORMS
+}
 
 
-def as_item(line: str, depth: float = 0) -> Item | None:
+def plain(text: str) -> str:
+    """One line, single spaces, and nothing invisible."""
+    visible = _INVISIBLE.sub("", text)
+    if not visible.isascii():
+        visible = unicodedata.normalize("NFC", _STROKED.sub("", visible).translate(_LOOK_ALIKES))
+        visible = _BESIDE_FRACTION.sub(" ", visible)
+    return " ".join(visible.split())
+
+
+def as_item(line: str, depth: float = 0) -> Line | None:
     """The line as a list item, if it opens with a typed bullet or number. A box stays."""
     line = line.strip()
     for marker in (_BULLET, _NUMBER):
         if found := marker.match(line):
-            return Item(line[found.end() :], marker is _NUMBER, depth)
-    return Item(line, False, depth) if _BOXED.match(line) else None
+            return Line.of(line[found.end() :], bullet=Bullet(marker is _NUMBER, depth))
+    return Line.of(line, bullet=Bullet(depth=depth)) if _BOXED.match(line) else None
 
 
 def ends_sentence(text: str) -> bool:

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from voicerag.documents.pdf.ocr import engine_version
-from voicerag.documents.pieces import NotADocument, Unreadable
 from voicerag.documents.readers import Contents, read_contents
+from voicerag.documents.tree import NotADocument, Unreadable
 from voicerag.models.remembered import entry_for, recall, remember
 
 _MADE_BY = ("decoding.py", "documents/**/*.py", "text/**/*.py")

@@ -7,9 +7,8 @@ from voicerag.documents.document import Block, Detail
 from voicerag.documents.passes.languages import IN_ENGLISH, without_other_languages
 from voicerag.documents.passes.order import interpret
 from voicerag.documents.passes.site_facts import site_facts
-from voicerag.documents.pieces import Unreadable
 from voicerag.documents.provenance import Provenance
-from voicerag.documents.tree import SitePart
+from voicerag.documents.tree import SitePart, Unreadable
 
 # Modules are imported on first use, so that a folder of Markdown never loads a PDF library.
 READERS = {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from voicerag.documents.declared import as_blocks, standing_details
 from voicerag.documents.document import Block, Heading
-from voicerag.documents.pieces import plain
+from voicerag.documents.lines import plain
 from voicerag.documents.readers import DATA_READERS, READERS, Contents
 
 # Fewer pages than this may well share real content.

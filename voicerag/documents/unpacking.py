@@ -4,7 +4,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from voicerag import decoding
-from voicerag.documents.pieces import Unreadable
+from voicerag.documents.tree import Unreadable
 
 MAX_BYTES = 50_000_000
 _MOST_STRAY_NULS = 3

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from voicerag.documents.pieces import Unreadable
+from voicerag.documents.tree import Unreadable
 from voicerag.documents.unpacking import decode, refuse_if_large
 from voicerag.errors import VoiceragError
 

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from voicerag.documents.document import Heading, ItemList, Paragraph, Table
-from voicerag.documents.pieces import Unreadable
 from voicerag.documents.readers import read_contents
+from voicerag.documents.tree import Unreadable
 
 
 def read(text, suffix=".html"):

@@ -7,8 +7,8 @@ from PIL import Image
 
 from tests.documents.office.packages import packed, saved
 from voicerag.documents.document import Heading, Paragraph
-from voicerag.documents.pieces import Unreadable
 from voicerag.documents.readers import read_contents
+from voicerag.documents.tree import Unreadable
 
 BODY = "Bring a towel."
 PHONE = (Heading(1, "Contact details"), Paragraph("Phone: 555-0142"))

@@ -2,8 +2,8 @@ import pytest
 
 from tests.documents.office.packages import namespaces, packed
 from voicerag.documents.document import Heading, ItemList, Paragraph, Table
-from voicerag.documents.pieces import Unreadable
 from voicerag.documents.readers import read_contents
+from voicerag.documents.tree import Unreadable
 
 SPACES = namespaces("office style text table draw form field number loext")
 PRICES = Table(("Item", "Price"), (("Cap", "$3.50"), ("Goggles", "$8")))

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from voicerag.documents.document import Heading, ItemList, Paragraph, Table
-from voicerag.documents.pieces import Unreadable
 from voicerag.documents.readers import read_contents
+from voicerag.documents.tree import Unreadable
 
 OPENING = r"""{\rtf1\ansi\ansicpg1252\deff0
 {\fonttbl{\f0\fswiss Arial;}{\f1\fcharset2{\*\panose 05}Wingdings;}{\f2\fcharset238 Arial CE;}}

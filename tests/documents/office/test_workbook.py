@@ -17,8 +17,8 @@ from openpyxl.worksheet.table import Table as ExcelTable
 from tests.documents.office.packages import relationships, repacked, saved
 from voicerag.documents.document import Heading, Table
 from voicerag.documents.office.cell_formats import cell_text
-from voicerag.documents.pieces import Unreadable
 from voicerag.documents.readers import read_contents
+from voicerag.documents.tree import Unreadable
 
 PRICES = Table(("Item", "Price"), (("Cap", "$3.50"), ("Goggles", "$8")))
 SHEET = "xl/worksheets/sheet1.xml"

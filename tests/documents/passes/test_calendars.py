@@ -4,8 +4,7 @@ import pytest
 
 from voicerag.documents.document import Table, text_of
 from voicerag.documents.passes.order import interpret
-from voicerag.documents.pieces import Text
-from voicerag.documents.tree import Grid
+from voicerag.documents.tree import Grid, Line
 
 DAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"]
 EVENTS = {1: "4-5 pm Choir", 12: "10 am Pottery", 30: "Plant sale"}
@@ -19,7 +18,7 @@ DATED = [
 
 
 def read(title, rows):
-    blocks, omissions = interpret([Text(title, bold=True), Grid.of(rows)])
+    blocks, omissions = interpret([Line.of(title, bold=True), Grid.of(rows)])
     return [text_of(block) for block in blocks], omissions
 
 
@@ -69,5 +68,5 @@ def test_a_calendar_whose_dates_are_not_sure_is_left_out(title):
 
 @pytest.mark.parametrize("row", [["9 - 5"] * 5, ["8", "12", "6", "10", "4"], ["9 am Yoga"] * 5])
 def test_a_weekly_timetable_is_no_calendar(row):
-    blocks, omissions = interpret([Text("October"), Grid.of([DAYS[1:6], row, row, row])])
+    blocks, omissions = interpret([Line.of("October"), Grid.of([DAYS[1:6], row, row, row])])
     assert (isinstance(blocks[-1], Table), omissions) == (True, [])

@@ -9,10 +9,10 @@ from tests.documents.pdf.drawing import column, cover, drawn, pdf_of, texts_of, 
 from voicerag.documents.passes.order import interpret
 from voicerag.documents.pdf import ocr
 from voicerag.documents.pdf.ink import Box, Glyph, Ink
+from voicerag.documents.pdf.nodes import nodes_of
 from voicerag.documents.pdf.page import page_of
-from voicerag.documents.pdf.pieces import nodes_of
-from voicerag.documents.pieces import NotADocument, Unreadable
 from voicerag.documents.readers import read_contents
+from voicerag.documents.tree import NotADocument, Unreadable
 
 CARD = (400, 260)
 NOTICE = ["The pool is closed on 3 May.", "A swim costs $4.50 until then."]

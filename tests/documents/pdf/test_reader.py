@@ -7,9 +7,9 @@ from reportlab.pdfgen.canvas import Canvas
 from scripts.benchmarks.office import as_pdf
 from tests.documents.pdf.drawing import column, cover, drawn, texts_of, write
 from voicerag.documents.document import Heading, Paragraph, Table
-from voicerag.documents.pdf import ink, pieces, reader
-from voicerag.documents.pieces import Unreadable
+from voicerag.documents.pdf import ink, nodes, reader
 from voicerag.documents.readers import read_contents
+from voicerag.documents.tree import Unreadable
 
 SMALL_PAGE = (400, 400)
 RULES = [
@@ -200,8 +200,8 @@ def test_the_margins_of_a_single_page():
 @pytest.mark.parametrize("seed", range(30))
 def test_no_word_is_lost_without_a_warning(seed, monkeypatch):
     """Lines of any size and slant, anywhere, among rules and frames."""
-    monkeypatch.setattr(pieces, "_MOST_QUOTED", 1000)
-    monkeypatch.setattr(pieces, "_LONGEST_QUOTE", 10_000)
+    monkeypatch.setattr(nodes, "_MOST_QUOTED", 1000)
+    monkeypatch.setattr(nodes, "_LONGEST_QUOTE", 10_000)
     chance = random.Random(seed)
     names = iter(chance.sample(range(10_000, 99_999), 2000))
     written = []

@@ -5,9 +5,9 @@ import pytest
 import yaml
 
 from voicerag.documents.folder import read_folder
-from voicerag.documents.pieces import NotADocument, Unreadable
 from voicerag.documents.readers import read_contents
 from voicerag.documents.site_files import is_build_file
+from voicerag.documents.tree import NotADocument, Unreadable
 from voicerag.index.passages import passages_of
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from voicerag.documents.document import Heading, ItemList, Paragraph, Table
-from voicerag.documents.pieces import Unreadable
 from voicerag.documents.readers import read_contents
+from voicerag.documents.tree import Unreadable
 
 PRICES = Table(("Item", "Price"), (("Cap", "$3.50"), ("Goggles", "$8")))
 

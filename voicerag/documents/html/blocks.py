@@ -10,7 +10,6 @@ from bs4.element import PageElement
 
 from voicerag.documents.html.tables import is_layout, table_nodes
 from voicerag.documents.html.text import BLOCKS, HEADINGS, NEVER_READ, is_bold, look_of, spans_of
-from voicerag.documents.pieces import Edge
 from voicerag.documents.tree import Bullet, Group, Line, Node, Span
 
 _CARD_TAGS = frozenset({"details", "aside", "blockquote", "figure", "fieldset", "table"})
@@ -58,9 +57,9 @@ def _block(tag: Tag, depth: int) -> Node:
         spans = list(spans_of(tag.children, look_of(tag)))
         return Line(_without_ending(spans, "¶#"), int(tag.name[1]))
     if tag.name == "dl":
-        return Group([Edge.START, *_definitions(tag), Edge.END])
+        return Group(list(_definitions(tag)), "section")
     if tag.name == "table" and not is_layout(tag):
-        return Group([Edge.START, *table_nodes(tag), Edge.END])
+        return Group(list(table_nodes(tag)), "section")
     nodes = html_nodes(tag, depth + (tag.name in ("ul", "ol")))
     if tag.name == "li" or tag.get("role") == "listitem":
         is_ordered = tag.parent is not None and tag.parent.name == "ol"

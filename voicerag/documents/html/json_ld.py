@@ -10,7 +10,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from voicerag.documents.document import Detail
-from voicerag.documents.pieces import plain
+from voicerag.documents.lines import plain
 
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _DAY = r"\b(?:mo|tu|we|th|fr|sa|su)[a-z]*"

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from bs4 import Tag
 
 from voicerag.documents.html.text import HEADINGS, look_of, spans_of, text_of
-from voicerag.documents.lines import holds_fact
+from voicerag.documents.lines import holds_fact, plain
 from voicerag.documents.passes.tables import refuse_if_vast
-from voicerag.documents.pieces import Omission, plain
-from voicerag.documents.tree import WIDEST_CELL, Cell, Grid, Group, Line, Node
+from voicerag.documents.tree import WIDEST_CELL, Cell, Grid, Group, Line, Node, Omission
 
 
 def is_layout(table: Tag) -> bool:

@@ -25,14 +25,14 @@ from voicerag.documents.html.text import (
     text_of,
 )
 from voicerag.documents.html.unseen import may_hide_by_colour
+from voicerag.documents.lines import plain
 from voicerag.documents.passes.languages import IN_ENGLISH, is_declared_foreign
 from voicerag.documents.passes.layout import flatten
 from voicerag.documents.passes.site_facts import SMALL_PRINT
-from voicerag.documents.pieces import Omission, Piece, plain
 from voicerag.documents.provenance import Provenance
 from voicerag.documents.text.front_matter import split_front_matter
 from voicerag.documents.text.templates import without_templates
-from voicerag.documents.tree import Node, SitePart
+from voicerag.documents.tree import Line, Node, Omission, SitePart
 from voicerag.documents.unpacking import decode
 
 _SITE_NAME = re.compile(
@@ -61,10 +61,10 @@ def read(data: bytes) -> Iterator[Node | SitePart | Provenance]:
     site: list[Node] = []
     for part in list(_site_parts(page)):
         # The top level stands for no heading, and ends those of the part before.
-        site += [Heading(0, "Site"), *html_nodes(part)]
+        site += [Line.of("Site", heading_level=0), *html_nodes(part)]
         hide(part)
     nodes = html_nodes(page)
-    yield Heading(0, _title(titles, flatten(nodes)))
+    yield Line.of(_title(titles, nodes), heading_level=0)
     yield from nodes
     yield SitePart(tuple(site), tuple(titles), details)
 
@@ -76,8 +76,9 @@ def _title_parts(page: BeautifulSoup) -> list[str]:
     return [part for part in parts if not named or part != named.get("content")] or parts
 
 
-def _title(titles: list[str], pieces: list[Piece]) -> str:
+def _title(titles: list[str], nodes: list[Node]) -> str:
     """Nothing, if the page opens with its only `h1` and that says as much."""
+    pieces = flatten(nodes)
     tops = [piece for piece in pieces if isinstance(piece, Heading) and piece.level == 1]
     first = plain(tops[0].text).lower() if tops else ""
     same = [t for t in titles if first and (t.lower() in first or first in t.lower())]

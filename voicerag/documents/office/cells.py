@@ -8,13 +8,11 @@ from dataclasses import dataclass, field, replace
 
 from openpyxl.utils import get_column_letter
 
-from voicerag.documents.document import Heading
 from voicerag.documents.office.runs import Run, line_of, written
-from voicerag.documents.office.sheets import TITLE_LEVEL, sheet_pieces
+from voicerag.documents.office.sheets import sheet_nodes
 from voicerag.documents.passes.calendars import header_of_month
 from voicerag.documents.passes.tables import is_withdrawn, refuse_if_vast
-from voicerag.documents.pieces import Omission
-from voicerag.documents.tree import Grid, Node
+from voicerag.documents.tree import Grid, Line, Node, Omission
 
 _UNNAMED = re.compile(r"(?:sheet|table|data|export)\s?\d*", re.IGNORECASE)
 _NAMES_DURATION = re.compile(
@@ -73,19 +71,18 @@ def cell_of(runs: Sequence[Run], duration: str | None = None) -> SheetCell | Non
     return SheetCell(text, is_bold, struck, duration) if text or struck else None
 
 
-def workbook_pieces(sheets: Sequence[Sheet]) -> Iterator[Node]:
+def workbook_nodes(sheets: Sequence[Sheet]) -> Iterator[Node]:
     sheets = [sheet for sheet in sheets if sheet.rows or sheet.failed or sheet.omissions]
     for sheet in sheets:
         rows, bold_rows = _grid(sheet)
         is_month = header_of_month(rows) is not None
-        pieces: list[Node] = [Grid.of(rows)] if is_month else [*sheet_pieces(rows, bold_rows)]
-        first = pieces[0] if pieces else None
-        title = first.text if isinstance(first, Heading) and first.level == TITLE_LEVEL else ""
+        nodes: list[Node] = [Grid.of(rows)] if is_month else [*sheet_nodes(rows, bold_rows)]
+        title = "".join(n.text for n in nodes[:1] if isinstance(n, Line) and n.heading_level)
         name_adds_nothing = title and (len(sheets) == 1 or sheet.name.lower() in title.lower())
         if name_adds_nothing or (_UNNAMED.fullmatch(sheet.name) and (title or len(sheets) == 1)):
-            yield from [Heading(1, title), *pieces[1:]] if title else pieces
-        elif pieces:
-            yield from [Heading(1, sheet.name), *pieces]
+            yield from [Line.of(title, heading_level=1), *nodes[1:]] if title else nodes
+        elif nodes:
+            yield from [Line.of(sheet.name, heading_level=1), *nodes]
         if sheet.failed:
             yield Omission(
                 f"cell {sheet.failed[0]} of sheet {sheet.name!r} has a formula without a result "

@@ -9,7 +9,6 @@ from voicerag.documents.marks import CROSSES, TICKED, TICKS, UNTICKED
 from voicerag.documents.office.runs import Run, written
 from voicerag.documents.passes.layout import cell_texts
 from voicerag.documents.passes.tables import is_header
-from voicerag.documents.pieces import Omission, Text
 from voicerag.documents.tree import (
     Bullet,
     Cell,
@@ -17,10 +16,12 @@ from voicerag.documents.tree import (
     Group,
     Line,
     Node,
+    Omission,
     SitePart,
     Span,
     lines_in,
     with_children,
+    with_lines,
 )
 
 EMBEDDED = Omission("its charts and embedded objects are not read; put their facts in the text")
@@ -49,18 +50,14 @@ def document(
     lines = list(lines_in(nodes))
     prose = [node for node in nodes if isinstance(node, Line) and not node.bullet]
     is_bare = not any(map(_stands_out, prose))
-    yield from (_bare(node) for node in nodes) if is_bare else nodes
+    for node in nodes:  # In a file that marks no heading, only its wording can show one.
+        if is_bare and isinstance(node, Line) and not any(span.struck for span in node.spans):
+            node = replace(node, bare=True)
+        yield node
     if has_picture and sum(len(line.text.split()) for line in lines) <= _MOST_CAPTION_WORDS:
         yield PICTURED
-    if texts := [Text(text) for text in dict.fromkeys(_margin_texts(margins)) if text]:
+    if texts := [Line.of(text) for text in dict.fromkeys(_margin_texts(margins)) if text]:
         yield SitePart(texts, ())
-
-
-def _bare(node: Node) -> Node:
-    """In a file that marks no heading, only its wording can show one."""
-    if not isinstance(node, Line) or node.bullet or any(span.struck for span in node.spans):
-        return node
-    return Text(written(node), min(s.size for s in node.spans if s.text.strip()), bare=True)
 
 
 def _margin_texts(margins: Iterable[Node]) -> Iterator[str]:
@@ -75,9 +72,7 @@ def _with_footnotes(nodes: Iterable[Node]) -> Iterator[Node]:
     """Each follows its paragraph, list or table, marked as `index.limits` needs to tie the two."""
     notes: list[Line] = []
 
-    def marked(node: Node) -> Node:
-        if not isinstance(node, Line):
-            return with_children(node, lambda children: map(marked, children))
+    def marked(node: Line) -> Line:
         spans: list[Span] = []
         for span in node.spans:
             if not (isinstance(span, Run) and span.note):
@@ -85,7 +80,7 @@ def _with_footnotes(nodes: Iterable[Node]) -> Iterator[Node]:
             elif not span.struck and (before := [s for s in spans if s.text.strip()]):
                 mark = f"[{len(notes) % _MOST_NOTES + 1}]"
                 spans.append(replace(before[-1], text=mark, raised=False, lowered=False))
-                notes.extend([] if before[-1].struck else [Line([Span(f"{mark} {span.note}")])])
+                notes.extend([] if before[-1].struck else [Line.of(f"{mark} {span.note}")])
         return replace(node, spans=spans)
 
     done = 0
@@ -93,7 +88,7 @@ def _with_footnotes(nodes: Iterable[Node]) -> Iterator[Node]:
         if not (isinstance(node, Line) and node.bullet):
             yield from notes[done:]
             done = len(notes)
-        yield marked(node)
+        yield from with_lines([node], marked)
     yield from notes[done:]
 
 
@@ -147,7 +142,7 @@ def _with_inner_tables(grid: Grid) -> Iterator[Node]:
             if _holds_table(cell):
                 column = sum(before.width for before in row[:at])
                 title = ", ".join(filter(None, [names[0], *texts[0][column : column + has_header]]))
-                yield Group([Line([Span(title)], _INNER_LEVEL), *cell.nodes], "card")
+                yield Group([Line.of(title, heading_level=_INNER_LEVEL), *cell.nodes], "card")
 
 
 def _holds_table(cell: Cell) -> bool:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from voicerag.documents.office.cells import workbook_pieces
+from voicerag.documents.office.cells import workbook_nodes
 from voicerag.documents.office.flow import EMBEDDED, document
 from voicerag.documents.office.odf_sheets import visible_sheets
 from voicerag.documents.office.odf_styles import Styles
 from voicerag.documents.office.odf_text import TextReader
 from voicerag.documents.office.office_xml import Package
-from voicerag.documents.pieces import Unreadable
-from voicerag.documents.tree import Node, SitePart
+from voicerag.documents.tree import Node, SitePart, Unreadable
 
 _MANIFEST = "META-INF/manifest.xml"
 _MARGINS = "master-styles/master-page/*[not(@display='false')]"
@@ -25,7 +24,7 @@ def read(data: bytes) -> Iterator[Node | SitePart]:
     (body,) = content.xpath("body/text | body/spreadsheet")
     reader = TextReader(body, styles)
     if body.tag == "spreadsheet":
-        yield from workbook_pieces(list(visible_sheets(body, reader, styles)))
+        yield from workbook_nodes(list(visible_sheets(body, reader, styles)))
         return
     in_margins = TextReader(shared, Styles(shared, shared))
     margins = (node for each in shared.xpath(_MARGINS) for node in in_margins.parts(each))

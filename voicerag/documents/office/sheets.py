@@ -5,14 +5,13 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from voicerag.documents.document import Heading
 from voicerag.documents.lines import as_item, could_be_heading, ends_sentence
 from voicerag.documents.office.cell_formats import cell_text
 from voicerag.documents.passes.columns import Row, value_kind
-from voicerag.documents.passes.tables import is_header, pieces_under, rectangle
-from voicerag.documents.pieces import Piece, Text
+from voicerag.documents.passes.tables import is_header, rectangle
+from voicerag.documents.tree import Grid, Line, Node
 
-TITLE_LEVEL = 2
+_TITLE_LEVEL = 2
 _DATE_STAMP = re.compile(r"\b(?:updated|revised|exported|printed|generated|created|as of)\b", re.I)
 _NAMES_DATE = re.compile(r"(?<!to[ -])\bdate$|^date of\b", re.IGNORECASE)
 _DAY_COUNT = re.compile(r"[3-5]\d{4}")
@@ -38,7 +37,7 @@ class _SheetRow:
         return any(map(value_kind, self.cells))
 
 
-def sheet_pieces(cells: Sequence[Sequence[str]], bold_rows: Container[int] = ()) -> Iterator[Piece]:
+def sheet_nodes(cells: Sequence[Sequence[str]], bold_rows: Container[int] = ()) -> Iterator[Node]:
     grid = rectangle(cells)
     rows = [
         _SheetRow(row, number in bold_rows, number > 0 and not any(grid[number - 1]))
@@ -46,7 +45,7 @@ def sheet_pieces(cells: Sequence[Sequence[str]], bold_rows: Container[int] = ())
         if any(row)
     ]
     if _has_title(rows):
-        yield Heading(TITLE_LEVEL, rows.pop(0).text)
+        yield Line.of(rows.pop(0).text, heading_level=_TITLE_LEVEL)
     header: Row | None = None
     body: list[Row] = []
     for index, row in enumerate(rows):
@@ -58,7 +57,7 @@ def sheet_pieces(cells: Sequence[Sequence[str]], bold_rows: Container[int] = ())
             labels_rows = header is not None and len(row.filled) == 1 and below[:1] == ahead[:1]
             is_bold = row.bold or labels_rows
             is_stamp = bool(_DATE_STAMP.search(row.text))
-            yield Text(row.text, bold=is_bold and not is_stamp, bare=not is_stamp)
+            yield Line.of(row.text, bold=is_bold and not is_stamp, bare=not is_stamp)
         elif header is None:
             has_others = any(later.cells != row.cells for later in below)
             has_header = has_others and (row.bold or _heads(row, below))
@@ -67,7 +66,7 @@ def sheet_pieces(cells: Sequence[Sequence[str]], bold_rows: Container[int] = ())
             if _is_upper_tier(header) and _opens_table(row, below, header):
                 header = _under_tier(header, row.cells)
             elif row.bold and _opens_table(row, below, header):
-                yield Text(rows[index - 1].text)
+                yield Line.of(rows[index - 1].text)
                 header = row.cells
             else:
                 body.append(row.cells)
@@ -134,13 +133,13 @@ def _under_tier(upper: Row, lower: Row) -> Row:
     return (lower[0] or upper[0], *names)
 
 
-def _table(header: Row | None, body: Sequence[Row]) -> Iterator[Piece]:
+def _table(header: Row | None, body: Sequence[Row]) -> Iterator[Node]:
     if header is not None and body:
         names, *rows = rectangle([header, *body])
         if not rows[0][0]:  # In a row of units, a dash stands for none.
             rows[0] = tuple("" if cell in ("-", "–") else cell for cell in rows[0])
         columns = map(_with_dates, names, zip(*rows, strict=True))
-        yield from pieces_under(names, [row for row in zip(*columns, strict=True) if any(row)])
+        yield Grid.of([names, *filter(any, zip(*columns, strict=True))], is_cut_out=True)
 
 
 def _with_dates(name: str, cells: Row) -> Row:

@@ -8,8 +8,7 @@ from voicerag.documents.office.drawn_text import body_lines, diagram_lines
 from voicerag.documents.office.flow import EMBEDDED, arranged
 from voicerag.documents.office.office_xml import Element, Package, is_true
 from voicerag.documents.office.slide_order import Shape, in_reading_order
-from voicerag.documents.pieces import Edge, Omission
-from voicerag.documents.tree import Cell, Grid, Line, Node, Span
+from voicerag.documents.tree import Cell, Grid, Group, Line, Node, Omission, Span
 
 _TITLES = ("title", "ctrTitle")
 _NOT_CONTENT = ("dt", "ftr", "hdr", "sldNum")
@@ -31,7 +30,7 @@ def read(data: bytes) -> Iterator[Node]:
         if title.text.strip() and is_first and slide.is_cover():
             yield from [replace(title, heading_level=0), *nodes]
         else:
-            yield from [Edge.START, title, *nodes, Edge.END]
+            yield Group([title, *nodes], "section")
         if not nodes and not slide.is_cover() and slide.holds("pic"):
             yield Omission(f"slide {number} has a picture and no text; type out what it says")
         is_first, has_objects = False, has_objects or slide.holds("chart", "oleObj", "control")

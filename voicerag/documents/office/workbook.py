@@ -12,6 +12,7 @@ from openpyxl.utils import coordinate_to_tuple, range_boundaries
 from openpyxl.utils.datetime import from_ISO8601, to_excel
 from openpyxl.utils.escape import unescape
 
+from voicerag.documents.lines import plain
 from voicerag.documents.office.cell_formats import EPOCH, cell_text, clock_as_duration
 from voicerag.documents.office.cells import (
     STRUCK_BY_RULE,
@@ -20,7 +21,7 @@ from voicerag.documents.office.cells import (
     Sheet,
     SheetCell,
     cell_of,
-    workbook_pieces,
+    workbook_nodes,
 )
 from voicerag.documents.office.office_xml import (
     Element,
@@ -30,7 +31,6 @@ from voicerag.documents.office.office_xml import (
     without_namespaces,
 )
 from voicerag.documents.office.runs import RISES, Run, tick_box
-from voicerag.documents.pieces import plain
 from voicerag.documents.tree import Node
 from voicerag.documents.unpacking import refuse_if_large
 
@@ -60,7 +60,7 @@ def read(data: bytes) -> Iterator[Node]:
         for entry in package.xml(part).iterfind("sheets/sheet")
         if entry.get("state", "visible") == "visible" and (path := paths.pop(entry.get("r-id"), ""))
     ]
-    return workbook_pieces(sheets)
+    return workbook_nodes(sheets)
 
 
 class _Reader:

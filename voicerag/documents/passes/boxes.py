@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from voicerag.documents.document import Heading
-from voicerag.documents.lines import BOX, NEGATING, as_item, ends_sentence
+from voicerag.documents.lines import BOX, NEGATING, as_item, ends_sentence, plain
 from voicerag.documents.marks import CROSSED_BOXES, CROSSES, EMPTY_BOXES, TICKED, TICKS, UNTICKED
-from voicerag.documents.pieces import Item, Omission, Piece, Text, plain
+from voicerag.documents.passes.pieces import Item, Piece, Text
+from voicerag.documents.tree import Omission
 from voicerag.text.sentences import split_sentences
 
 _MARK = re.compile(f"({BOX})", re.MULTILINE)

@@ -6,12 +6,10 @@ from contextlib import suppress
 from datetime import date, timedelta
 from itertools import pairwise
 
-from voicerag.documents.document import Heading
 from voicerag.documents.passes.layout import cell_texts
-from voicerag.documents.pieces import Item, Omission, Text
-from voicerag.documents.tree import Grid, Node, lines_in, with_children
+from voicerag.documents.tree import Grid, Line, Node, Omission, lines_in, with_children
 from voicerag.text.days import DAY_NAMES
-from voicerag.text.written_dates import MONTH
+from voicerag.text.written_dates import MONTH, month_number
 
 _Rows = Sequence[Sequence[str]]
 
@@ -20,7 +18,6 @@ _UNSURE = Omission(
     "put its month and year right above it, and check its weekdays"
 )
 _MONTH = re.compile(rf"\b({MONTH})\.?(?:,? (20\d\d)\b)?", re.IGNORECASE)
-_MONTHS = [f"{date(2000, month, 1):%b}".lower() for month in range(1, 13)]
 # Not the "4" of "4 pm" or "4-5".
 _DAY_NUMBER = re.compile(
     rf"(?:{MONTH}\.? )?(\d\d?)(?:st|nd|rd|th)?(?![\w:]|\.\d| ?[ap]\.?m\b|[-–]\d)[\s.,–-]*(.*)",
@@ -38,7 +35,7 @@ def with_calendars_dated(nodes: Sequence[Node]) -> Iterator[Node]:
             yield with_children(node, with_calendars_dated)
             continue
         above = [" ".join(dict.fromkeys(row)).strip() for row in rows[:top]]
-        yield from (Text(text, bold=True) for text in above if text)
+        yield from (Line.of(text, bold=True) for text in above if text)
         before = [*map(_text, nodes[max(at - 6, start) : at]), *above]
         start = at + 1
         titles = [text for text in before if len(text.split()) <= _LONGEST_TITLE_WORDS]
@@ -61,8 +58,6 @@ def header_of_month(rows: _Rows) -> int | None:
 
 
 def _text(node: Node) -> str:
-    if isinstance(node, Text | Heading | Item):
-        return node.text
     return " ".join(line.text for line in lines_in([node]))
 
 
@@ -131,15 +126,15 @@ def _entries(rows: _Rows, weekdays: dict[int, int], titles: Sequence[str]) -> It
     for day, texts in sorted(events.items()):
         year = f", {day.year}" if named[0] else ""
         if texts:
-            yield Text(f"{day:%A, %B} {day.day}{year}: {', '.join(texts).rstrip('.')}.")
-    yield from map(Text, dict.fromkeys(notes))
+            yield Line.of(f"{day:%A, %B} {day.day}{year}: {', '.join(texts).rstrip('.')}.")
+    yield from map(Line.of, dict.fromkeys(notes))
 
 
 def _named_month(titles: Sequence[str]) -> tuple[int, int] | None:
     """The year, or 0, and the month. Links to the months before and after name no year."""
     found = [each for text in titles for each in _MONTH.finditer(text) if each[1][0].isupper()]
     with_year = [each for each in found if each[2]][-1:]
-    months = {_MONTHS.index(each[1][:3].lower()) + 1 for each in with_year or found}
+    months = {month_number(each[1]) for each in with_year or found}
     years = [each[2] for each in with_year] or re.findall(r"\b20\d\d\b(?![-–/])", " ".join(titles))
     return (int(years[-1]) if years else 0, months.pop()) if len(months) == 1 else None
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from voicerag.documents.document import Heading
-from voicerag.documents.lines import NEGATING
+from voicerag.documents.lines import NEGATING, plain
 from voicerag.documents.marks import TICKS
 from voicerag.documents.passes.columns import Row
-from voicerag.documents.pieces import Item, Omission, Piece, Text, plain
+from voicerag.documents.passes.pieces import Item, Piece, Text
+from voicerag.documents.tree import Omission
 
 _NO_ENTRY = frozenset("🚫⛔")
 _NAME = r"(?!.*\b(?:avoid|stop|only|warning|danger|caution|cancel\w*)\b)[^\W\d]+(?: [^\W\d]+)?"

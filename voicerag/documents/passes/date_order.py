@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from voicerag.documents.document import Block, Table
-from voicerag.documents.pieces import with_text
+from voicerag.documents.passes.pieces import with_text
 from voicerag.text.patterns import splice
 from voicerag.text.written_dates import (
     MONTH_NAMES,

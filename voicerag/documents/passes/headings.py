@@ -14,7 +14,8 @@ from voicerag.documents.lines import (
     reads_as_heading,
     states_something,
 )
-from voicerag.documents.pieces import Edge, Piece, Text
+from voicerag.documents.passes.pieces import Edge, Piece, Text
+from voicerag.documents.tree import Span
 
 # Lower ranks higher. A marked heading's level comes first, then what a guessed one looks like.
 _Rank = tuple[float, ...]
@@ -30,7 +31,7 @@ _ORDERS = re.compile(
 )
 
 
-def body_size(texts: Sequence[Text]) -> float:
+def body_size(texts: Sequence[Text | Span]) -> float:
     """The size in which the sentences are set."""
     prose = [text for text in texts if not text.bold and not could_be_heading(text.text)]
     sizes: Counter[float] = Counter()

@@ -13,10 +13,11 @@ from voicerag.documents.lines import (
     is_address,
     is_entry,
     is_value,
+    plain,
     states_something,
 )
 from voicerag.documents.passes.columns import DAY
-from voicerag.documents.pieces import Edge, Item, Piece, Text, plain
+from voicerag.documents.passes.pieces import Edge, Item, Piece, Text
 
 _PRICE = re.compile(r"[$£€]\s?\d|\d\s?[$£€]|^free$", re.IGNORECASE)
 _PERIOD = re.compile(r"(?:/ ?|per |a )[a-z]+(?: [a-z]+)?|(?:month|year|week)ly|annually", re.I)

@@ -1,18 +1,28 @@
 """Flattens the tree into pieces, by what its layout shows: cards, items, and labels with values."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 
 from voicerag.documents.document import Heading
-from voicerag.documents.lines import could_be_heading, is_value, join_lines
-from voicerag.documents.marks import CROSSED_BOXES, CROSSES, TICKS, UNTICKED
+from voicerag.documents.lines import BOX, could_be_heading, is_value, join_lines, plain
 from voicerag.documents.passes.labels import as_entry
-from voicerag.documents.passes.tables import refuse_if_vast, table_pieces
-from voicerag.documents.pieces import Edge, Item, Omission, Piece, Text, plain
-from voicerag.documents.tree import WIDEST_CELL, Bullet, Grid, Group, Line, Node, Span, lines_in
+from voicerag.documents.passes.pieces import Edge, Item, Piece, Text
+from voicerag.documents.passes.tables import pieces_under, refuse_if_vast, table_pieces
+from voicerag.documents.tree import (
+    WIDEST_CELL,
+    Bullet,
+    Grid,
+    Group,
+    Line,
+    Node,
+    Omission,
+    Span,
+    lines_in,
+)
 
-_BOX_SIGNS = frozenset(TICKS + CROSSES + CROSSED_BOXES + UNTICKED)
+_SAYS_YES_OR_NO = re.compile(f"{BOX}|[🚫⛔]")
 _UNMARKED_LEVEL = 7
 # Merged cells are written out, which may make a table ten times longer, past this free start.
 _FREE_CHARACTERS = 50_000
@@ -38,6 +48,8 @@ def _pieces(node: Node) -> list[Piece]:
         return [Heading(node.heading_level, node.text)] if node.text.strip() else []
     if node.bullet:
         return [Item(_on_one_line([node.text]), node.bullet.ordered, node.bullet.depth)]
+    if node.bare and (whole := _merged(node.spans)):
+        return [replace(whole, bare=True)]
     return _paragraphs(node.spans)
 
 
@@ -55,7 +67,7 @@ def _paragraphs(spans: Sequence[Span]) -> list[Piece]:
 
 def _merged(spans: Sequence[Span]) -> Text | None:
     worded = [span for span in spans if any(map(str.isalnum, span.text))]
-    if not (worded := worded or [span for span in spans if _BOX_SIGNS.intersection(span.text)]):
+    if not (worded := worded or [span for span in spans if _SAYS_YES_OR_NO.search(span.text)]):
         return None
     text = "".join(span.text for span in spans)
     return Text(text, min(span.size for span in worded), all(span.bold for span in worded))
@@ -66,6 +78,9 @@ def _table(grid: Grid) -> list[Piece]:
     if sum(len(text) for row in cells for text in row) > 10 * len(written) + _FREE_CHARACTERS:
         opening = plain(written[:200])[:40]
         return [Omission(f'the table from "{opening}" on has too many merged cells; unmerge them')]
+    if grid.is_cut_out:
+        header, *rows = map(tuple, cells)
+        return list(pieces_under(header, rows))
     return list(table_pieces(cells, has_header=grid.has_header))
 
 
@@ -94,6 +109,8 @@ def _on_one_line(texts: Sequence[str]) -> str:
 
 
 def _group(group: Group) -> list[Piece]:
+    if group.role == "section":
+        return [Edge.START, *flatten(group.nodes), Edge.END]
     pieces = _with_title_first(flatten(group.nodes))
     texts = [piece.text for piece in pieces if isinstance(piece, Text)]
     if group.role == "item":
@@ -103,7 +120,7 @@ def _group(group: Group) -> list[Piece]:
     if group.role == "address" and texts and len(texts) == len(pieces):
         return [Text("\n".join(texts))]
     if group.role == "card":
-        return card(pieces)
+        return _card(pieces)
     entry = None if _title_level(pieces) else as_entry(pieces)
     return [entry] if entry else pieces
 
@@ -113,7 +130,7 @@ def _item(pieces: list[Piece], texts: list[str], bullet: Bullet) -> list[Piece]:
     is_titled = _title_level(pieces) is not None and len(texts) > 1
     is_section = is_titled and (texts[0].rstrip().endswith("?") or not bullet.ordered)
     if is_section or any(isinstance(piece, Heading) for piece in pieces):
-        return card(pieces)
+        return _card(pieces)
     if entry := as_entry(pieces):
         return [Item(entry.text, bullet.ordered, bullet.depth)]
     if is_titled:
@@ -122,7 +139,7 @@ def _item(pieces: list[Piece], texts: list[str], bullet: Bullet) -> list[Piece]:
     return [*own, *(piece for piece in pieces if not isinstance(piece, Text))]
 
 
-def card(pieces: list[Piece]) -> list[Piece]:
+def _card(pieces: list[Piece]) -> list[Piece]:
     """A part of a page whose title stands over its own content only."""
     if len(pieces) == 1 and isinstance(pieces[0], Text):
         return [replace(pieces[0], bold=False)]  # A title with nothing under it is a remark.
@@ -170,4 +187,4 @@ def _row_of_cards(siblings: Sequence[list[Piece]]) -> Iterator[Piece]:
             groups.append([])
         groups[-1] += pieces
     yield from groups[0]
-    yield from (piece for group in groups[1:] for piece in card(group))
+    yield from (piece for group in groups[1:] for piece in _card(group))

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from voicerag.documents.lines import BOX, ends_sentence
+from voicerag.documents.lines import BOX, ends_sentence, plain
 from voicerag.documents.marks import TICKS
-from voicerag.documents.pieces import Item, Omission, Piece, Text, plain
+from voicerag.documents.passes.pieces import Item, Piece, Text
+from voicerag.documents.tree import Omission
 
 _BOX = re.compile(BOX)
 _ASKING = (":", "?")

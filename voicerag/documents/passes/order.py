@@ -12,8 +12,7 @@ from voicerag.documents.passes.lone_boxes import with_labels_joined
 from voicerag.documents.passes.oversize import without_oversize
 from voicerag.documents.passes.struck import without_struck
 from voicerag.documents.passes.superscripts import resolve_superscripts
-from voicerag.documents.pieces import Omission
-from voicerag.documents.tree import Node
+from voicerag.documents.tree import Node, Omission
 
 PASSES: tuple[Callable[[Sequence[Any]], Iterable[Any]], ...] = (
     # On the tree of spans.

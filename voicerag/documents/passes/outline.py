@@ -17,9 +17,10 @@ from voicerag.documents.lines import (
     is_labelled,
     is_value,
     join_lines,
+    plain,
 )
 from voicerag.documents.passes.columns import DAY
-from voicerag.documents.pieces import Item, Piece, Text, plain
+from voicerag.documents.passes.pieces import Item, Piece, Text
 
 _ASKED = re.compile(r"^(?:Q|Question)\s?\d*\s?[:.)]\s+", re.IGNORECASE)
 _ANSWERED = re.compile(r"^(?:A|Answer)\s?\d*\s?[:.)]\s+")
@@ -80,11 +81,12 @@ def _split_at_breaks(piece: Text) -> Iterator[Piece]:
         groups[-1].append(line)
     for group in groups:
         item = as_item(text := join_lines(group))
-        if is_list and _is_listed(group[0]):
-            yield item or Item(text)
+        is_listed = is_list and _is_listed(group[0])
+        # Alone, a bold line with a number is a heading.
+        if item and item.bullet and (is_listed or not (item.bullet.ordered and piece.bold)):
+            yield Item(item.text, item.bullet.ordered)
         else:
-            is_numbered_heading = item and item.ordered and piece.bold
-            yield item if item and not is_numbered_heading else replace(piece, text=text)
+            yield Item(text) if is_listed else replace(piece, text=text)
 
 
 def _is_day(line: str) -> bool:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 
 from voicerag.documents.document import Heading
-from voicerag.documents.pieces import Omission, Piece, Text, plain, with_text
+from voicerag.documents.lines import plain
+from voicerag.documents.passes.pieces import Piece, Text, with_text
+from voicerag.documents.tree import Omission
 
 LONGEST_WORD = 200
 # Every passage under a heading repeats it.

@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from voicerag.documents.document import Heading, Table
 from voicerag.documents.marks import LEVEL_FORMS, SUBSCRIPTS, SUPERSCRIPTS
-from voicerag.documents.pieces import Item, Text, with_text
-from voicerag.documents.tree import Line, Node, Span, lines_in, with_children
+from voicerag.documents.tree import Node, Span, lines_in, with_lines
 
 _TYPED = re.compile(f"([{SUPERSCRIPTS}]+(?:,[{SUPERSCRIPTS}]+)*|[{SUBSCRIPTS}]+)")
 _VULGAR_BY_PARTS = {
@@ -32,27 +30,8 @@ _CONTEXT_CHARACTERS = 24
 
 def resolve_superscripts(nodes: Sequence[Node]) -> Iterator[Node]:
     """None of it joins a number by accident. A mark that opens a note anywhere is never cents."""
-    typed = (Span(text) for node in nodes for text in _strings(node))
-    lines = [*(line.spans for line in lines_in(nodes)), *([span] for span in typed)]
-    notes = {mark for spans in lines for mark in _opening_marks(_runs(spans))}
-
-    def read(text: str) -> str:
-        return "".join(span.text for span in _resolved([Span(text)], notes))
-
-    def resolved(nodes: Sequence[Node]) -> Iterator[Node]:
-        for node in nodes:
-            if isinstance(node, Line):
-                yield replace(node, spans=_resolved(node.spans, notes))
-            else:
-                yield with_children(with_text(node, read), resolved)
-
-    return resolved(nodes)
-
-
-def _strings(node: Node) -> Iterable[str]:
-    if isinstance(node, Table):
-        return (cell for row in (node.header, *node.rows) for cell in row)
-    return [node.text] if isinstance(node, Text | Item | Heading) else []
+    notes = {mark for line in lines_in(nodes) for mark in _opening_marks(_runs(line.spans))}
+    return with_lines(nodes, lambda line: replace(line, spans=_resolved(line.spans, notes)))
 
 
 def _is_mark(span: Span) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from voicerag.documents.document import Heading
-from voicerag.documents.lines import BOX, is_value
+from voicerag.documents.lines import BOX, is_value, plain
 from voicerag.documents.passes.boxes import with_boxes_said
 from voicerag.documents.passes.columns import DAY, Row, arranged, value_kind
 from voicerag.documents.passes.crosses import with_crossed_cells
-from voicerag.documents.pieces import Item, Piece, Text, Unreadable, plain
+from voicerag.documents.passes.pieces import Item, Piece, Text
+from voicerag.documents.tree import Unreadable
 from voicerag.documents.unpacking import refuse_if_large
 
 _QUESTION = re.compile(r"q|faqs?|(?:.* )?questions?(?: .*)?", re.IGNORECASE)

@@ -17,7 +17,7 @@ from voicerag.documents.pdf.lines import DOUBT, Grid, Line, Part, lines_in, with
 from voicerag.documents.pdf.page import Page
 from voicerag.documents.pdf.sides import is_bare_value
 from voicerag.documents.pdf.tables import with_tables
-from voicerag.documents.pieces import Item, Text
+from voicerag.documents.tree import Bullet
 
 _BARE_PRICE = re.compile(rf"\d+(?:\.\d\d|\.?[{SUPERSCRIPTS}]{{2}})")
 _USUAL_LEADING = 0.3
@@ -26,7 +26,7 @@ _RAGGED_SHARE = 0.15
 _FEWEST_WRAPPED_WORDS = 4
 
 
-def flow(parts: Sequence[Part], pages: Sequence[Page]) -> Iterator[Text | Item | tree.Grid]:
+def flow(parts: Sequence[Part], pages: Sequence[Page]) -> Iterator[tree.Node]:
     """`parts` runs through all the pages, so that a page break divides nothing."""
     parts = [with_doubts(part) if isinstance(part, Line) else part for part in parts]
     lines = lines_in(parts)
@@ -36,7 +36,7 @@ def flow(parts: Sequence[Part], pages: Sequence[Page]) -> Iterator[Text | Item |
     sure = only_sure(with_tables(_joined_overleaf(parts)), [page.left_out for page in pages])
     for is_prose, group in groupby(sure, key=lambda part: isinstance(part, Line)):
         members = list(group)
-        yield from prose.pieces(lines_in(members)) if is_prose else ()
+        yield from prose.paragraphs(lines_in(members)) if is_prose else ()
         for grid in (part for part in members if isinstance(part, Grid)):
             yield from _table(grid, hyphens)
 
@@ -58,7 +58,7 @@ def _joined_overleaf(parts: Sequence[Part]) -> list[Part]:
     return joined
 
 
-def _table(grid: Grid, hyphens: Hyphens) -> Iterator[Text | Item | tree.Grid]:
+def _table(grid: Grid, hyphens: Hyphens) -> Iterator[tree.Node]:
     rows = [[reduce(hyphens.join, cell.split("\n")) for cell in row] for row in grid.rows]
     # A header may lose a doubtful name, but no row is said with a part missing.
     if grid.has_header or (len(rows) > 1 and not any(map(is_amount, rows[0][1:]))):
@@ -66,7 +66,7 @@ def _table(grid: Grid, hyphens: Hyphens) -> Iterator[Text | Item | tree.Grid]:
     rows = [row for row in rows if DOUBT not in "".join(row)]
     size = grid.side_heading_size
     if size and all(len(r) == 2 and ends_sentence(r[1]) and not is_bare_value(r[1]) for r in rows):
-        yield from (Text(text, size, bold=not at) for row in rows for at, text in enumerate(row))
+        yield from (tree.Line.of(text, size, not at) for row in rows for at, text in enumerate(row))
     else:
         yield tree.Grid.of(rows, has_header=grid.has_header)
 
@@ -88,33 +88,34 @@ class _Prose:
         self._hyphens = hyphens
         self._has_styles = len({(line.size, line.bold) for line in lines}) > 1
 
-    def pieces(self, lines: Sequence[Line]) -> list[Text | Item]:
-        pieces: list[Text | Item] = []
+    def paragraphs(self, lines: Sequence[Line]) -> list[tree.Line]:
+        paragraphs: list[tree.Line] = []
         wrapped_at = 0.0
         for above, line in zip([None, *lines], lines, strict=False):
             item = as_item(line.text, _depth(line))
-            if above and self._goes_on(above, line, pieces[-1], item, wrapped_at):
-                pieces[-1] = replace(pieces[-1], text=self._joined(pieces[-1].text, above, line))
+            bullet = item.bullet if item else None
+            if above and self._goes_on(above, line, paragraphs[-1].bullet, bullet, wrapped_at):
+                paragraphs[-1] = paragraphs[-1].reworded(
+                    self._joined(paragraphs[-1].text, above, line)
+                )
                 is_long = len(above.words) >= _FEWEST_WRAPPED_WORDS and not line.opens_column
                 wrapped_at = max(wrapped_at, above.right) if is_long else 0
                 continue
-            wrapped_at = 0
-            if item and not (item.ordered and line.bold):
-                pieces.append(item)
+            wrapped_at, entry = 0, tree.Line.of(line.text, bullet=Bullet())
+            follows_entry = above and self._is_close(above, line) and is_entry(above.text)
+            if item and bullet and not (bullet.ordered and line.bold):
+                paragraphs.append(item)
             elif len(line.words) > 1 and _BARE_PRICE.fullmatch(line.words[-1].text):
-                pieces.append(Item(line.text))  # A dish and its price are no heading, however bold.
-            elif (
-                above
-                and self._is_close(above, line)
-                and is_entry(above.text)
-                and is_entry(line.text)
-            ):
-                last = pieces[-1]
-                pieces[-1:] = [last if isinstance(last, Item) else Item(last.text), Item(line.text)]
+                paragraphs.append(entry)  # A dish and its price are no heading, however bold.
+            elif follows_entry and is_entry(line.text):
+                paragraphs[-1:] = [
+                    replace(paragraphs[-1], bullet=paragraphs[-1].bullet or entry.bullet),
+                    entry,
+                ]
             else:
                 is_bare = not self._has_styles or line.words[0].recognised  # Bold is not seen.
-                pieces.append(Text(line.text, line.size, line.bold, bare=is_bare))
-        return pieces
+                paragraphs.append(tree.Line.of(line.text, line.size, line.bold, bare=is_bare))
+        return paragraphs
 
     def _joined(self, text: str, above: Line, line: Line) -> str:
         """A price that stands off to the right is not in the middle of the sentence beside it."""
@@ -128,9 +129,9 @@ class _Prose:
         return (line.top - above.bottom) < (self._leading + slack) * line.size
 
     def _goes_on(
-        self, above: Line, line: Line, last: Text | Item, item: Item | None, wrapped_at: float
+        self, above: Line, line: Line, last: Bullet | None, item: Bullet | None, wrapped_at: float
     ) -> bool:
-        """`wrapped_at` is how far the paragraph's earlier lines reach, if it has any."""
+        """`last` and `item` are their bullets, and `wrapped_at` is how far earlier lines reach."""
         runs_on = line.text[0].islower() and not ends_sentence(above.text)
         is_resized = above.size != line.size and not (runs_on and line.words[0].recognised)
         if is_resized or (above.bold != line.bold and not runs_on):
@@ -138,10 +139,8 @@ class _Prose:
         first_word = len(line.text.split()[0]) + 2
         needed = (line.phrases[0].right - line.left) * first_word / len(line.phrases[0].text)
         # A full line of a paragraph goes on even with a name or a number.
-        is_cut = (
-            isinstance(last, Text)
-            and not (item or ends_sentence(above.text) or is_labelled(line.text))
-            and 0 < wrapped_at < above.right + needed
+        is_cut = 0 < wrapped_at < above.right + needed and not (
+            last or item or ends_sentence(above.text) or is_labelled(line.text)
         )
         if line.opens_column or (above.column_right and not line.column_right):
             is_open = above.text.endswith(("-", ",")) and not item
@@ -150,11 +149,9 @@ class _Prose:
         if not ends_sentence(above.text):  # A stray long line may have set the margin too far out.
             margin -= (margin - above.left) * _RAGGED_SHARE
         full = is_cut or above.right + needed * 1.1 > margin
-        if item and (
-            isinstance(last, Item) or not item.ordered or not full or ends_sentence(above.text)
-        ):
+        if item and (last or not item.ordered or not full or ends_sentence(above.text)):
             return False
-        if isinstance(last, Item) and _depth(line) < last.depth and not (runs_on and full):
+        if last and _depth(line) < last.depth and not (runs_on and full):
             return False
         if above.text[-1] in "-–" and above.text[-2:-1].isalnum() and self._is_close(above, line):
             return True

@@ -18,8 +18,8 @@ from pdfminer.pdftypes import dict_value, resolve1
 from pdfminer.psparser import literal_name
 from pdfminer.utils import MATRIX_IDENTITY, Matrix, apply_matrix_pt
 
-from voicerag.documents.pieces import Unreadable
 from voicerag.documents.symbol_fonts import as_drawn
+from voicerag.documents.tree import Unreadable
 
 UNKNOWN_LETTER = "\ufffd"
 MAX_DRAWN = 300_000

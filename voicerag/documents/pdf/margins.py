@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from voicerag.documents.lines import ends_sentence, holds_fact, states_something
+from voicerag.documents.lines import ends_sentence, holds_fact, plain, states_something
 from voicerag.documents.pdf.lines import Line
 from voicerag.documents.pdf.page import Page
-from voicerag.documents.pieces import plain
 
 _MARGIN_SHARE = 0.09
 _UNPRINTABLE_POINTS = 27

@@ -7,8 +7,7 @@ from io import BytesIO
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from voicerag.documents.pdf import ocr
-from voicerag.documents.pieces import NotADocument, Omission, Unreadable
-from voicerag.documents.tree import Node
+from voicerag.documents.tree import Node, NotADocument, Omission, Unreadable
 
 MAX_PIXELS = 80_000_000
 # Sites serve any of these under any name.
@@ -53,9 +52,9 @@ def _too_large() -> Unreadable:
 def _recognised(picture: Image.Image) -> Iterator[Node]:
     # A folder of icons never loads these.
     from voicerag.documents.pdf.ink import Ink
+    from voicerag.documents.pdf.nodes import nodes_of
     from voicerag.documents.pdf.ocr_ink import is_notice, recognise
     from voicerag.documents.pdf.page import page_of
-    from voicerag.documents.pdf.pieces import nodes_of
 
     inks: list[Ink] = []
     # Only a TIFF has pages; the frames of the others are an animation or a preview.

@@ -18,17 +18,16 @@ from voicerag.documents.pdf import ocr
 from voicerag.documents.pdf.annotations import draw_annotations
 from voicerag.documents.pdf.covers import hide_covered
 from voicerag.documents.pdf.ink import Recorder
+from voicerag.documents.pdf.nodes import nodes_of, page_list
 from voicerag.documents.pdf.page import Page, page_of
-from voicerag.documents.pdf.pieces import nodes_of, page_list
 from voicerag.documents.pdf.scans import (
     add_recognised_text,
     is_garbled,
     unread_part,
     without_stamps,
 )
-from voicerag.documents.pieces import Omission, Unreadable
 from voicerag.documents.provenance import Provenance, iso_date
-from voicerag.documents.tree import Node
+from voicerag.documents.tree import Node, Omission, Unreadable
 from voicerag.documents.unpacking import MAX_BYTES, refuse_if_large
 
 MAX_PAGES = 2000

@@ -12,12 +12,12 @@ from voicerag.documents.lines import (
     is_entry,
     is_labelled,
     is_value,
+    plain,
     states_something,
 )
 from voicerag.documents.passes.columns import value_kind
 from voicerag.documents.pdf.figures import is_figure, is_price
 from voicerag.documents.pdf.lines import Line, Part, Word, lines_in, lines_of
-from voicerag.documents.pieces import plain
 
 _Thing = TypeVar("_Thing")
 _LONGEST_LABEL_WORDS = 8

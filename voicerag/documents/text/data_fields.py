@@ -3,8 +3,8 @@
 import re
 from typing import TypeAlias
 
-from voicerag.documents.lines import is_value
-from voicerag.documents.pieces import Omission, plain
+from voicerag.documents.lines import is_value, plain
+from voicerag.documents.tree import Omission
 
 Value: TypeAlias = "str | list[Value] | Record"
 """Every number, time and truth value is the text that the file gives; null is empty."""

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from voicerag.documents.pieces import Omission, Unreadable, plain
+from voicerag.documents.lines import plain
 from voicerag.documents.text.data_fields import Record, Value
+from voicerag.documents.tree import Omission, Unreadable
 from voicerag.documents.unpacking import decode
 
 MAX_CHARACTERS = 1_000_000

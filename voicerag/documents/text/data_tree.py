@@ -5,18 +5,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from voicerag.documents.document import Heading
-from voicerag.documents.lines import ends_sentence, is_value
+from voicerag.documents.lines import ends_sentence, is_value, plain
 from voicerag.documents.passes.columns import DAY
-from voicerag.documents.passes.layout import flatten
 from voicerag.documents.passes.struck import without_struck
 from voicerag.documents.passes.superscripts import resolve_superscripts
 from voicerag.documents.passes.tables import refuse_if_vast
-from voicerag.documents.pieces import Edge, Item, NotADocument, Omission, Piece, Text, plain
 from voicerag.documents.site_files import are_build_keys
 from voicerag.documents.text.data_fields import Record, Value, for_callers
 from voicerag.documents.text.markdown import markdown_nodes
-from voicerag.documents.tree import Grid, Node
+from voicerag.documents.tree import (
+    Bullet,
+    Grid,
+    Group,
+    Line,
+    Node,
+    NotADocument,
+    Omission,
+    lines_in,
+    with_lines,
+)
 
 _NAMES = ("question", "q", "name", "title", "label", "heading", "day", "days", "item", "service")
 # These say only that a value, or more values, follow.
@@ -31,7 +38,7 @@ _LONGEST_REMARK_WORDS = 30
 _SHORTEST_SENTENCE_WORDS = 5
 
 
-def data_pieces(documents: Sequence[Value]) -> Iterator[Node]:
+def data_nodes(documents: Sequence[Value]) -> Iterator[Node]:
     if any(isinstance(top, dict) and are_build_keys(top) for top in documents):
         raise NotADocument(
             "it configures a site or a program; put any facts for callers in a file of their own"
@@ -40,40 +47,43 @@ def data_pieces(documents: Sequence[Value]) -> Iterator[Node]:
     kept = for_callers(documents[0] if len(documents) == 1 else list(documents), omissions)
     if not kept and any(documents) and not omissions:
         raise NotADocument("it holds only links, pictures or settings, and nothing to say")
-    yield from _pieces("", kept, 1)
+    yield from _nodes("", kept, 1)
     yield from omissions
 
 
-def _pieces(key: str, value: Value, level: int) -> Iterator[Node]:
+def _nodes(key: str, value: Value, level: int) -> Iterator[Node]:
     """What stands under `key`, with a heading of this level if it needs one."""
     label = "" if _PLAIN_KEY.fullmatch(key) else key
     if (cell := _cell(value)) is not None and (label or isinstance(value, str)):
-        yield Item(f"{label}: {cell}") if label else Text(cell)
+        yield _item(f"{label}: {cell}") if label else Line.of(cell)
         return
     if isinstance(value, dict) and len(value) > 1 and (name := _name_key(value)):
         label = ", ".join(dict.fromkeys(filter(None, [label, _unmarked(str(value[name]))])))
         value = {other: each for other, each in value.items() if other != name}
-    if label:
-        yield from (Edge.START, Heading(level, label))
     below = level + bool(label)
     if isinstance(value, str):
-        yield from _prose(value, below)
+        nodes = _prose(value, below)
     elif isinstance(value, list):
-        yield from _list(value, below)
-    elif len(value) > 1 and all(
-        isinstance(each, dict) and _is_row(each) for each in value.values()
-    ):
-        yield from _records([_named(name, each) for name, each in value.items()], below)
+        nodes = _list(value, below)
+    elif len(value) > 1 and all(isinstance(v, dict) and _is_row(v) for v in value.values()):
+        nodes = _records([_named(name, each) for name, each in value.items()], below)
     else:
-        yield from _sections_last(_pieces(name, each, below) for name, each in value.items())
-    if label:
-        yield Edge.END
+        nodes = _sections_last(_nodes(name, each, below) for name, each in value.items())
+    yield from [_section(label, level, nodes)] if label else nodes
+
+
+def _item(text: str) -> Line:
+    return Line.of(text, bullet=Bullet())
+
+
+def _section(name: str, level: int, nodes: Iterable[Node]) -> Group:
+    return Group([*[Line.of(name, heading_level=level)] * bool(name), *nodes], "section")
 
 
 def _sections_last(parts: Iterable[Iterable[Node]]) -> Iterator[Node]:
     """A plain value that came after a section would be read as a part of it."""
     listed = [list(part) for part in parts]
-    listed.sort(key=lambda part: any(isinstance(piece, Heading) for piece in part))
+    listed.sort(key=lambda part: any(line.heading_level is not None for line in lines_in(part)))
     return chain.from_iterable(listed)
 
 
@@ -82,7 +92,7 @@ def _list(values: list[Value], level: int) -> Iterator[Node]:
     rows = [[_cell(cell) for cell in row] for row in values if isinstance(row, list)]
     if len(records) == len(values) and all(len(record) == 1 for record in records):
         yield from _sections_last(
-            _list([value], level) if key.lower() in _NAMES else _pieces(key, value, level)
+            _list([value], level) if key.lower() in _NAMES else _nodes(key, value, level)
             for record in records
             for key, value in record.items()
         )
@@ -92,9 +102,9 @@ def _list(values: list[Value], level: int) -> Iterator[Node]:
         yield Grid.of([cell or "" for cell in row] for row in rows)
     else:
         yield from _sections_last(
-            [Item(_unmarked(value))]
+            [_item(_unmarked(value))]
             if isinstance(value, str) and "\n" not in value
-            else _pieces("", value, level)
+            else _nodes("", value, level)
             for value in values
         )
 
@@ -118,16 +128,15 @@ def _records(records: Sequence[Record], level: int) -> Iterator[Node]:
         if cells or not rest:
             rows.append({"": name, **cells})
         if rest:
-            sections += [Edge.START, *[Heading(level, name)] * bool(name)]
-            sections += _sections_last(_pieces(*field, level + 1) for field in rest.items())
-            sections.append(Edge.END)
+            fields = _sections_last(_nodes(*field, level + 1) for field in rest.items())
+            sections.append(_section(name, level, fields))
     if rows:
         keys = list(dict.fromkeys(key for row in rows for key in row))
         refuse_if_vast(len(keys) * len(rows))
         header = ["Day" if DAY.match(rows[0][""]) else "Name", *keys[1:]]
         body = [[row.get(key, "") for key in keys] for row in rows]
         if len(keys) == 1:
-            yield from (Item(row[0]) for row in body)
+            yield from (_item(row[0]) for row in body)
         else:
             yield Grid.of([header, *body], has_header=True)
     yield from sections
@@ -172,21 +181,18 @@ def _unmarked(text: str) -> str:
     if not _MARKUP.search(text):
         return plain(text)
     # The opening word keeps "1." or "# 4" from being taken for a list or a heading.
-    pieces = _from_markdown(f"x {text}")
-    return plain(" ".join(p.text for p in pieces if isinstance(p, Text | Item | Heading)))[2:]
-
-
-def _from_markdown(text: str) -> list[Piece]:
-    """Each value is a small document, whose notes and strikes reach no further."""
-    return flatten(list(resolve_superscripts(list(without_struck(list(markdown_nodes(text)))))))
+    nodes = resolve_superscripts(list(without_struck(list(markdown_nodes(f"x {text}")))))
+    return plain(" ".join(line.text for line in lines_in(nodes)))[2:]
 
 
 def _prose(text: str, level: int) -> Iterator[Node]:
     """Site generators take such text for Markdown."""
-    if not _MARKUP.search(text.strip()):
-        yield Text(text)
-        return
-    yield Edge.START
-    for piece in _from_markdown(text):
-        yield replace(piece, level=piece.level + level) if isinstance(piece, Heading) else piece
-    yield Edge.END
+
+    def nested(line: Line) -> Line:
+        own = line.heading_level
+        return line if own is None else replace(line, heading_level=own + level)
+
+    is_marked_up = _MARKUP.search(text.strip())
+    yield (
+        _section("", 0, with_lines(markdown_nodes(text), nested)) if is_marked_up else Line.of(text)
+    )

@@ -10,11 +10,11 @@ from io import StringIO
 from voicerag.documents.html.styles import apply_styles
 from voicerag.documents.html.text import parse_html, spans_of
 from voicerag.documents.marks import raised
-from voicerag.documents.office.sheets import sheet_pieces
+from voicerag.documents.office.sheets import sheet_nodes
 from voicerag.documents.passes.columns import value_kind
 from voicerag.documents.passes.tables import is_withdrawn
-from voicerag.documents.pieces import Omission, Piece, Unreadable
 from voicerag.documents.text.typed_marks import without_struck
+from voicerag.documents.tree import Node, Omission, Unreadable
 from voicerag.documents.unpacking import MAX_BYTES, decode
 
 _SEPARATORS = "\t;|,"
@@ -34,7 +34,7 @@ _LOST = re.compile(
 csv.field_size_limit(MAX_BYTES)  # One vast cell is left out later, and the rest is read.
 
 
-def read(data: bytes) -> Iterator[Piece]:
+def read(data: bytes) -> Iterator[Node]:
     text = re.sub(r"(?m)^```\w*$", "", decode(data))  # The fence of a table pasted from a chat.
     if declared := re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE):
         separator, text = declared[1], text[declared.end() - 1 :]
@@ -51,7 +51,7 @@ def read(data: bytes) -> Iterator[Piece]:
         ) from error
     _refuse_split_cells(rows, separator)
     grid = ((row, list(map(_value, row))) for _, row in rows)
-    yield from sheet_pieces([values for row, values in grid if not _is_struck(row, values)])
+    yield from sheet_nodes([values for row, values in grid if not _is_struck(row, values)])
     if lost := [(line, cell) for line, row in rows for cell in row if _LOST.fullmatch(cell)]:
         yield Omission(
             f"line {lost[0][0]} has {lost[0][1]} in place of a value ({len(lost)} in all); "

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from voicerag.documents.pieces import Omission, Unreadable
 from voicerag.documents.text.data_fields import Value
 from voicerag.documents.text.data_text import data_text, record_of
-from voicerag.documents.text.data_tree import data_pieces
-from voicerag.documents.tree import Node
+from voicerag.documents.text.data_tree import data_nodes
+from voicerag.documents.tree import Node, Omission, Unreadable
 
 
 def read(data: bytes) -> Iterator[Node]:
@@ -31,7 +30,7 @@ def read(data: bytes) -> Iterator[Node]:
             f"line {error.lineno} is not valid JSON ({error.msg}); JSON takes one value, with "
             "double quotation marks, no comments and no comma before a closing bracket"
         ) from None
-    yield from data_pieces([_typed(top)])
+    yield from data_nodes([_typed(top)])
     yield from omissions
 
 

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
-from voicerag.documents.document import Heading
 from voicerag.documents.html.blocks import html_nodes
 from voicerag.documents.html.clutter import remove_clutter
 from voicerag.documents.html.text import parse_html, text_of
-from voicerag.documents.pieces import plain
+from voicerag.documents.lines import plain
 from voicerag.documents.provenance import Provenance
 from voicerag.documents.text.directives import without_directives
 from voicerag.documents.text.front_matter import front_provenance, split_front_matter
 from voicerag.documents.text.templates import without_components, without_templates
 from voicerag.documents.text.typed_marks import with_typed_marks, without_struck
-from voicerag.documents.tree import Node
+from voicerag.documents.tree import Line, Node
 from voicerag.documents.unpacking import decode
 
 _DEEPEST = 100
@@ -43,5 +42,5 @@ def markdown_nodes(text: str) -> Iterator[Node]:
     page = parse_html(without_struck(markup).replace("**", ""))  # Bold that was mistyped.
     remove_clutter(page)
     if not page.h1 or plain(text_of(page.h1)).lower() != title.lower():
-        yield Heading(0, title)
+        yield Line.of(title, heading_level=0)
     yield from html_nodes(page)

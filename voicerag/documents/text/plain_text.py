@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby, pairwise
 
-from voicerag.documents.document import Heading
 from voicerag.documents.lines import as_item, ends_sentence, is_entry, unwrap, wraps
-from voicerag.documents.pieces import Item, Piece, Text
 from voicerag.documents.text.front_matter import split_front_matter
 from voicerag.documents.text.markdown import markdown_nodes
 from voicerag.documents.text.typed_marks import without_struck
-from voicerag.documents.tree import Grid, Node
+from voicerag.documents.tree import Grid, Line, Node
 from voicerag.documents.unpacking import decode
 
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} \w", re.MULTILINE)
@@ -29,7 +26,7 @@ def read(data: bytes) -> Iterator[Node]:
         yield from markdown_nodes(text)
         return
     title, text = split_front_matter(without_struck(text))
-    yield Heading(0, title)
+    yield Line.of(title, heading_level=0)
     lines = [line.rstrip() for line in text.replace("\f", "\n").split("\n")]
     width = _wrapping_width(lines)
     underlines: list[str] = []
@@ -67,7 +64,7 @@ def _chunk(lines: list[str], width: int | None, underlines: list[str]) -> Iterat
             yield from _body(lines[start : index - 1], width)
             if underline[1] not in underlines:
                 underlines.append(underline[1])
-            yield Heading(underlines.index(underline[1]) + 1, lines[index - 1])
+            yield Line.of(lines[index - 1], heading_level=underlines.index(underline[1]) + 1)
             start = index + 1
     yield from _body(lines[start:], width)
 
@@ -108,27 +105,20 @@ def _cells(lines: Sequence[str]) -> list[list[str]] | None:
     return [[line[a:b] for a, b in columns] for line in lines] if len(columns) > 1 else None
 
 
-def _prose(lines: Sequence[str], width: int | None) -> Iterator[Piece]:
-    pieces: list[Text | Item] = []
-    for above, line in zip(["", *lines], lines, strict=False):
-        text, indent = line.strip(), _indent(line)
-        item = as_item(text, indent)
-        last = pieces[-1] if pieces else None
+def _prose(lines: Sequence[str], width: int | None) -> Iterator[Line]:
+    found: list[Line] = []
+    for above, line in pairwise(["", *lines]):
+        text, indent = line.strip(), len(line[: -len(line.lstrip())].expandtabs(4))
+        bullet = found[-1].bullet if found else None
         full = width is not None and len(above) + 1 + len(text.split()[0]) > width * 0.95
-        if item and (isinstance(last, Item) or not full or above.endswith(":")):
-            pieces.append(item)
-        elif last and (
-            wraps(above.strip(), text, full=full)
-            or (isinstance(last, Item) and indent > last.depth)
+        if (item := as_item(text, indent)) and (bullet or not full or above.endswith(":")):
+            found.append(item)
+        elif (found and wraps(above.strip(), text, full=full)) or (
+            bullet and indent > bullet.depth
         ):
-            pieces[-1] = replace(last, text=unwrap(last.text, text))
+            found[-1] = found[-1].reworded(unwrap(found[-1].text, text))
         else:
-            pieces.append(Text(text, bare=True))
-    for are_entries, group in groupby(pieces, lambda p: isinstance(p, Text) and is_entry(p.text)):
+            found.append(Line.of(text, bare=True))
+    for are_entries, group in groupby(found, lambda line: line.bare and is_entry(line.text)):
         run = list(group)
-        yield from [Text("\n".join(piece.text for piece in run))] if are_entries else run
-
-
-def _indent(line: str) -> int:
-    spaced = line.expandtabs(4)
-    return len(spaced) - len(spaced.lstrip())
+        yield from [Line.of("\n".join(line.text for line in run))] if are_entries else run

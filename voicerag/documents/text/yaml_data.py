@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import yaml
 
-from voicerag.documents.pieces import Omission, Unreadable
 from voicerag.documents.text.data_fields import Record, Value
 from voicerag.documents.text.data_text import MAX_CHARACTERS, data_text, record_of
-from voicerag.documents.text.data_tree import data_pieces
-from voicerag.documents.tree import Node
+from voicerag.documents.text.data_tree import data_nodes
+from voicerag.documents.tree import Node, Omission, Unreadable
 
 _MERGE, _NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
 _MOST_REPEATED_VALUES = 20_000
@@ -29,7 +28,7 @@ def read(data: bytes) -> Iterator[Node]:
         line = text.count("\n", 0, error.position) + 1
         raise Unreadable(f"line {line} has a control character; remove it") from None
     expander = _Expander()
-    yield from data_pieces([value for value in map(expander.value, nodes) if value])
+    yield from data_nodes([value for value in map(expander.value, nodes) if value])
     yield from expander.omissions
 
 

@@ -12,8 +12,8 @@ from voicerag.documents.document import Block, Heading
 from voicerag.documents.html.linked_styles import style_element
 from voicerag.documents.html.placeholders import NEEDS_SCRIPTS, SAVED_BY_BROWSER
 from voicerag.documents.listing import ASSET_BY_SUFFIX, FIX_BY_SUFFIX
-from voicerag.documents.pieces import Unreadable
 from voicerag.documents.readers import read_contents
+from voicerag.documents.tree import Unreadable
 from voicerag.documents.unpacking import MAX_BYTES
 from voicerag.operations.site_import import kinds
 from voicerag.operations.site_import.addresses import Site, key_of, resolved

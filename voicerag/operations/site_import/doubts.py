@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from voicerag.documents.html.placeholders import NEEDS_SCRIPTS
-from voicerag.documents.pieces import Unreadable
+from voicerag.documents.tree import Unreadable
 from voicerag.operations.site_import.crawl import Crawl, Reading, read_saved
 from voicerag.operations.site_import.error_pages import as_error, is_rewritten
 from voicerag.operations.site_import.fetching import Failed, Missed

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from voicerag.documents.pieces import Unreadable
+from voicerag.documents.tree import Unreadable
 from voicerag.operations.site_import.crawl import Crawl, Download, Passed, Translation, read_saved
 from voicerag.operations.site_import.doubts import doubts
 from voicerag.operations.site_import.fetching import Failed, Gone, Missed

@@ -1,34 +1,14 @@
-"""A file as a flat list of strings: what the passes make of its tree, on the way to blocks."""
+"""What `layout` flattens the tree into, for the later passes. No reader gives these."""
 
-import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import TypeVar
 
 from voicerag.documents.document import Heading, ItemList, Paragraph, Table
+from voicerag.documents.tree import Omission
 
-_INVISIBLE = re.compile(
-    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff"
-    r"\ud800-\udfff]"
-)
-# Where there are no styles, people strike text out with a combining stroke after each character.
-_STROKED = re.compile(".[\u0335\u0336]+")
-_BESIDE_FRACTION = re.compile(r"(?<=\d)(?=[¼½¾⅐-⅞])|(?<=[¼½¾⅐-⅞])(?=\d)")
-_LIGATURES_AND_WIDE_FORMS = [*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F)]
-_LOOK_ALIKES = {0x2010: "-", 0x2011: "-"} | {
-    code: unicodedata.normalize("NFKC", chr(code)) for code in _LIGATURES_AND_WIDE_FORMS
-}
 _Part = TypeVar("_Part")
-
-
-class Unreadable(Exception):
-    """Why a file cannot be used, and the fix."""
-
-
-class NotADocument(Unreadable):
-    """A file that is sound, but is meant for a program and holds nothing for callers."""
 
 
 @dataclass(frozen=True)
@@ -51,13 +31,6 @@ class Item:
     depth: float = 0
 
 
-@dataclass(frozen=True)
-class Omission:
-    """A part of a readable file that could not be read, and the fix."""
-
-    what: str
-
-
 class Edge(Enum):
     """Of a card. A heading inside one stands over nothing after its end."""
 
@@ -66,15 +39,6 @@ class Edge(Enum):
 
 
 Piece = Text | Item | Heading | Table | Omission | Edge
-
-
-def plain(text: str) -> str:
-    """One line, single spaces, and nothing invisible."""
-    visible = _INVISIBLE.sub("", text)
-    if not visible.isascii():
-        visible = unicodedata.normalize("NFC", _STROKED.sub("", visible).translate(_LOOK_ALIKES))
-        visible = _BESIDE_FRACTION.sub(" ", visible)
-    return " ".join(visible.split())
 
 
 def with_text(part: _Part, change: Callable[[str], str]) -> _Part:

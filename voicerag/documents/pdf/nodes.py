@@ -4,17 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TypeGuard
 
-from voicerag.documents.lines import could_be_heading, is_value
+from voicerag.documents.lines import could_be_heading, is_value, plain
 from voicerag.documents.passes.headings import body_size
 from voicerag.documents.pdf.columns import in_reading_order
 from voicerag.documents.pdf.flow import flow
 from voicerag.documents.pdf.lines import DOUBT, Part, lines_in
 from voicerag.documents.pdf.margins import take_margins
 from voicerag.documents.pdf.page import Page
-from voicerag.documents.pieces import Edge, Item, Omission, Text, plain
-from voicerag.documents.tree import Node
+from voicerag.documents.tree import Group, Line, Node, Omission, Span
 from voicerag.text.sentences import split_sentences
 
 _REASONS = {
@@ -34,56 +32,61 @@ _LONGEST_QUOTE = 80
 
 def nodes_of(pages: Sequence[Page], *, has_margins: bool = True) -> Iterator[Node]:
     lines = lines_in(part for page in pages for part in page.parts)
-    size = body_size([Text(line.text, line.size, line.bold) for line in lines])
-    facts = [Text(fact, size) for fact in take_margins(pages, size)] if has_margins else []
+    size = body_size([Span(line.text, line.size, line.bold) for line in lines])
+    facts = [Line.of(fact, size) for fact in take_margins(pages, size)] if has_margins else []
 
     def ordered(parts: Sequence[Part], page: int) -> list[Part]:
         return [replace(part, page=page) for part in in_reading_order(parts)]
 
     parts = [part for at, page in enumerate(pages) for part in ordered(page.parts, at)]
-    body: list[Node] = [*flow(parts, pages)]
-    # A side of each page may bear the same words.
-    asides = {_words(a): ordered(a, at) for at, page in enumerate(pages) for a in page.asides}
+    asides = {  # A side of each page may bear the same words.
+        " ".join(line.text for line in lines_in(aside)): ordered(aside, at)
+        for at, page in enumerate(pages)
+        for aside in page.asides
+    }
+    sections = [[*flow(parts, pages)], facts, *([*flow(a, pages)] for a in asides.values())]
+    body, margins, *others = _without_doubts(sections, size)
     if facts or asides:  # These are not under the last heading of the body.
-        body = [Edge.START, *body, Edge.END, *facts]
-        body += [n for a in asides.values() for n in (Edge.START, *flow(a, pages), Edge.END)]
-    yield from _without_doubts(body, size)
+        body = [Group(body, "section"), *margins, *(Group(each, "section") for each in others)]
+    yield from body
     yield from _omissions(pages)
 
 
-def _words(parts: Sequence[Part]) -> str:
-    return " ".join(line.text for line in lines_in(parts))
-
-
-def _without_doubts(nodes: Sequence[Node], body_size: float) -> Iterator[Node]:
+def _without_doubts(sections: Sequence[Sequence[Node]], body_size: float) -> Iterator[list[Node]]:
     """Half a sentence may say the opposite of the whole, so all of it goes.
 
     A heading takes its section along, unless it has a size of its own, as a title does.
     """
-    texts = [node for node in nodes if isinstance(node, Text | Item)]
-    is_in_doubt = any(DOUBT in node.text for node in texts)
-    sizes = Counter(node.size for node in texts if _is_heading(node, body_size))
-    lost_size = 0.0
-    for node in nodes:
-        if _is_heading(node, body_size) and node.size >= lost_size:
-            lost_size = node.size if DOUBT in node.text and sizes[node.size] > 1 else 0
+
+    def heading_size(line: Line) -> float:
+        size = line.spans[0].size
+        return size if size > body_size and not line.bullet and could_be_heading(line.text) else 0
+
+    lines = [node for nodes in sections for node in nodes if isinstance(node, Line)]
+    is_in_doubt = any(DOUBT in line.text for line in lines)
+    sizes = Counter(map(heading_size, lines))
+
+    def sure(nodes: Sequence[Node]) -> Iterator[Node]:
+        lost_size = 0.0
+        for node in nodes:
+            if isinstance(node, Line) and (size := heading_size(node)) and size >= lost_size:
+                lost_size = size if DOUBT in node.text and sizes[size] > 1 else 0
+                if lost_size:
+                    yield Omission("a section whose heading is struck out or unclear was left out")
             if lost_size:
-                yield Omission("a section whose heading is struck out or unclear was left out")
-        if isinstance(node, Edge):
-            lost_size = 0
-        if lost_size:
-            continue
-        if not isinstance(node, Text | Item) or not is_in_doubt:
-            yield node
-        elif is_value(node.text):  # It would be taken for the price of the heading above it.
-            yield Omission(f'"{plain(node.text)}" was left out, as its name was hard to make out')
-        else:
-            sure = [sentence for sentence in split_sentences(node.text) if DOUBT not in sentence]
-            yield replace(node, text=" ".join(sure))
+                continue
+            if not isinstance(node, Line) or not is_in_doubt:
+                yield node
+            elif is_value(node.text):  # It would be taken for the price of the heading above it.
+                yield Omission(
+                    f'"{plain(node.text)}" was left out, as its name was hard to make out'
+                )
+            else:
+                yield node.reworded(
+                    " ".join(s for s in split_sentences(node.text) if DOUBT not in s)
+                )
 
-
-def _is_heading(node: Node, body_size: float) -> TypeGuard[Text]:
-    return isinstance(node, Text) and node.size > body_size and could_be_heading(node.text)
+    return (list(sure(nodes)) for nodes in sections)
 
 
 def _omissions(pages: Sequence[Page]) -> Iterator[Omission]:
