@@ -11,13 +11,12 @@ from pathlib import Path
 from voicerag.documents.document import Document
 from voicerag.documents.exclusion import excluded
 from voicerag.documents.html.linked_styles import with_linked_styles
-from voicerag.documents.listing import ASSET_BY_SUFFIX, FIX_BY_SUFFIX, Stamp, list_files
+from voicerag.documents.listing import ASSET_BY_SUFFIX, BUILD_FILE, FIX_BY_SUFFIX, Stamp, list_files
 from voicerag.documents.parse_cache import cached_contents
 from voicerag.documents.passes.date_order import settle_dates
 from voicerag.documents.provenance import placed
 from voicerag.documents.readers import READERS, Contents, read_contents
 from voicerag.documents.site import without_repeats
-from voicerag.documents.site_files import is_build_file
 from voicerag.documents.tree import NotADocument, Unreadable
 from voicerag.documents.unpacking import refuse_if_large
 from voicerag.errors import VoiceragError
@@ -139,7 +138,7 @@ def read_file(path: Path, stamp: Stamp, cache: Path | None) -> Reading:
     suffix = path.suffix.lower()
     if suffix in FIX_BY_SUFFIX:
         return Reading(stamp, problem=f"{suffix} files are not read; {FIX_BY_SUFFIX[suffix]}")
-    if is_build_file(path.name):
+    if BUILD_FILE.fullmatch(path.name):
         return Reading(stamp)
     try:
         with path.open("rb") as file:

@@ -1,6 +1,7 @@
 """Which files of a folder are documents."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
@@ -32,6 +33,14 @@ ASSET_BY_SUFFIX = {
 }
 """What a website holds by the hundred beside its pages."""
 PACKAGES_FOLDER = "node_modules"
+BUILD_FILE = re.compile(
+    r"(?:_?config(?:[._-][\w.-]+)?|package|[\w.-]+[-.](?:lock|config|schema)|[tj]sconfig[\w.-]*"
+    r"|composer|bower|deno|manifest|[\w-]+-manifest|(?:docker-)?compose[\w.-]*|mkdocs|hugo|_quarto"
+    r"|netlify|vercel|firebase|angular|renovate|dependabot|openapi|swagger|cloudcannon"
+    r"|search(?:[-_]?(?:index|data))?|_?category_|_toc)\.(?:json|ya?ml)",
+    re.IGNORECASE,
+)
+"""The names of files that build or configure a site, and hold none of its facts."""
 
 
 def list_files(kb: Path) -> dict[Path, Stamp]:

@@ -11,31 +11,22 @@ from voicerag.documents.provenance import Provenance
 from voicerag.documents.tree import SitePart, Unreadable
 
 # Modules are imported on first use, so that a folder of Markdown never loads a PDF library.
-READERS = {
-    ".md": "text.markdown",
-    ".markdown": "text.markdown",
-    ".txt": "text.plain_text",
-    ".html": "html.web_page",
-    ".htm": "html.web_page",
-    ".yml": "text.yaml_data",
-    ".yaml": "text.yaml_data",
-    ".json": "text.json_data",
-    ".docx": "office.word",
-    ".pdf": "pdf.reader",
-    ".csv": "text.delimited",
-    ".tsv": "text.delimited",
-    ".xlsx": "office.workbook",
-    ".pptx": "office.slides",
-    ".odt": "office.open_document",
-    ".ods": "office.open_document",
-    ".rtf": "office.rich_text",
-    ".png": "pdf.picture",
-    ".jpg": "pdf.picture",
-    ".jpeg": "pdf.picture",
-    ".tif": "pdf.picture",
-    ".tiff": "pdf.picture",
-    ".webp": "pdf.picture",
+_SUFFIXES = {
+    "html.web_page": ".html .htm",
+    "office.open_document": ".odt .ods",
+    "office.rich_text": ".rtf",
+    "office.slides": ".pptx",
+    "office.word": ".docx",
+    "office.workbook": ".xlsx",
+    "pdf.picture": ".png .jpg .jpeg .tif .tiff .webp",
+    "pdf.reader": ".pdf",
+    "text.delimited": ".csv .tsv",
+    "text.json_data": ".json",
+    "text.markdown": ".md .markdown",
+    "text.plain_text": ".txt",
+    "text.yaml_data": ".yml .yaml",
 }
+READERS = {suffix: module for module, each in _SUFFIXES.items() for suffix in each.split()}
 DATA_READERS = ("text.yaml_data", "text.json_data")
 
 

@@ -234,8 +234,9 @@ def test_no_word_is_lost_without_a_warning(seed, monkeypatch):
 
 def test_a_small_file_that_unpacks_past_the_limit(monkeypatch):
     monkeypatch.setattr("reportlab.rl_config.useA85", 0)
-    with pytest.raises(Unreadable, match="over 50 MB"):
-        drawn(lambda canvas: canvas.addLiteral(" " * 50_000_001))
+    monkeypatch.setattr("voicerag.documents.unpacking.MAX_BYTES", 1_000_000)
+    with pytest.raises(Unreadable, match="over 1 MB"):
+        drawn(lambda canvas: canvas.addLiteral(" " * 1_000_001))
 
 
 def test_a_small_file_whose_drawings_multiply(monkeypatch):

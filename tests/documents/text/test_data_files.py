@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from voicerag.documents.folder import read_folder
+from voicerag.documents.listing import BUILD_FILE
 from voicerag.documents.readers import read_contents
-from voicerag.documents.site_files import is_build_file
 from voicerag.documents.tree import NotADocument, Unreadable
 from voicerag.index.passages import passages_of
 
@@ -106,7 +106,7 @@ def test_a_file_for_a_program_is_no_document(suffix, text):
 
 def test_build_files_are_known_by_name_too():
     names = ["_config.yml", "package-lock.json", "tsconfig.app.json", "packages.yml", "hours.json"]
-    assert list(map(is_build_file, names)) == [True, True, True, False, False]
+    assert [bool(BUILD_FILE.fullmatch(name)) for name in names] == [True, True, True, False, False]
 
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))

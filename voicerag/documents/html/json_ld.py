@@ -11,8 +11,8 @@ from bs4 import BeautifulSoup
 
 from voicerag.documents.document import Detail
 from voicerag.documents.lines import plain
+from voicerag.text.days import DAY_NAMES
 
-_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _DAY = r"\b(?:mo|tu|we|th|fr|sa|su)[a-z]*"
 _RULE = re.compile(rf"((?:{_DAY}[-, ]*)+)(\d\d?:\d\d) ?- ?(\d\d?:\d\d)[,; ]*")
 _ADDRESS = ("streetAddress", "addressLocality", "addressRegion", "postalCode")
@@ -81,12 +81,12 @@ def _hours(thing: dict[str, Any]) -> str:
     except ValueError:
         return ""
     return "; ".join(
-        f"{_DAYS[day]} {' and '.join(dict.fromkeys(week[day]))}" for day in sorted(week)
+        f"{DAY_NAMES[day]} {' and '.join(dict.fromkeys(week[day]))}" for day in sorted(week)
     )
 
 
 def _days(written: str) -> Iterator[int]:
-    codes = [day[:2].lower() for day in _DAYS]
+    codes = [day[:2].lower() for day in DAY_NAMES]
     for first, last in re.findall(rf"({_DAY})(?: ?- ?({_DAY}))?", written):
         start, end = codes.index(first[:2]), codes.index((last or first)[:2])
         yield from ((start + step) % 7 for step in range((end - start) % 7 + 1))

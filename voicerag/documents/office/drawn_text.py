@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from voicerag.documents.office.office_xml import Element, is_true
+from voicerag.documents.office.office_xml import Element, is_true, setting
 from voicerag.documents.office.runs import Run, line_of
 from voicerag.documents.symbol_fonts import as_drawn
 from voicerag.documents.tree import Bullet, Line
@@ -17,9 +17,9 @@ def body_lines(body: Element, inherited: Sequence[Element] = ()) -> Iterator[Lin
     styles = [*body.iterfind("lstStyle"), *inherited]
     for paragraph in body.iterfind("p"):
         own = paragraph.findall("pPr")
-        depth = int(_attribute(own, "lvl") or 0)
+        depth = int(setting(own, ".", "lvl") or 0)
         levels = [level for style in styles for level in style.iterfind(f"lvl{depth + 1}pPr")]
-        runs = _runs(paragraph, _children(levels, "defRPr"))
+        runs = _runs(paragraph, [look for level in levels for look in level.iterfind("defRPr")])
         yield line_of(runs, bullet=_bullet([*own, *levels], depth))
 
 
@@ -44,29 +44,21 @@ def _runs(paragraph: Element, defaults: Sequence[Element] = ()) -> Iterator[Run]
         looks = [*element.iterfind("rPr"), *defaults]
         text = "\n" if element.tag == "br" else element.findtext("t", "")
         # The symbol font draws only the private-use characters of a run.
-        symbols = _attribute(_children(looks, "sym"), "typeface")
-        rise = _attribute(looks, "baseline") or "0"
+        symbols = setting(looks, "sym", "typeface") or ""
+        rise = setting(looks, ".", "baseline") or "0"
         yield Run(
             "".join(as_drawn(c, symbols) if "\uf000" <= c <= "\uf0ff" else c for c in text),
-            size=float(_attribute(looks, "sz") or _DEFAULT_SIZE) / 100,
-            bold=is_true(_attribute(looks, "b")),
-            struck=_attribute(looks, "strike") not in ("", "noStrike"),
+            size=float(setting(looks, ".", "sz") or _DEFAULT_SIZE) / 100,
+            bold=is_true(setting(looks, ".", "b")),
+            struck=setting(looks, ".", "strike") not in (None, "", "noStrike"),
             hidden=bool(element.xpath(_TRANSPARENT)),
-            font=_attribute(_children(looks, "latin"), "typeface"),
+            font=setting(looks, "latin", "typeface") or "",
         ).lifted(float(rise.rstrip("%")) / (100 if rise.endswith("%") else 100_000))
 
 
 def _bullet(holders: Sequence[Element], depth: int) -> Bullet | None:
-    kinds = _children(holders, "buNone", "buChar", "buAutoNum", "buBlip")
+    kinds = [k for h in holders for k in h.iterchildren("buNone", "buChar", "buAutoNum", "buBlip")]
     if not kinds or kinds[0].tag == "buNone":
         return None
-    font = _attribute(_children(holders, "buFont"), "typeface")
+    font = setting(holders, "buFont", "typeface") or ""
     return Bullet(kinds[0].tag == "buAutoNum", depth, as_drawn(kinds[0].get("char", ""), font))
-
-
-def _children(holders: Sequence[Element], *tags: str) -> list[Element]:
-    return [child for holder in holders for child in holder.iterchildren(*tags)]
-
-
-def _attribute(holders: Sequence[Element], name: str) -> str:
-    return next((holder.get(name) for holder in holders if name in holder.attrib), "")

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from voicerag.documents.office.office_xml import Element
+from voicerag.documents.office.office_xml import Element, lineage
 from voicerag.documents.office.runs import RISES, Run
 from voicerag.documents.symbol_fonts import as_drawn
 from voicerag.documents.tree import Bullet
@@ -42,13 +42,11 @@ class Styles:
         self.look = cache(self._look_up)
 
     def _look_up_lineage(self, family: str, name: str | None) -> list[Element]:
-        """The style and its parents. Without a name, it is the family's default."""
-        styles: list[Element] = []
-        while (style := self._styles.get((family, name))) is not None and style not in styles:
-            styles.append(style)
-            if not (name := style.get("parent-style-name")):
-                break
-        return styles
+        """Without a name, it is the family's default."""
+        named = self._styles.get
+        return lineage(
+            named((family, name)), lambda s: named((family, s.get("parent-style-name", "")))
+        )
 
     def _look_up(self, family: str, name: str | None, around: Run) -> Run:
         """The look of text in this style, inside text that looks as `around` does."""
@@ -89,9 +87,6 @@ class Styles:
             for (family, name), style in self._styles.items()
             if family == "table-cell" and shown_name in (name, style.get("display-name"))
         )
-
-    def names(self, paragraph_style: str | None) -> list[str]:
-        return [style.get("name", "") for style in self.lineage("paragraph", paragraph_style)]
 
     def bullet(self, list_style: str | None, depth: int) -> Bullet:
         for style in self.lineage("list-style", list_style):

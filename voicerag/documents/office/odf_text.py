@@ -50,7 +50,7 @@ class TextReader:
         floating: list[Node] = []
         runs = list(self.runs(element, self._plain, floating))
         level = element.get("outline-level", "1") if element.tag == "h" else None
-        if "Title" in self._styles.names(style):
+        if any(each.get("name") == "Title" for each in self._styles.lineage("paragraph", style)):
             level = "0"
         bullet: Bullet | None = None
         if depth >= 0:

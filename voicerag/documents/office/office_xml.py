@@ -1,14 +1,16 @@
 """The zipped XML in which Office and OpenDocument files are kept."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from io import BytesIO
 from typing import Any
 from urllib.parse import unquote
 from zipfile import ZipFile
 
 from lxml import etree
 
-from voicerag.documents.unpacking import office_package
+from voicerag.documents.tree import Unreadable
+from voicerag.documents.unpacking import refuse_if_large
 
 # lxml gives its elements no types.
 Element = Any
@@ -18,7 +20,13 @@ class Package:
     """Its XML comes without namespaces, which differ between versions of one format."""
 
     def __init__(self, data: bytes) -> None:
-        self._zip = ZipFile(office_package(data))
+        # Office wraps an encrypted file in the container of its old formats.
+        if data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise Unreadable(
+                "it is encrypted, or in an old Office format; save a new copy without a password"
+            )
+        self._zip = ZipFile(BytesIO(data))
+        refuse_if_large(sum(part.file_size for part in self._zip.infolist()))
         self._names = {name.lower().replace("\\", "/"): name for name in self._zip.namelist()}
         self._parsed: dict[str, Element] = {}
 
@@ -87,3 +95,18 @@ def is_true(value: str | None) -> bool:
 def is_set(flag: Element | None) -> bool:
     """For an element such as `<b/>`, which is on unless its `val` says otherwise."""
     return flag is not None and is_true(flag.get("val", "1"))
+
+
+def setting(holders: Sequence[Element], path: str, attribute: str = "val") -> str | None:
+    """The value from the first holder that has it."""
+    values = (found.get(attribute) for holder in holders for found in holder.iterfind(path))
+    return next((value for value in values if value is not None), None)
+
+
+def lineage(style: Element | None, parent_of: Callable[[Element], Element | None]) -> list[Element]:
+    """The style and those that it is based on, which in a damaged file may form a ring."""
+    styles: list[Element] = []
+    while style is not None and style not in styles:
+        styles.append(style)
+        style = parent_of(style)
+    return styles

@@ -1,9 +1,10 @@
 """The order in which a slide is read. The file keeps its shapes in the order they were drawn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from voicerag.documents.grouping import parted
 from voicerag.documents.tree import Cell, Grid, Line, Node
 
 # Text boxes are drawn loosely, and their edges overlap where their text does not.
@@ -50,28 +51,12 @@ def _is_terse(parts: Sequence[Node]) -> bool:
 
 
 def _rows(shapes: Sequence[Shape]) -> list[list[Shape]]:
-    return _parted(shapes, lambda shape: (shape.top, shape.bottom))
+    return parted(shapes, lambda shape: _core(shape.top, shape.bottom))
 
 
 def _columns(shapes: Sequence[Shape]) -> list[list[Shape]]:
-    return _parted(shapes, lambda shape: (shape.left, shape.right))
+    return parted(shapes, lambda shape: _core(shape.left, shape.right))
 
 
-def _parted(
-    shapes: Sequence[Shape], extent: Callable[[Shape], tuple[float, float]]
-) -> list[list[Shape]]:
-    """Cut wherever a gap runs between all the shapes."""
-
-    def core(shape: Shape) -> tuple[float, float]:
-        start, end = extent(shape)
-        return start + (end - start) * _MARGIN, end - (end - start) * _MARGIN
-
-    groups: list[list[Shape]] = []
-    reach = float("-inf")
-    for shape in sorted(shapes, key=core):
-        start, end = core(shape)
-        if start > reach:
-            groups.append([])
-        groups[-1].append(shape)
-        reach = max(reach, end)
-    return groups
+def _core(start: float, end: float) -> tuple[float, float]:
+    return start + (end - start) * _MARGIN, end - (end - start) * _MARGIN

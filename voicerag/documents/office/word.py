@@ -8,10 +8,10 @@ from lxml import etree
 
 from voicerag.documents.office.drawn_text import diagram_lines
 from voicerag.documents.office.flow import EMBEDDED, PICTURED, document
-from voicerag.documents.office.office_xml import Element, Package, is_set
+from voicerag.documents.office.office_xml import Element, Package, is_set, setting
 from voicerag.documents.office.runs import RISES, Run, line_of, tick_box
 from voicerag.documents.office.word_fields import settle_fields
-from voicerag.documents.office.word_styles import Styles, setting
+from voicerag.documents.office.word_styles import Styles
 from voicerag.documents.provenance import Provenance, iso_date
 from voicerag.documents.tree import Cell, Grid, Node, SitePart
 
@@ -80,10 +80,7 @@ class _Reader:
             for note in package.related_xml(part, f"{kind}s")
         }
         # A picture or a shape behind the text may hang from the header or the footer.
-        margins = [
-            *package.related(part, "header").values(),
-            *package.related(part, "footer").values(),
-        ]
+        margins = (package.related(part, "header") | package.related(part, "footer")).values()
         backdrops = "background | .//anchor | .//pict"
         self._styles = Styles(
             package.related_xml(part, "styles"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from voicerag.documents.office.office_xml import Element, is_set, is_true
+from voicerag.documents.office.office_xml import Element, is_set, is_true, lineage, setting
 from voicerag.documents.office.runs import RISES, Run
 from voicerag.documents.symbol_fonts import as_drawn
 from voicerag.documents.tree import Bullet
@@ -12,12 +12,6 @@ from voicerag.documents.tree import Bullet
 _DEFAULT_POINTS = 11
 _BODY_LEVEL = 9
 _POINTS_PER_UNIT = {"": 0.5, "pt": 1, "pc": 12, "pi": 12, "in": 72, "cm": 28.35, "mm": 2.835}
-
-
-def setting(holders: Sequence[Element], path: str, attribute: str = "val") -> str | None:
-    """The value from the first holder that has it."""
-    values = (found.get(attribute) for holder in holders for found in holder.iterfind(path))
-    return next((value for value in values if value is not None), None)
 
 
 def _flag(holders: Sequence[Element], name: str) -> bool | None:
@@ -43,22 +37,15 @@ class Styles:
         self._paragraph_defaults = styles.findall("docDefaults/pPrDefault")
         self._styles = {style.get("styleId"): style for style in styles.iterfind("style")}
         self._defaults = styles.findall("docDefaults/rPrDefault")
-        usual = (
-            style.get("styleId")
-            for style in self._styles.values()
-            if style.get("type") == "paragraph" and is_true(style.get("default"))
-        )
+        paragraphs = styles.iterfind("style[@type='paragraph']")
+        usual = (style.get("styleId") for style in paragraphs if is_true(style.get("default")))
         self._usual = next(usual, "Normal")
         self._lists = {entry.get("numId"): entry for entry in numbering.iterfind("num")}
         self._shapes = {e.get("abstractNumId"): e for e in numbering.iterfind("abstractNum")}
-        self._lineage = cache(self._look_up_lineage)
+        self._lineage = cache(lambda style_id: lineage(self._styles.get(style_id), self._parent))
 
-    def _look_up_lineage(self, style_id: str | None) -> list[Element]:
-        styles: list[Element] = []
-        while (style := self._styles.get(style_id)) is not None and style not in styles:
-            styles.append(style)
-            style_id = setting([style], "basedOn")
-        return styles
+    def _parent(self, style: Element) -> Element | None:
+        return self._styles.get(setting([style], "basedOn"))
 
     def _of(self, paragraph: Element) -> list[Element]:
         return self._lineage(setting([paragraph], "pPr/pStyle")) or self._lineage(self._usual)

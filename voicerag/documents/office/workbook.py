@@ -12,6 +12,7 @@ from openpyxl.utils import coordinate_to_tuple, range_boundaries
 from openpyxl.utils.datetime import from_ISO8601, to_excel
 from openpyxl.utils.escape import unescape
 
+from voicerag.documents.grouping import gathered
 from voicerag.documents.lines import plain
 from voicerag.documents.office.cell_formats import EPOCH, cell_text, clock_as_duration
 from voicerag.documents.office.cells import (
@@ -246,10 +247,7 @@ def _hidden(bands: list[_Band]) -> Iterator[range]:
     """What is hidden by hand. A group whose members are all out of sight is only folded."""
     folded: set[_Band] = set()
     for level in range(1, 8):
-        groups: list[list[_Band]] = []
-        for band in (band for band in bands if band.level >= level):
-            if not groups or groups[-1][-1].span.stop != band.span.start:
-                groups.append([])
-            groups[-1].append(band)
+        deep = (band for band in bands if band.level >= level)
+        groups = gathered(deep, lambda group, band: group[-1].span.stop == band.span.start)
         folded.update(*(group for group in groups if all(band.hidden for band in group)))
     return (band.span for band in bands if band.hidden and band not in folded)

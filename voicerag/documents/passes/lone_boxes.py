@@ -1,8 +1,9 @@
 """A tick box in a paragraph of its own, whose label is the paragraph after or before it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from voicerag.documents.grouping import gathered
 from voicerag.documents.lines import BOX, ends_sentence, plain
 from voicerag.documents.marks import TICKS
 from voicerag.documents.passes.pieces import Item, Piece, Text
@@ -16,8 +17,8 @@ _LONGEST_LABEL_WORDS = 12
 def with_labels_joined(pieces: Sequence[Piece]) -> list[Piece]:
     texts = [piece.text.strip() if isinstance(piece, Text | Item) else "" for piece in pieces]
     result = list(pieces)
-    for first, last in reversed(list(_runs_of_boxes(texts))):
-        boxes = texts[first : last + 1 : 2]
+    for run in reversed(_runs_of_boxes(texts)):
+        first, last, boxes = run[0], run[-1], [texts[at] for at in run]
         before, after = (_label(pieces, index) for index in (first - 1, last + 1))
         inner = [plain(text) for text in texts[first + 1 : last : 2]]
         precedes, follows = _sides(before, inner, after)
@@ -47,18 +48,12 @@ def _sides(before: str, inner: Sequence[str], after: str) -> tuple[bool, bool]:
     return bool(before) and not (follows and before.endswith(_ASKING)), follows
 
 
-def _runs_of_boxes(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The first and last index of each run of lone boxes with one text between each two."""
-    first = last = -1
-    for index in (index for index, text in enumerate(texts) if _BOX.fullmatch(text)):
-        between = texts[index - 1]
-        if first < 0 or index != last + 2 or not between or _BOX.search(between):
-            if first >= 0:
-                yield first, last
-            first = index
-        last = index
-    if first >= 0:
-        yield first, last
+def _runs_of_boxes(texts: Sequence[str]) -> list[list[int]]:
+    """The indexes in each run of lone boxes with one text between each two."""
+    return gathered(
+        (index for index, text in enumerate(texts) if _BOX.fullmatch(text)),
+        lambda run, at: at == run[-1] + 2 and texts[at - 1] and not _BOX.search(texts[at - 1]),
+    )
 
 
 def _label(pieces: Sequence[Piece], index: int) -> str:

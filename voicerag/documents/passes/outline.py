@@ -8,6 +8,7 @@ from itertools import groupby
 import regex
 
 from voicerag.documents.document import Block, Heading, ItemList, Paragraph, Table
+from voicerag.documents.grouping import gathered
 from voicerag.documents.lines import (
     as_item,
     ends_sentence,
@@ -68,18 +69,7 @@ def _split_at_breaks(piece: Text) -> Iterator[Piece]:
         yield from (replace(piece, text=line) for line in lines)  # One column of two.
         return
     is_list = sum(map(_is_listed, lines)) > 1 and not _ASKED.match(lines[0])
-    groups: list[list[str]] = []
-    for line in lines:
-        follows_item = is_list and groups and _is_listed(groups[-1][0])
-        is_anew = follows_item and not line[0].islower() and not groups[-1][-1].endswith(",")
-        if (
-            not groups
-            or (is_list and _is_listed(line))
-            or (is_anew and _ends_item(groups[-1], line))
-        ):
-            groups.append([])
-        groups[-1].append(line)
-    for group in groups:
+    for group in gathered(lines, lambda group, line: not (is_list and _ends_item(group, line))):
         item = as_item(text := join_lines(group))
         is_listed = is_list and _is_listed(group[0])
         # Alone, a bold line with a number is a heading.
@@ -95,6 +85,10 @@ def _is_day(line: str) -> bool:
 
 def _ends_item(item: list[str], following: str) -> bool:
     """An address goes on over several lines, but a phone number or a price does not."""
+    if _is_listed(following):
+        return True
+    if not _is_listed(item[0]) or following[0].islower() or item[-1].endswith(","):
+        return False
     return ends_sentence(following) or (holds_fact(item[-1]) and not is_address(" ".join(item)))
 
 
@@ -122,19 +116,13 @@ def with_questions(pieces: Sequence[Piece]) -> list[Piece]:
         if isinstance(piece, Heading):
             piece = replace(piece, text=_NUMBERED_QUESTION.sub("", _ASKED.sub("", piece.text)))
         elif isinstance(piece, Text):
-            piece = replace(piece, text=_NUMBERED_QUESTION.sub("", piece.text))
-            text = _ASKED.sub("", _ANSWERED.sub("", piece.text) if follows_question else piece.text)
-            is_marked = _ASKED.match(piece.text)
-            if (is_faq or is_marked) and (found := _OPENING_QUESTION.fullmatch(text)):
-                if found[2] and follows_question and not is_marked:
-                    piece = replace(piece, text=text)
-                elif found[2]:
-                    result.append(replace(piece, text=found[1], bare=True))
-                    piece = replace(piece, text=_ANSWERED.sub("", found[2]))
-                else:
-                    piece = replace(piece, text=text, bare=True)
-            else:
-                piece = replace(piece, text=text)
+            is_marked = _ASKED.match(text := _NUMBERED_QUESTION.sub("", piece.text))
+            text = _ASKED.sub("", _ANSWERED.sub("", text) if follows_question else text)
+            found = _OPENING_QUESTION.fullmatch(text) if is_faq or is_marked else None
+            if found and found[2] and (is_marked or not follows_question):
+                result.append(replace(piece, text=found[1], bare=True))
+                text = _ANSWERED.sub("", found[2])
+            piece = replace(piece, text=text, bare=piece.bare or bool(found and not found[2]))
         result.append(piece)
         follows_question = isinstance(piece, Heading | Text) and piece.text.endswith("?")
     return result

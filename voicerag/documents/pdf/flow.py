@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from voicerag.documents import tree
+from voicerag.documents.grouping import gathered
 from voicerag.documents.lines import as_item, ends_sentence, is_entry, is_labelled, wraps
 from voicerag.documents.marks import SUPERSCRIPTS
 from voicerag.documents.passes.calendars import header_of_month
@@ -41,21 +42,19 @@ def flow(parts: Sequence[Part], pages: Sequence[Page]) -> Iterator[tree.Node]:
             yield from _table(grid, hyphens)
 
 
-def _joined_overleaf(parts: Sequence[Part]) -> list[Part]:
-    joined: list[Part] = []
-    for before, part in zip([None, *parts], parts, strict=False):
-        if (
-            isinstance(before, Grid)
-            and isinstance(part, Grid)
-            and isinstance(first := joined[-1], Grid)
-            and (part.top <= before.top + 1 and part.left < before.right)
-            and len(part.columns) == len(before.columns)
-            and header_of_month(part.rows) is None
-        ):
-            joined[-1] = replace(first, rows=[*first.rows, *part.rows])
-        else:
-            joined.append(part)
-    return joined
+def _joined_overleaf(parts: Sequence[Part]) -> Iterator[Part]:
+    for first, *rest in gathered(parts, lambda run, part: _goes_on_overleaf(run[-1], part)):
+        more = [row for grid in rest if isinstance(grid, Grid) for row in grid.rows]
+        yield replace(first, rows=[*first.rows, *more]) if isinstance(first, Grid) else first
+
+
+def _goes_on_overleaf(before: Part, part: Part) -> bool:
+    if not isinstance(before, Grid) or not isinstance(part, Grid):
+        return False
+    is_anew = part.top <= before.top + 1 and part.left < before.right
+    return (
+        is_anew and len(part.columns) == len(before.columns) and header_of_month(part.rows) is None
+    )
 
 
 def _table(grid: Grid, hyphens: Hyphens) -> Iterator[tree.Node]:

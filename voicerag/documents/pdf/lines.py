@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
+from voicerag.documents.grouping import gathered
 from voicerag.documents.marks import TICKED, UNTICKED
 
 WORD_GAP_SHARE = 0.15
@@ -35,14 +36,6 @@ class Word:
     ends_cell: bool = False
     recognised: bool = False
     doubtful: bool = False
-
-    @property
-    def top(self) -> float:
-        return self.baseline - 0.8 * self.size
-
-    @property
-    def bottom(self) -> float:
-        return self.baseline + 0.2 * self.size
 
     @property
     def centre(self) -> complex:
@@ -115,12 +108,7 @@ def lines_in(parts: Iterable[Part]) -> list[Line]:
 
 
 def lines_of(words: Iterable[Word]) -> list[Line]:
-    rows: list[list[Word]] = []
-    for word in sorted(words, key=lambda word: word.centre.imag):
-        if rows and _is_level(rows[-1][0], word):
-            rows[-1].append(word)
-        else:
-            rows.append([word])
+    rows = gathered(sorted(words, key=lambda word: word.centre.imag), _is_level)
     return [_line(list(_whole(sorted(row, key=lambda word: word.left)))) for row in rows]
 
 
@@ -142,7 +130,8 @@ def _marked(text: str) -> str:
     return marked if count else text[0] + DOUBT + text[1:]
 
 
-def _is_level(first: Word, word: Word) -> bool:
+def _is_level(row: Sequence[Word], word: Word) -> bool:
+    first = row[0]
     if abs(word.baseline - first.baseline) < max(1, 0.15 * max(first.size, word.size)):
         return True
     return word.centre.imag - first.centre.imag < 0.45 * min(first.size, word.size)

@@ -44,8 +44,8 @@ def nodes_of(pages: Sequence[Page], *, has_margins: bool = True) -> Iterator[Nod
         for at, page in enumerate(pages)
         for aside in page.asides
     }
-    sections = [[*flow(parts, pages)], facts, *([*flow(a, pages)] for a in asides.values())]
-    body, margins, *others = _without_doubts(sections, size)
+    body, *others = (list(flow(each, pages)) for each in (parts, *asides.values()))
+    body, margins, *others = _without_doubts([body, facts, *others], size)
     if facts or asides:  # These are not under the last heading of the body.
         body = [Group(body, "section"), *margins, *(Group(each, "section") for each in others)]
     yield from body

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import cv2
 import numpy as np
 
+from voicerag.documents.grouping import parted
 from voicerag.documents.pdf.ink import Box
 from voicerag.documents.pdf.ocr_engine import Pixels
 
@@ -45,13 +46,8 @@ class StripShape:
 
     def stretches(self) -> list[tuple[float, float]]:
         """Where the ink begins and ends between the gaps that part cells or columns."""
-        found = [(self.blots[0].left, self.blots[0].right)]
-        for blot in self.blots[1:]:
-            if blot.left - found[-1][1] > 0.8 * self.size:
-                found.append((blot.left, blot.right))
-            else:
-                found[-1] = found[-1][0], max(found[-1][1], blot.right)
-        return found
+        groups = parted(self.blots, lambda blot: (blot.left, blot.right), 0.8 * self.size)
+        return [(group[0].left, max(blot.right for blot in group)) for group in groups]
 
     def is_raised(self, x: float) -> bool:
         letters = [blot for blot in self.blots if blot.height > 0.25 * self.size]

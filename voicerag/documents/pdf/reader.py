@@ -2,6 +2,7 @@
 
 import logging
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
@@ -31,7 +32,9 @@ from voicerag.documents.tree import Node, Omission, Unreadable
 from voicerag.documents.unpacking import MAX_BYTES, refuse_if_large
 
 MAX_PAGES = 2000
-
+_SCANNED = f"scanned; use the original document, or {ocr.INSTALL_OCR}"
+_GARBLED = f"in fonts that do not say which letters they draw; {ocr.INSTALL_OCR}"
+_BLANK = "scanned or pictured, and no text could be made out; scan any text more sharply"
 # pdfminer logs each oddity of a font, none of which an operator can act on.
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
@@ -43,11 +46,8 @@ def read(data: bytes) -> Iterator[Node | Provenance]:
     yield Provenance(modified=iso_date(decode_text(saved)) if isinstance(saved, bytes) else None)
     recorder = Recorder()
     pages: list[Page] = []
-    scanned: list[int] = []
-    garbled: list[int] = []
-    blank: list[int] = []
     covered: list[int] = []
-    past_limit: list[int] = []
+    unread: dict[str, list[int]] = defaultdict(list)
     has_ocr, ocr_pages_left = ocr.engine_version() is not None, ocr.MAX_OCR_PAGES
     for number, source in enumerate(sources, start=1):
         ink = recorder.record(source)
@@ -60,21 +60,16 @@ def read(data: bytes) -> Iterator[Node | Provenance]:
             ocr_pages_left -= 1
             if part.is_page and not without_stamps(ink):
                 ink.glyphs = []
-                blank.append(number)
+                unread[_BLANK].append(number)
         elif part and part.is_page:
-            (past_limit if has_ocr else garbled if is_garbled(ink) else scanned).append(number)
+            past_limit = f"past the {ocr.MAX_OCR_PAGES} scanned pages read in a file; split it"
+            unread[past_limit if has_ocr else _GARBLED if is_garbled(ink) else _SCANNED] += [number]
             ink.glyphs = [] if is_garbled(ink) else without_stamps(ink)
         pages.append(page_of(ink))
-    for numbers, problem in (
-        (scanned, f"scanned; use the original document, or {ocr.INSTALL_OCR}"),
-        (garbled, f"in fonts that do not say which letters they draw; {ocr.INSTALL_OCR}"),
-        (blank, "scanned or pictured, and no text could be made out; scan any text more sharply"),
-        (past_limit, f"past the {ocr.MAX_OCR_PAGES} scanned pages read in a file; split it"),
-    ):
+    for problem, numbers in unread.items():
         if len(numbers) == len(pages) and not any(page.parts for page in pages):
             raise Unreadable(f"it is {problem}")
-        if numbers:
-            yield Omission(f"{page_list(numbers)} {'are' if numbers[1:] else 'is'} {problem}")
+        yield Omission(f"{page_list(numbers)} {'are' if numbers[1:] else 'is'} {problem}")
     if covered:
         yield Omission(
             f"{page_list(covered)}: text that is covered, or in the colour behind it, was left "

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from voicerag.documents.grouping import gathered, parted
 from voicerag.documents.lines import (
     as_item,
     ends_sentence,
@@ -153,18 +154,10 @@ def _stand_apart(left: Sequence[Line], right: Sequence[Line]) -> bool:
 
 def _columns(lines: Sequence[Line]) -> list[list[Line]]:
     """Parted by the strips that run through all lines but a few, such as titles."""
-    parted = [line for line in lines if len(line.phrases) > 1]
-    phrases = [
-        phrase
-        for line in (parted if len(parted) > len(lines) / 3 else lines)
-        for phrase in line.phrases
-    ]
-    starts: list[float] = []
-    reach = -1e9
-    for phrase in sorted(phrases, key=lambda phrase: phrase.left):
-        if phrase.left > reach:
-            starts.append(phrase.left)
-        reach = max(reach, phrase.right)
+    gapped = [line for line in lines if len(line.phrases) > 1]
+    telling = gapped if len(gapped) > len(lines) / 3 else lines
+    phrases = (phrase for line in telling for phrase in line.phrases)
+    starts = [group[0].left for group in parted(phrases, lambda each: (each.left, each.right))]
     columns: list[list[Word]] = [[] for _ in starts]
     for line in lines:
         lefts = [phrase.left for phrase in line.phrases]
@@ -176,17 +169,11 @@ def _columns(lines: Sequence[Line]) -> list[list[Line]]:
 
 def _cells(lines: Sequence[Line]) -> list[_Cell]:
     width = max(line.right - line.left for line in lines)
-    cells: list[_Cell] = []
-    for line in lines:
-        if cells and _wraps(cells[-1], line, width):
-            cells[-1].lines.append(line)
-        else:
-            cells.append(_Cell([line]))
-    return cells
+    return list(map(_Cell, gathered(lines, lambda cell, line: _wraps(cell, line, width))))
 
 
-def _wraps(cell: _Cell, line: Line, width: float) -> bool:
-    above = cell.lines[-1]
+def _wraps(cell: Sequence[Line], line: Line, width: float) -> bool:
+    above = cell[-1]
     if line.top - above.bottom > 0.7 * line.size or as_item(line.text):
         return False
     if line.text[0].islower():
@@ -195,7 +182,7 @@ def _wraps(cell: _Cell, line: Line, width: float) -> bool:
     is_full = above.right - above.left + needed > 0.85 * width and len(above.words) > 3
     is_alike = (above.size, above.bold) == (line.size, line.bold)
     is_unfinished = not ends_sentence(above.text) and not is_entry(above.text)
-    return is_full and is_alike and (is_unfinished or len(cell.lines) > 1)
+    return is_full and is_alike and (is_unfinished or len(cell) > 1)
 
 
 def _are_level(first: _Cell, second: _Cell) -> bool:

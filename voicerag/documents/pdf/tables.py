@@ -1,6 +1,6 @@
 """Tables that only the gaps in their lines draw, and headers that stand apart from their table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
@@ -21,7 +21,7 @@ class _Column:
     """By row."""
 
 
-def with_tables(parts: Sequence[Part]) -> list[Part]:
+def with_tables(parts: Iterable[Part]) -> list[Part]:
     result: list[Part] = []
     for is_ruled, group in groupby(parts, key=lambda part: isinstance(part, Grid)):
         for part in group if is_ruled else _unruled(lines_in(group)):

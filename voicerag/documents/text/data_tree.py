@@ -10,7 +10,6 @@ from voicerag.documents.passes.columns import DAY
 from voicerag.documents.passes.struck import without_struck
 from voicerag.documents.passes.superscripts import resolve_superscripts
 from voicerag.documents.passes.tables import refuse_if_vast
-from voicerag.documents.site_files import are_build_keys
 from voicerag.documents.text.data_fields import Record, Value, for_callers
 from voicerag.documents.text.markdown import markdown_nodes
 from voicerag.documents.tree import (
@@ -21,10 +20,13 @@ from voicerag.documents.tree import (
     Node,
     NotADocument,
     Omission,
+    Unreadable,
     lines_in,
     with_lines,
 )
+from voicerag.documents.unpacking import decode
 
+MAX_CHARACTERS = 1_000_000
 _NAMES = ("question", "q", "name", "title", "label", "heading", "day", "days", "item", "service")
 # These say only that a value, or more values, follow.
 _PLAIN_KEY = re.compile(
@@ -33,13 +35,40 @@ _PLAIN_KEY = re.compile(
     re.IGNORECASE,
 )
 _MARKUP = re.compile(r"[<*~\[\n]|&\w+;|\{\{")
+# A file with every key of one group at its top is a program's.
+_SIGNATURES = [
+    set(group.split("+"))
+    for group in """dependencies devdependencies lockfileversion compileroptions manifest_version
+    openapi swagger baseurl markdown_extensions remote_theme permalink plugins name+version+scripts
+    name+version+main require+autoload on+jobs apiversion+kind start_url short_name+icons
+    backend+collections site_name+nav site_name+theme services+volumes version+updates
+    version+mappings hosts+tasks $schema+properties""".split()  # noqa: SIM905
+]
 _LONGEST_CELL_WORDS = 12
 _LONGEST_REMARK_WORDS = 30
 _SHORTEST_SENTENCE_WORDS = 5
 
 
+def data_text(data: bytes) -> str:
+    if len(text := decode(data)) > MAX_CHARACTERS:
+        raise Unreadable("it is a data file of over 1 MB; keep only what callers ask about")
+    # Pasted text brings the fence of a chat, and no-break spaces, which indent nothing.
+    return re.sub(r"(?m)^```\w*$", "", text).replace("\xa0", " ")
+
+
+def record_of(pairs: Iterable[tuple[str, Value]], omissions: list[Omission]) -> Record:
+    """The last value of a key counts, as it does for the site."""
+    record: Record = {}
+    for key, value in pairs:
+        if record.get(key, value) != value:
+            omissions.append(Omission(f'"{plain(key)[:40]}" is given twice, and the last was read'))
+        record[key] = value
+    return record
+
+
 def data_nodes(documents: Sequence[Value]) -> Iterator[Node]:
-    if any(isinstance(top, dict) and are_build_keys(top) for top in documents):
+    tops = [{key.lower() for key in top} for top in documents if isinstance(top, dict)]
+    if any(signature <= keys for signature in _SIGNATURES for keys in tops):
         raise NotADocument(
             "it configures a site or a program; put any facts for callers in a file of their own"
         )

@@ -7,8 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from voicerag.documents.text.data_fields import Value
-from voicerag.documents.text.data_text import data_text, record_of
-from voicerag.documents.text.data_tree import data_nodes
+from voicerag.documents.text.data_tree import data_nodes, data_text, record_of
 from voicerag.documents.tree import Node, Omission, Unreadable
 
 

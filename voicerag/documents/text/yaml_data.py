@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import yaml
 
 from voicerag.documents.text.data_fields import Record, Value
-from voicerag.documents.text.data_text import MAX_CHARACTERS, data_text, record_of
-from voicerag.documents.text.data_tree import data_nodes
+from voicerag.documents.text.data_tree import MAX_CHARACTERS, data_nodes, data_text, record_of
 from voicerag.documents.tree import Node, Omission, Unreadable
 
 _MERGE, _NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
