@@ -7,7 +7,7 @@ from voicerag.query.clean import clean
 from voicerag.settings import Settings
 from voicerag.speech.spoken_form import spoken_form
 
-PAGE = (Path(__file__).parents[2] / "docs" / "language.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "hearing.md").read_text("utf-8")
 
 
 def examples(heading):

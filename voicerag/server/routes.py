@@ -1,4 +1,4 @@
-"""The routes that callers and exchanges use (docs/serve-api.md)."""
+"""The routes that callers and exchanges use (docs/api.md)."""
 
 from uuid import UUID
 

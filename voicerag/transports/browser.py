@@ -1,4 +1,4 @@
-"""The web page's WebSocket: PCM in binary messages, all else in JSON (docs/serve-api.md)."""
+"""The web page's WebSocket: PCM in binary messages, all else in JSON (docs/api.md)."""
 
 from typing import Annotated, Any, Literal
 

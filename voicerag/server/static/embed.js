@@ -1,4 +1,4 @@
-// Put on another site, this adds a button that opens the assistant in a panel (docs/page.md).
+// Put on another site, this adds a button that opens the assistant in a panel (docs/browser.md).
 // Styles are set by script and kept in a shadow root, so the site's CSS and CSP do not reach them.
 
 (() => {

@@ -1,4 +1,4 @@
-// One WebSocket conversation (docs/serve-api.md). However it ends, `closed` is its last message.
+// One WebSocket conversation (docs/api.md). However it ends, `closed` is its last message.
 
 const PATIENCE_MS = 25_000;
 // The server may have nothing to say during a turn's 30 s of speech.
