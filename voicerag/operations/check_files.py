@@ -41,7 +41,7 @@ class Ignored:
 
 class Files:
     def __init__(self, kb: Path, folder: Folder, patterns: Sequence[str], config: Path) -> None:
-        self._kb, self._folder, self._patterns, self._config = kb, folder, patterns, config
+        self._kb, self._folder, self._config = kb, folder, config
         self._all = [
             path
             for path in list_all_files(kb)

@@ -30,7 +30,7 @@ _MOST_TITLE_ROWS = _LONGEST_TITLE_WORDS = 10
 def with_calendars_dated(nodes: Sequence[Node]) -> Iterator[Node]:
     start = 0
     for at, node in enumerate(nodes):
-        rows = cell_texts(node) if isinstance(node, Grid) else []
+        rows = cell_texts(node) if isinstance(node, Grid) and not node.is_cut_out else []
         if (top := header_of_month(rows)) is None:
             yield with_children(node, with_calendars_dated)
             continue

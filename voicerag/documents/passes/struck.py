@@ -20,6 +20,9 @@ def without_struck(nodes: Sequence[Node]) -> Iterator[Node]:
             if not any(level is not None and level <= withdrawn_level for level in levels):
                 continue
             withdrawn_level = 0
+        if not any(span.struck or span.hidden for line in lines_in([node]) for span in line.spans):
+            yield node
+            continue
         if isinstance(node, Grid):
             node = replace(node, rows=[_standing(row) for row in node.rows])
         if not isinstance(node, Line):

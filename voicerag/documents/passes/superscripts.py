@@ -28,9 +28,12 @@ _LENGTH_OR_VARIABLE = re.compile(
 _CONTEXT_CHARACTERS = 24
 
 
-def resolve_superscripts(nodes: Sequence[Node]) -> Iterator[Node]:
+def resolve_superscripts(nodes: Sequence[Node]) -> Iterable[Node]:
     """None of it joins a number by accident. A mark that opens a note anywhere is never cents."""
-    notes = {mark for line in lines_in(nodes) for mark in _opening_marks(_runs(line.spans))}
+    marked = [runs for line in lines_in(nodes) if any(map(_is_mark, runs := _runs(line.spans)))]
+    if not marked:
+        return nodes
+    notes = {mark for runs in marked for mark in _opening_marks(runs)}
     return with_lines(nodes, lambda line: replace(line, spans=_resolved(line.spans, notes)))
 
 

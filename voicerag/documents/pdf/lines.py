@@ -12,7 +12,10 @@ from voicerag.documents.marks import TICKED, UNTICKED
 
 WORD_GAP_SHARE = 0.15
 DOUBT = "\ufdd8"
-"""A noncharacter that goes with doubtful text until its sentence, row or section is known."""
+"""A noncharacter that goes with doubtful text until its sentence, row or section is known.
+
+Unlike a flag, it cannot be left behind when lines are joined or cut. It never leaves `pdf/`.
+"""
 # A gutter may be as narrow as a wide space, but other lines were drawn before it was crossed.
 _LETTERS_BETWEEN_COLUMNS = 20
 _MARKER = re.compile(r"\W|\w{1,2}[.)]")

@@ -93,7 +93,7 @@ def _omissions(pages: Sequence[Page]) -> Iterator[Omission]:
     """One for each reason, however many pages have it."""
     for kind, reason in _REASONS.items():
         found = [
-            (number, plain(text))
+            (number, plain(text.replace(DOUBT, "")))
             for number, page in enumerate(pages, start=1)
             for why, text in page.left_out
             if why == kind and re.search(r"\w", text)
