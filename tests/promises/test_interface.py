@@ -6,8 +6,10 @@ import json
 import typing
 
 import pytest
+import soundfile
 
 import voicerag
+from tests.recordings import QUESTIONS
 
 # An option that takes a value ends in "=".
 SHARED = "--kb= --config= --json"
@@ -118,8 +120,11 @@ def test_a_conversation_through_the_python_api(kb):
 
 
 @pytest.mark.real
-def test_fields_of_replay(records):
-    turn, *_ = records("replay", "--sample", "--reply", "read")
+def test_fields_of_replay(records, tmp_path):
+    # One question is enough: tests/cli/test_replay.py plays the whole sample call.
+    audio, rate = soundfile.read(QUESTIONS)
+    soundfile.write(tmp_path / "call.wav", audio[: 4 * rate], rate)
+    turn, *_ = records("replay", tmp_path / "call.wav", "--reply", "read")
     assert_has(turn, f"{TURN} file")
     assert turn["timings_ms"]["voice_to_voice"] is None
 

@@ -5,6 +5,13 @@ from voicerag.operations.site_import.importing import import_site
 from voicerag.operations.site_import.limits import Limits
 
 
+@pytest.fixture(autouse=True)
+def no_certificates(monkeypatch, tmp_path):
+    """These sites use plain HTTP, and each import would otherwise parse every root certificate."""
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+
+
 @pytest.fixture
 def site(monkeypatch):
     monkeypatch.setattr("voicerag.operations.site_import.fetching._PAUSES_S", (0, 0))
