@@ -34,6 +34,14 @@ def test_it_is_thinking_while_the_models_work(call):
     assert call.sent("state")[-1]["state"] == "thinking"
 
 
+def test_a_reply_made_in_the_middle_of_a_tick_is_announced_before_its_audio(call):
+    call.call.pipeline.push_text(HOURS, reads_replies=True)
+    call.run(call.call.transport.send_due())
+    assert not audio_s(call)
+    call.wait(0.1)
+    assert call.sent("reply") and audio_s(call)
+
+
 def test_speech_over_a_reply_clears_it(call):
     call.command("text", 0.5, text=HOURS)
     call.say(WASH, 5)

@@ -17,7 +17,7 @@ from voicerag.dialog.conversation import Dialog
 from voicerag.engine import Engine
 from voicerag.live.anticipation import Anticipation
 from voicerag.live.cache_warmer import CacheWarmer
-from voicerag.live.events import Event, InputLevel
+from voicerag.live.events import Event, InputLevel, ReplyStarted
 from voicerag.live.input_front_end import InputFrontEnd
 from voicerag.live.listener import Listener
 from voicerag.live.options import Hooks, Mode
@@ -155,6 +155,11 @@ class Pipeline:
     def replying(self) -> bool:
         """Whether `pull_audio` has a reply to give, now or soon."""
         return self.player.current is not None
+
+    @property
+    def has_unannounced_reply(self) -> bool:
+        """Whether the start of a reply is waiting in `take_events`."""
+        return any(isinstance(event, ReplyStarted) for event in self._events.copy())
 
     @property
     def busy(self) -> bool:

@@ -57,7 +57,8 @@ class NetworkTransport(Transport):
             reply, ready_samples = player.current, player.ready_samples
             # Only speech runs ahead: silence that did would delay the next reply.
             lead_s = connection.lead_s if ready_samples >= _REPLY_FRAME_SAMPLES else 0.0
-            if self._sent_until_s > now_s + lead_s:
+            # The page drops audio that comes before it is told of the reply.
+            if self._sent_until_s > now_s + lead_s or self.pipeline.has_unannounced_reply:
                 break
             block = self.pipeline.pull_audio(_REPLY_FRAME_SAMPLES)
             frame = self._output.process(block)
