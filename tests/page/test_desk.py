@@ -63,7 +63,7 @@ def test_the_inbox_pages_searches_and_shows_what_colleagues_and_callers_changed(
     expect(page.locator("#warnings")).to_contain_text("22 requests here have nowhere to go")
     expect(page.locator(".request").first).to_contain_text("Possible duplicate")
     page.get_by_role("button", name="Next").click()
-    expect(page.locator(".request h3")).to_have_text(f"Message from {HOSTILE}")
+    expect(page.locator(".request h3")).to_have_text([f"Message from {HOSTILE}"])
     expect(page.locator(".correction")).to_contain_text("Make it Friday.")
     page.get_by_role("searchbox").fill("friday")
     expect(page.get_by_role("button", name="Next")).to_be_hidden()
