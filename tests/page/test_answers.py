@@ -63,7 +63,7 @@ def test_an_answer_is_taught_edited_beside_a_colleague_and_removed(desk, server,
     page.get_by_label("What callers hear").fill(HOSTILE)
     press(page, "Save")
     expect(page.get_by_label("Taught answers")).to_contain_text(HOSTILE)
-    expect(page.get_by_label("Unanswered questions").locator("strong")).to_have_text(other)
+    expect(page.get_by_label("Unanswered questions").locator("strong")).to_have_text([other])
     assert server.ask(asked).json()["reply"] == HOSTILE
 
     press(page, f"Edit: {asked}")
