@@ -15,8 +15,8 @@ from voicerag.inference.selection_heads import SelectionHeads, Signals, chance
 from voicerag.text.words import content_stems
 
 _MOST_JUDGED = 5
-# The least chance from the ranking at which a further passage is read, by the confidence so far.
-_WORTH_READING = ((0.9, math.inf), (0.7, 0.12), (0, 0.02))
+# A further passage is read if this likely to be right where those before it are wrong.
+_WORTH_READING = 0.03
 
 
 def judged(
@@ -30,10 +30,10 @@ def judged(
     found: list[Contender] = []
     best = 0.0
     for contender in contenders[:_MOST_JUDGED]:
-        least_share = next(share for reached, share in _WORTH_READING if best >= reached)
+        gain = math.exp(contender.signals["log_share"]) * (1 - best)
         # An old page is no reason to stop looking for the current one.
         has_current = any(is_current(question, each.hit) for each in found)
-        if has_current and math.exp(contender.signals["log_share"]) < least_share:
+        if has_current and gain < _WORTH_READING:
             break
         budget.raise_if_cancelled()
         reading = judge.read(prompt_for(question, contender), budget)
