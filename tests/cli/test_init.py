@@ -91,6 +91,7 @@ def test_it_asks_where_messages_go_and_never_shows_the_password(tmp_path, monkey
     password = "p@ss w+%41/#&"
     where = f"the desk\ndesk@elm.example\n\n\n{password}\n"
     shown = init(tmp_path, "\n" * 10 + where).stdout
+    assert (tmp_path / "voicerag.toml").stat().st_mode & 0o077 == 0
     (url,) = load_settings(tmp_path).requests.notify
     mail = notification_service(url.get_secret_value())
     assert (mail.smtp_host, mail.port, mail.secure_mode) == ("smtp.elm.example", 587, "starttls")

@@ -82,6 +82,8 @@ def write_settings(
     parse_settings(text, path)
     try:
         with path.open("x", encoding="utf-8", errors="replace") as file:
+            if confirmed.get("notify"):  # Its address may hold a password.
+                path.chmod(0o600)
             file.write(text)
     except FileExistsError:
         raise _exists(folder) from None
