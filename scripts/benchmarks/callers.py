@@ -1,6 +1,6 @@
 """Delay against the number of callers, over AudioSocket at the pace of speech.
 
-    python -m scripts.benchmarks.callers [--callers 1 --callers 4] [--rounds 5]
+    python -m scripts.benchmarks.callers [--callers 1 --callers 6] [--rounds 5] [--cases DIR]
 
 Each count of callers gets a new server, so that none inherits another's cache of speech. Every
 caller asks a question about every 15 s, at a seeded random moment, so some of them coincide.
@@ -33,7 +33,7 @@ from voicerag.transports.network import FRAME_S
 
 QUESTIONS = Path(__file__).parents[2] / "fixtures" / "questions.jsonl"
 ROUNDS = {1: 8, 2: 4, 4: 5, 6: 4}
-TARGET_CALLERS, MAX_SLOWDOWN, MAX_P95_MS, MAX_ADDED_MB = 4, 1.5, 2500, 60
+TARGET_CALLERS, MAX_SLOWDOWN, MAX_P95_MS, MAX_ADDED_MB = 6, 1.5, 2500, 60
 _PERIOD_S, _WANDER_S = 15, 3
 _SETTLE_S, _GREETING_S, _LAST_REPLY_S = 8, 5, 6
 _LINE_NOISE, _AUDIBLE = 0.0005, 0.01
@@ -90,8 +90,8 @@ class Caller:
         return count
 
 
-def plan_callers(count: int, rounds: int) -> list[Caller]:
-    cases = map(json.loads, QUESTIONS.read_text("utf-8").splitlines())
+def plan_callers(count: int, rounds: int, questions: Path = QUESTIONS) -> list[Caller]:
+    cases = map(json.loads, questions.read_text("utf-8").splitlines())
     texts = [case["turns"][0]["text"] for case in cases]
     chance, callers = random.Random(count), []
     for first in range(count):
@@ -121,9 +121,10 @@ async def call_together(callers: list[Caller], server: ServerProcess) -> float:
     return peak_bytes / 1e6
 
 
-def measure(count: int, rounds: int) -> tuple[dict[str, Any], dict[int, float]]:
-    callers = plan_callers(count, rounds)
-    with server_process(max_callers=count) as server:
+def measure(count: int, rounds: int, cases: Path | None) -> tuple[dict[str, Any], dict[int, float]]:
+    callers = plan_callers(count, rounds, cases / "cases.jsonl" if cases else QUESTIONS)
+    flags = [f"--kb={cases / 'kb'}"] if cases else []
+    with server_process(count, *flags) as server:
         time.sleep(_SETTLE_S)
         peak_mb = asyncio.run(call_together(callers, server))
         voice_gap_s = server.metric("voicerag_reply_gap_seconds_total")
@@ -153,10 +154,11 @@ def meets_target(row: dict[str, Any]) -> bool:
 def main(
     callers: Annotated[list[int] | None, typer.Option(min=1)] = None,
     rounds: Annotated[int | None, typer.Option(min=1, help="Questions a caller.")] = None,
+    cases: Annotated[Path | None, typer.Option(help="A folder with kb/ and cases.jsonl.")] = None,
 ) -> None:
     alone_mb, alone_ms, passed = 0, {}, True
     for count in sorted(callers or ROUNDS):
-        row, delays_ms = measure(count, rounds or ROUNDS.get(count, 4))
+        row, delays_ms = measure(count, rounds or ROUNDS.get(count, 4), cases)
         if count == 1:
             alone_mb, alone_ms = row["resident_mb"], delays_ms
         elif shared := alone_ms.keys() & delays_ms.keys():
