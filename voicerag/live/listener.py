@@ -1,4 +1,4 @@
-"""Endpointing and barge-in, from frames to turns. It runs on one thread and never waits."""
+"""Endpointing, from frames to turns. It runs on one thread and never waits."""
 
 from collections import deque
 from concurrent.futures import wait
@@ -11,12 +11,13 @@ from voicerag.dialog.lines import NOT_CAUGHT, SAY_IT_AGAIN
 from voicerag.inference.interfaces import LanguageModel
 from voicerag.live.anticipation import Anticipation
 from voicerag.live.background_talk import BackgroundTalk
+from voicerag.live.barge_in import BargeIn
 from voicerag.live.continuation import Resumable, can_resume, continued, longest_pause_s
-from voicerag.live.endpointing import is_hesitation, is_question, revised_wait_s, wait_s
+from voicerag.live.endpointing import is_question, revised_wait_s, wait_s
 from voicerag.live.events import PartialTranscript
 from voicerag.live.options import Hooks
 from voicerag.live.replies import Replies
-from voicerag.live.self_echo import is_fragment, is_self_echo
+from voicerag.live.self_echo import is_fragment
 from voicerag.live.speculative_reply import SpeculativeReply
 from voicerag.live.turn_detector import Transition, TurnDetector
 from voicerag.live.utterance import Frame, Utterance
@@ -25,21 +26,10 @@ from voicerag.settings.turns import TurnSettings
 from voicerag.speech.recognition import Recogniser
 from voicerag.speech.transcript import Transcript
 from voicerag.turn import NOT_UNDERSTOOD, Turn
-from voicerag.understanding.smalltalk import is_backchannel
 
 _PRE_ROLL_FRAMES = 12
 _SPECULATE_AFTER_S = 0.06
 _LONGEST_HUSH_S = 0.25
-_BARGE_IN_SPEECH_S = 0.12
-# Past these a reply would stutter more than it would listen.
-_MAX_ECHO_PAUSES = 2
-_MAX_FALSE_BARGE_INS = 3
-# People answer a question a moment before its last word is out.
-_EARLY_ANSWER_S = 0.8
-# About the longest "mm-hm".
-_MURMUR_S = 0.8
-# Noise can make the detector sure for a frame or two, but not for the length of a word.
-_WORD_S = 0.2
 _UNHEARD = Turn(
     heard="",
     query="",
@@ -73,6 +63,7 @@ class Listener:
         # When nobody is waiting, work that may be thrown away only slows the run.
         pause_s = _SPECULATE_AFTER_S if mode.realtime else settings.short_wait_ms / 1000
         self._turns = TurnDetector(threshold=settings.speech_threshold, pause_s=pause_s)
+        self._barge_in = BargeIn(self._turns, replies)
         self._pre_roll: deque[Frame] = deque(maxlen=_PRE_ROLL_FRAMES)
         self._utterance: Utterance | None = None
         self._speculative: SpeculativeReply | None = None
@@ -123,7 +114,7 @@ class Listener:
             self._pre_roll.clear()
             if self._resumable and frame.ended_at_s > self._resumable.until_s:
                 self._resumable = None
-        self._player.paused = self._should_pause()
+        self._player.paused = self._barge_in.should_pause()
         if self._utterance is None or not self._turns.voiced:
             self._pre_roll.append(frame)
         else:
@@ -152,14 +143,22 @@ class Listener:
             return  # This turn must start from the state that the last one leaves.
         heard = work.read(work.transcript)
         if work.wait_s is None:
-            work.is_turn = self._is_turn(heard.text, utterance)
-            if self._resumable and work.is_turn and not self._stopped_with_reply(utterance):
+            work.is_turn = self._barge_in.is_turn(heard.text, utterance)
+            if (
+                self._resumable
+                and work.is_turn
+                and not self._barge_in.stopped_with_reply(utterance)
+            ):
                 work.follows = self._resumable.heard
             work.wait_s = self._wait_s(continued(work.follows, heard.text), work.is_turn)
         over = work.is_due = has_hung_up or self._is_over(work.wait_s)
         if not work.is_turn:
             if over:
-                if not heard.text and self._was_speech(utterance) and self._hooks.admit(_UNHEARD):
+                if (
+                    not heard.text
+                    and self._barge_in.was_speech(utterance)
+                    and self._hooks.admit(_UNHEARD)
+                ):
                     self._replies.say(_UNHEARD.reply)
                 self.end_utterance()
             return
@@ -221,7 +220,7 @@ class Listener:
         waited_s = self._replies.clock() - utterance.speech_ended_at_s - work.worked_s
         stages_ms = {"end_of_turn": round(max(0, waited_s) * 1000, 1), **work.stages.timings_ms}
         turn = prepared.turn
-        is_stray = self._stopped_with_reply(utterance) or self._was_murmured(turn)
+        is_stray = self._barge_in.stopped_with_reply(utterance) or self._barge_in.was_murmured(turn)
         if not (is_stray and is_fragment(turn)) and self._hooks.admit(turn):
             self._replies.commit(prepared, utterance, stages_ms)
             # A replay waits for each reply, and a released key has said that the turn is over.
@@ -250,7 +249,7 @@ class Listener:
     def _speculate(self, utterance: Utterance) -> None:
         self._cancel_speculation()
         # Or an apology's own echo could fail in its turn, and so on for ever.
-        self._replies.is_awaited |= not self._may_be_echo(utterance)
+        self._replies.is_awaited |= not self._barge_in.may_be_echo(utterance)
         work = self._speculative = SpeculativeReply(self._replies.clock, timed=self._mode.realtime)
         work.transcript = self._worker.submit(partial(work.recognise, utterance.stream))
 
@@ -258,60 +257,6 @@ class Listener:
         if self._speculative:
             self._speculative.cancel()
         self._speculative = None
-
-    def _should_pause(self) -> bool:
-        reply = self._player.current
-        if reply is None or reply.echoes >= _MAX_ECHO_PAUSES or self._turns.runs_on:
-            return False
-        if self._turns.speech_s >= _BARGE_IN_SPEECH_S:
-            return True
-        if not self._turns.suspects_speech or not (reply.position or self._player.paused):
-            return False
-        if not self._player.paused:
-            reply.false_barge_ins += 1
-        return reply.false_barge_ins <= _MAX_FALSE_BARGE_INS
-
-    def _is_turn(self, heard: str, utterance: Utterance) -> bool:
-        if is_hesitation(heard):
-            return False
-        latest, reply = self._player.latest, self._player.current
-        if (
-            self._mode.room
-            and latest
-            and utterance.began_over_reply
-            and is_self_echo(heard, latest.texts, outlasted_reply=utterance.outlasted_reply)
-        ):
-            latest.echoes += 1
-            return False
-        if reply is None:
-            return True
-        if self._turns.speech_s < _BARGE_IN_SPEECH_S:
-            return False
-        dialog = self._replies.dialog
-        answers_early = dialog.expects_answer and reply.ends_within(_EARLY_ANSWER_S)
-        return answers_early or dialog.asks_again or not is_backchannel(heard)
-
-    def _may_be_echo(self, utterance: Utterance) -> bool:
-        """Whether it lasted only as long as an echo of the reply would have."""
-        return self._mode.room and utterance.began_over_reply and not utterance.outlasted_reply
-
-    def _stopped_with_reply(self, utterance: Utterance) -> bool:
-        return self._player.current is not None and self._may_be_echo(utterance)
-
-    def _was_speech(self, utterance: Utterance) -> bool:
-        """Whether it was surely the caller's, and would leave them waiting if it were ignored."""
-        if self._replies.engine.settings.models.detector == "webrtc":
-            return False  # That one is sure of any loud sound.
-        reply = self._player.current
-        is_left_waiting = reply is None or reply.ends_within(_EARLY_ANSWER_S)
-        is_callers = self._turns.sure_s >= _WORD_S and not self._may_be_echo(utterance)
-        return is_callers and is_left_waiting
-
-    def _was_murmured(self, turn: Turn) -> bool:
-        """Whether a brief sound in the middle of a reply was heard as words that get a refusal."""
-        reply = self._player.current
-        is_amid_reply = self._mode.realtime and reply is not None and reply.played_samples > 0
-        return is_amid_reply and turn.is_miss and self._turns.speech_s <= _MURMUR_S
 
     def _wait_s(self, heard: str, is_turn: bool) -> float:
         if not is_turn and self._player.current:
