@@ -22,9 +22,9 @@ YEARS = re.compile(
     FLAGS,
 )
 NOW = re.compile(r"\b(?:next|upcoming|coming up|still|now|currently|this year)\b", FLAGS)
-_PRICES, _OFFER = r"(?:fee|price|pricing|rate|charge|tariff|cost)s?", r"offer|deal|promotion|coupon"
+PRICES, _OFFER = r"(?:fee|price|pricing|rate|charge|tariff|cost)s?", r"offer|deal|promotion|coupon"
 _VALIDITY = re.compile(
-    rf"(?:\w+ ){{0,3}}(?:{_PRICES}|hours|times|schedule|menu|(?P<offer>{_OFFER}))(?: \w+){{0,3}} "
+    rf"(?:\w+ ){{0,3}}(?:{PRICES}|hours|times|schedule|menu|(?P<offer>{_OFFER}))(?: \w+){{0,3}} "
     r"(?:valid|effective|appl(?:y|ies|icable)|in effect|expires?|as of|(?(offer)ends|applied))\b"
     r"|(?:valid|effective|expires|as of)\b",
     FLAGS,
@@ -42,8 +42,6 @@ _HISTORY = re.compile(
     r"\b(?:history|timeline|our story|milestones|awards?|winners?)\b|^\d{4}:", FLAGS
 )
 _NEWS = re.compile(r"\b(?:news|blog|updates|announcements|archives?)\b(?!.*events)", FLAGS)
-_SAME_WORDS = re.compile(rf"\b{_PRICES}\b(?: list| schedule)?")
-_NOT_A_NAME = re.compile(rf"\b(?:(?:\d\w* )?{MONTH}(?: \d\d?\b)?|(?:our|and|for|from)\b)", FLAGS)
 _MAY_BE_DATED = re.compile(rf"\b{MONTH}|\d[/-]\d", FLAGS)
 # For a year such as 2030-31. The two overlap, since organisations differ.
 _SPLIT_YEAR_STARTS, _SPLIT_YEAR_ENDS = (7, 1), (8, 31)
@@ -91,7 +89,7 @@ def datings_of(document: Document, passages: Sequence[Passage], country: str) ->
     page = Dating(_month_of(written) if written else "", written)
     page = replace(page, is_post=document.is_post, is_off_menu=document.is_off_menu)
     if not (is_dated_post := written and document.is_post):
-        page = _under(_spaced(document.id.rpartition("/")[2]), page, day_first)
+        page = _under(spaced(document.id.rpartition("/")[2]), page, day_first)
     datings, is_stated = [], False
     for _, group in groupby(passages, key=lambda passage: id(passage.section)):
         alike = list(group)
@@ -119,53 +117,6 @@ def datings_of(document: Document, passages: Sequence[Passage], country: str) ->
         days = {} if is_history else dict(_last_days(entry, section, own, day_first))
         datings += [replace(own, last_days=days)] * len(alike)
     return datings
-
-
-def with_editions(passages: Sequence[Passage], datings: Sequence[Dating]) -> tuple[Dating, ...]:
-    """Of sections whose headings or files differ only in their dates, each replaces the last."""
-    editions: dict[tuple[str, ...], set[date]] = {}
-    dated = [
-        (row, name, start)
-        for row, each in enumerate(datings)
-        if (start := each.starts) and not each.is_post
-        for name in _names(passages[row])
-    ]
-    for _, name, start in dated:
-        editions.setdefault(name, set()).add(start)
-    found = list(datings)
-    for row, name, start in dated:
-        if later := [each for each in editions[name] if each > start]:
-            found[row] = replace(found[row], replaced=min(later))
-    return tuple(found)
-
-
-def copies(passages: Sequence[Passage], datings: Sequence[Dating]) -> list[int]:
-    """The rows that repeat a better one: a standing page's before a post's, and then the newer."""
-    seen: set[tuple[str, ...]] = set()
-    found = []
-    staleness = [(each.is_post, each.days_old(date.max)) for each in datings]
-    for row in sorted(range(len(passages)), key=staleness.__getitem__):
-        text, headings = passages[row].text.lower(), passages[row].headings
-        # Two branches may well have the same hours, so a standing page's headings must match too.
-        if ((text,) if datings[row].is_post else (text, *headings)) in seen:
-            found.append(row)
-        seen |= {(text,), (text, *headings)}
-    return found
-
-
-def _names(passage: Passage) -> Iterator[tuple[str, ...]]:
-    """Its headings down to the one with the year, and its file's name if that has a year."""
-    headings, file = passage.headings, _spaced(passage.source)
-    last = max((at for at, each in enumerate(headings) if YEARS.search(each)), default=0)
-    if _SAME_WORDS.search(headings[last].lower()) or not find_written_dates(headings[last]):
-        yield tuple(map(_name, headings[: last + 1]))
-    if YEARS.search(file) and not last:
-        yield "", _name(file)
-
-
-def _name(text: str) -> str:
-    words = _NOT_A_NAME.sub("", _SAME_WORDS.sub("fees", YEARS.sub("", text.lower())))
-    return " ".join(sorted({*re.findall(r"\w+", words)}))
 
 
 def _under(heading: str, dating: Dating, day_first: bool) -> Dating:
@@ -233,7 +184,7 @@ def _last_day(text: str, dating: Dating, day_first: bool) -> list[date]:
     return [span[0] for span in spans if span and {span[0].weekday()} == named]
 
 
-def _spaced(file: str) -> str:
+def spaced(file: str) -> str:
     return re.sub(r"_|(?<=[A-Za-z])(?=20\d\d\b)", " ", file)
 
 

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
 from voicerag.documents.document import Document, Heading
-from voicerag.index.dating import Dating, copies, with_editions
+from voicerag.index.dating import Dating
+from voicerag.index.editions import copies, with_editions
 from voicerag.index.facts import Fact
 from voicerag.index.notices import Notice
 from voicerag.index.pages import Page, pages_of

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from voicerag.documents.document import Document, Heading, ItemList, Paragraph, Table
 from voicerag.documents.folder import read_folder, scan_folder
-from voicerag.index.dating import datings_of, with_editions
+from voicerag.index.dating import datings_of
+from voicerag.index.editions import with_editions
 from voicerag.index.passages import Passage, passages_of
 from voicerag.index.standalone import LONGEST_ANSWER_WORDS
 from voicerag.inference.interfaces import Judge
