@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from tests.dialog.test_messages import UNKNOWN, Call
 from tests.promises.conftest import restore
 from tests.storage.test_journal import TONE
 from voicerag.dialog.router import REPEATED_REFUSALS
@@ -48,6 +49,15 @@ def test_calls_are_counted_and_filtered_by_what_came_of_them(journal):
         **{"calls": 5, "answered": 1, "unanswered": 3, "request": 1, "handoff": 1, "safety": 1},
         **{"turns": 8, "turns_answered": 2, "turns_unanswered": 3, "delay_ms": 800},
     }
+
+
+def test_a_message_that_is_stored_at_hang_up_counts_as_a_request(journal):
+    begun = Call(UNKNOWN, "yes", "Ann Lee", "555 01", journal=journal)
+    assert not Call(UNKNOWN, journal=journal).left
+    assert not found(journal, kind="request")
+    assert begun.left
+    journal.store(begun.last)  # Its timings may come after the hang-up.
+    assert found(journal, kind="request") == {begun.last.conversation}
 
 
 def test_calls_are_found_whole_by_day_and_by_text_and_none_is_cut_off(journal):

@@ -248,7 +248,9 @@ class Dialog:
         progress = self._state.progress
         self._so_far = replace(self._so_far, state=State(), notes=Notes())
         if progress and progress.is_worth_passing_on:
-            self._store(requests.unconfirmed(progress), self._timestamp())
+            is_stored = self._store(requests.unconfirmed(progress), self._timestamp())
+            if is_stored and self._journal:
+                self._journal.note_request(self._id)
 
     def _begin(self, budget: Budget, played: str | None) -> _Preparation:
         so_far = self._so_far

@@ -70,6 +70,10 @@ class Journal:
         upsert = "INSERT INTO turns VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET record = ?5"
         self._write(upsert, *row, json.dumps(turn.as_dict()))
 
+    def note_request(self, conversation: str) -> None:
+        """For a request that no turn's record shows, as when the caller hangs up on a message."""
+        self._write("UPDATE summaries SET left_request = 1 WHERE conversation = ?", conversation)
+
     def store_audio(self, turn: Turn, samples: Samples) -> None:
         """Keep what the caller said, given at HEARING_RATE, if the settings ask for it."""
         if not (self.is_on and self._settings.audio):
