@@ -52,7 +52,7 @@ def test_without_menus_a_page_is_not_old_for_being_made_long_ago(tmp_path):
     assert folder.documents[0].date is None
 
 
-def test_other_languages_are_left_out_and_named(tmp_path):
+def test_other_languages_are_left_out_and_named(tmp_path, caplog):
     spanish = "## Precios\n\nLa entrada cuesta doce dólares para los adultos.\n\nNiños: $6\n\n"
     english = "## Prices\n\nEntry costs twelve dollars for every adult.\n\n- Penne all'arrabbiata\n"
     folder = read(tmp_path, {"es.md": spanish, "both.md": english + spanish})
@@ -61,6 +61,8 @@ def test_other_languages_are_left_out_and_named(tmp_path):
     assert "$6" not in blocks
     assert "in Spanish" in folder.skipped[0].reason
     assert "in Spanish" in folder.readings[tmp_path / "both.md"].contents.omissions[0]
+    folder.log_warnings()
+    assert not caplog.records
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from voicerag.documents.html.linked_styles import with_linked_styles
 from voicerag.documents.listing import ASSET_BY_SUFFIX, BUILD_FILE, FIX_BY_SUFFIX, Stamp, list_files
 from voicerag.documents.parse_cache import cached_contents
 from voicerag.documents.passes.date_order import settle_dates
+from voicerag.documents.passes.languages import IN_ENGLISH
 from voicerag.documents.provenance import placed
 from voicerag.documents.readers import READERS, Contents, read_contents
 from voicerag.documents.site import without_repeats
@@ -73,9 +74,10 @@ class Folder:
         return list(map(escaped, (*skips, *dates)))
 
     def log_warnings(self, beyond: "Folder | None" = None) -> None:
+        """A translation is left out by design, so only `check` names it."""
         known = set(beyond.warnings() if beyond else ())
         for warning in self.warnings():
-            if warning not in known:
+            if warning not in known and not warning.endswith(IN_ENGLISH):
                 log.warning("%s", warning)
 
 
