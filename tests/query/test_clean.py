@@ -1,8 +1,10 @@
+import pytest
 from hypothesis import given
 
 from tests.labelled import check_cases
 from tests.text.strategies import tricky_text
 from voicerag.query.clean import clean
+from voicerag.query.corrections import apply_corrections
 from voicerag.settings.language import RewriteSettings
 from voicerag.text.words import words
 
@@ -11,6 +13,25 @@ DEFAULTS = RewriteSettings()
 
 def test_labelled_cases():
     check_cases("rewriting", lambda heard: clean(heard, DEFAULTS))
+
+
+@pytest.mark.parametrize(
+    "heard",
+    [
+        "Do you take cash? Sorry for the noise.",
+        "Is there a fee for a filling sorry for the confusion",
+        "Where do I park, sorry for calling late",
+        "Do you take checks? No, please wait",
+        "I can wait no longer than ten minutes",
+        "Do members get no wait times?",
+    ],
+)
+def test_an_apology_or_a_wait_corrects_nothing(heard):
+    assert apply_corrections(heard) == heard
+
+
+def test_a_name_is_corrected_with_its_preposition():
+    assert apply_corrections("Is it sold in Leeds, sorry, in York?") == "Is it sold in York?"
 
 
 def test_a_bare_price_is_in_the_countrys_money():

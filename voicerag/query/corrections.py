@@ -25,6 +25,10 @@ _ORDINARY_BEFORE = re.compile(
     r"\b(?:am|is|was|there|there's|with|have|has|be|to|or|say|said|says|what|do|did|if|i|we) $",
     FLAGS,
 )
+# And before these: "I can wait no longer", "no wait times".
+_ORDINARY_WAIT = re.compile(
+    r"(?:no wait|wait no) (?:more|longer|less|later|times?|list|one|for|about|to)\b", FLAGS
+)
 _BREAK = re.compile(
     rf" ?(?:[–—]|--| -|\.\.\.) ?(?={EDITING_WORD}\b)"
     r"|(?:(?<=\bno)|(?<=sorry)|(?<=wait)) ?(?:[–—]|--| - |\.\.\.|!) ?",
@@ -38,12 +42,17 @@ _DENIED = re.compile(
 )
 _DENIAL = re.compile(r"^not ([^,]{1,40}), (?:but )?|,? not ([^,.?!]{1,40})(?=[.?!]*$)", FLAGS)
 _LATE_MARKER = re.compile(r"(.*)([,?.]) ((?:[\w$:]+ ){0,2}[\w$:]+), i meant?\W?", FLAGS)
-_NAME = re.compile(r"(?P<lead>(?:for |an? |the |my |your )*)(?P<name>\w+(?: \w+){0,2})\W*", FLAGS)
+_NAME = re.compile(
+    r"(?P<lead>(?:(?P<preposition>for|in|on|at|to|with|from|by) )?"
+    r"(?P<article>(?:an?|the|my|your) )?)(?P<name>\w+(?: \w+){0,2}?)(?: please| instead)?\W*",
+    FLAGS,
+)
 _NOT_NAMES = FUNCTION_WORDS.union(
-    words("thanks really never right okay again question mistake typo bad wrong problem trouble")
+    words("thanks please really never right okay again question mistake typo bad wrong problem")
 )
 _MOST_CORRECTIONS = 8
 _LONGEST_FRAGMENT_WORDS = 4
+_PREPOSITION_WITHIN_WORDS = 5
 
 
 def apply_corrections(text: str) -> str:
@@ -63,6 +72,7 @@ def _corrected(said: str, marker: str, repair: str) -> str | None:
     if not repair or (_ORDINARY_BEFORE.search(said) and "sorry i mean" not in editing):
         return None
     sure = bool(_SURE.search(editing)) or _offers_a_name(said, marker.lower(), repair)
+    sure = sure and not _ORDINARY_WAIT.match(marker + repair)
     if "?" in said[-2:]:
         repair = f"{repair.rstrip('.?!')}?"
     wrong = ""
@@ -88,6 +98,11 @@ def _offers_a_name(said: str, marker: str, repair: str) -> bool:
     named = _NAME.fullmatch(_DENIAL.sub("", repair))
     if not (said and named and _NOT_NAMES.isdisjoint(words(named["name"]))):
         return False
+    # "Sorry for the noise" apologises, and "for adults, sorry, for children" corrects.
+    if preposition := named["preposition"]:
+        is_repeated = preposition.lower() in words(said)[-_PREPOSITION_WITHIN_WORDS:]
+        if not is_repeated or (named["article"] and marker.endswith("sorry ")):
+            return False
     is_after_pause = said.endswith((", ", ". ", "? ", "! "))
     is_set_off = is_after_pause and (marker.endswith((", ", ". ")) or bool(named["lead"]))
     is_apology = re.search("sorry|oops|my ", marker) or (marker == "no " and named["lead"])
