@@ -1,4 +1,4 @@
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 from hypothesis import given
@@ -214,3 +214,20 @@ def test_a_post_without_a_year_holds_once(text):
 )
 def test_a_heading_gives_its_year_to_the_notices_under_it(heading, holds):
     assert bool(closure(f"# {heading}\nWe are closed on December 25.")) == holds
+
+
+@pytest.mark.parametrize(
+    ("text", "last_closed"),
+    [
+        ("We are closed from December 24 and reopen on December 29.", 28),
+        ("We are closed on December 28 and will reopen on Tuesday, December 29.", 28),
+        ("We are closed on December 29 and reopen the next morning.", 29),
+    ],
+)
+def test_the_day_of_reopening_is_not_called_closed(text, last_closed):
+    index = build_index(documents_of(notices=text), FakeEmbedder(), None, "US")
+    is_open = Calendar(
+        Settings(about={"hours": "Monday to Friday 9 a.m. to 5 p.m."}), index
+    ).is_open
+    assert is_open(datetime(2026, 12, last_closed, 10)) is False
+    assert is_open(datetime(2026, 12, last_closed + 1, 10)) is not False

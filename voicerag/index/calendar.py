@@ -25,6 +25,7 @@ from voicerag.text.times import find_clocks
 from voicerag.text.words import content_stems
 
 _CLAUSE_BREAK = re.compile(r"[;\n|]|(?<=[\d.m])(?:, | \()(?=closed\b)|\)\.?$", re.IGNORECASE)
+_REOPENING = re.compile(r"\bre-?open(.*?)(?:\bclos|$)", re.IGNORECASE)
 # To say where the clinic is does not ask about its street.
 _ADDRESS = re.compile(r"\b(?:on|at|in) (?:\w+ ){1,3}(?:Street|Road|Avenue|Lane)\b")
 
@@ -65,7 +66,11 @@ class Calendar:
     def is_open(self, now: datetime) -> bool | None:
         """None if neither the hours nor a notice tell."""
         if notice := self.notice_on(now.date()):
-            return False if notice.is_closure and not find_clocks(notice.fact.text) else None
+            # A notice is read out on the day that it reopens too, which is no closed day.
+            reopening = _REOPENING.search(notice.fact.text)
+            reopens = reopening and Dates.of(reopening[1], self._country).covers(now.date())
+            is_all_day = not (reopens or find_clocks(notice.fact.text))
+            return False if notice.is_closure and is_all_day else None
         if (hours := next(self.hours_from(now), None)) and hours[0] <= now:
             return True
         return False if self._is_usual(now.date()) else None
