@@ -27,8 +27,8 @@ PHONE_MIN_RIGHT = 0.76
 PHONE_MAX_WRONG = 0.06
 PHONE_MAX_WORD_ERRORS = 0.09
 
-SMALL_JUDGE_MIN_RIGHT = 0.6
-SMALL_JUDGE_MAX_WRONG = 0.16
+SMALL_JUDGE_MIN_RIGHT = 0.65
+SMALL_JUDGE_MAX_WRONG = 0.06
 
 # A test here puts some hundreds of turns.
 pytestmark = [pytest.mark.real, pytest.mark.timeout(900)]
@@ -71,6 +71,6 @@ def test_whole_calls_succeed():
 
 
 def test_the_small_judge_answers_too():
-    summary = score(SITES[:1], models={"judge": "flan-t5-base"}, reply={"mode": "read"})
+    summary = score(SITES, models={"judge": "flan-t5-base"}, reply={"mode": "read"})
     assert summary["right"] >= SMALL_JUDGE_MIN_RIGHT
     assert summary["wrong"] <= SMALL_JUDGE_MAX_WRONG
