@@ -101,6 +101,7 @@ class Reloader:
 
         logging.getLogger("watchfiles").setLevel(logging.WARNING)
         while not self._stopping.is_set():
+            self.reload()  # What was saved before the watch began sends no event.
             # Events only make a look come sooner, so a folder that cannot be watched still reloads.
             with suppress(OSError, RuntimeError):
                 for _ in watchfiles.watch(
@@ -110,8 +111,7 @@ class Reloader:
                     yield_on_timeout=True,
                 ):
                     self.reload()
-            if not self._stopping.wait(MOST_S_BETWEEN_LOOKS):
-                self.reload()
+            self._stopping.wait(MOST_S_BETWEEN_LOOKS)
 
     @contextmanager
     def _reporting(self, part: str, outcome: str) -> Iterator[None]:
