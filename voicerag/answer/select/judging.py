@@ -28,11 +28,10 @@ def judged(
 ) -> list[Contender]:
     """Judge in the order of the ranking until one is good enough; return them, best first."""
     found: list[Contender] = []
-    best = 0.0
+    best, has_current = 0.0, False
     for contender in contenders[:_MOST_JUDGED]:
         gain = math.exp(contender.signals["log_share"]) * (1 - best)
         # An old page is no reason to stop looking for the current one.
-        has_current = any(is_current(question, each.hit) for each in found)
         if has_current and gain < _WORTH_READING:
             break
         budget.raise_if_cancelled()
@@ -40,7 +39,8 @@ def judged(
         contender = with_reading(question, contender, reading, heads.mark)
         confidence = chance(contender.signals, heads.confidence) if contender.reply else 0
         found.append(replace(contender, confidence=confidence))
-        best = max(best, confidence if is_current(question, contender.hit) else 0)
+        if is_current(question, contender.hit):
+            best, has_current = max(best, confidence), True
     return sorted(found, key=lambda contender: -(contender.confidence or 0))
 
 
