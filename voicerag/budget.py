@@ -12,11 +12,15 @@ class Cancelled(Exception):
 
 
 class Priority(IntEnum):
-    FINISHED = 0
+    """A model call starts only while no more pressing job is being worked on."""
+
+    PLAYING = 0
+    """Speech for a reply that is about to run out of it."""
+    FINISHED = 1
     """Someone is waiting for it."""
-    SPECULATIVE = 1
-    BACKGROUND = 2
-    """Captions. Such work starts only while no turn is being worked on."""
+    SPECULATIVE = 2
+    BACKGROUND = 3
+    """Captions, and speech that is not needed yet."""
 
 
 @dataclass(eq=False)

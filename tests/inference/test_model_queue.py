@@ -1,6 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
+from itertools import combinations
 
 import pytest
 
@@ -104,8 +105,14 @@ def test_finished_turns_go_first_even_if_they_finish_while_waiting(pool):
     assert order == ["promoted", "finished", "speculative", "caption"]
 
 
-def test_a_caption_waits_for_a_turn_that_is_using_another_model(pool):
-    with running(Job(Priority.SPECULATIVE)):
-        caption = queued_as(Job(Priority.BACKGROUND), pool, ModelQueue("recogniser"), lambda: "ran")
-        assert not caption.done()
-    assert caption.result(LIMIT_S) == "ran"
+@pytest.mark.parametrize(("pressing", "lesser"), [*combinations(Priority, 2)])
+def test_a_free_model_is_not_taken_while_more_pressing_work_goes_on(pool, pressing, lesser):
+    with running(Job(pressing)):
+        call = queued_as(Job(lesser), pool, ModelQueue("judge"), lambda: "ran")
+        assert not call.done()
+    assert call.result(LIMIT_S) == "ran"
+
+
+def test_a_call_without_a_budget_waits_for_no_other_model():
+    with running(Job(Priority.PLAYING)), ModelQueue("embedder").slot(should_stop=pytest.fail):
+        pass

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from voicerag.audio import SPEAKING_RATE
+from voicerag.budget import Priority
 from voicerag.live.playback import Playback, Player
 
 
@@ -21,6 +22,16 @@ def test_every_sample_is_played_across_late_clauses():
     playback.complete = True
     assert player.pull(2) == pytest.approx([0.4, 0])
     assert player.take_finished() == [playback] and not player.current
+
+
+def test_the_next_clause_goes_first_only_while_the_audio_is_running_out():
+    assert Playback().job.priority is Priority.FINISHED
+    player, playback = playing(np.ones(SPEAKING_RATE), complete=False)
+    assert playback.job.priority is Priority.PLAYING
+    playback.add("And more.", np.ones(9 * SPEAKING_RATE, np.float32))
+    assert playback.job.priority is Priority.BACKGROUND
+    player.pull(8 * SPEAKING_RATE)
+    assert playback.job.priority is Priority.PLAYING
 
 
 def test_the_reply_starts_at_its_first_audible_sample():

@@ -18,7 +18,10 @@ from tests.live.stage import (
     install_models,
     push_and_wait,
 )
+from voicerag.audio import SPEAKING_RATE
 from voicerag.audio.resampling import silence
+from voicerag.budget import Budget, Cancelled, Job
+from voicerag.inference.model_queue import ModelQueue, running
 from voicerag.live import pipeline as pipeline_module
 from voicerag.live.events import ReplyEnded
 from voicerag.live.options import Hooks, Mode
@@ -103,6 +106,47 @@ def test_listening_resumes_after_output_alone_has_filled_the_inbox(monkeypatch):
         pipeline.pull_audio(OUTPUT_STEP_SAMPLES)
         pipeline.push_audio(silence(INPUT_STEP_SAMPLES))
         assert drained.wait(PATIENCE_S) and pipeline.dropped_blocks == 1
+
+
+def test_a_reply_that_is_running_out_is_made_before_another_callers_turn(monkeypatch):
+    install_models(monkeypatch)
+    engine, caller = Engine(), ScriptedTransport()
+    making, may_finish = threading.Event(), threading.Event()
+
+    def synthesise(text, _):
+        if text == "Two.":
+            making.set()
+            assert may_finish.wait(PATIENCE_S)
+        return np.full(SPEAKING_RATE, 0.02, np.float32)
+
+    engine.models.voice = Voice(synthesise)
+    with caller.connect(engine, caller.hooks) as pipeline:
+        pipeline.say("One. Two.")
+        assert making.wait(PATIENCE_S)
+        try:
+            # Only a call that has to wait is asked whether to stop.
+            with pytest.raises(Cancelled), ModelQueue("judge").slot(Budget(), lambda: True):
+                pass
+        finally:
+            may_finish.set()
+
+
+def test_a_clause_that_can_wait_for_another_callers_turn_is_still_played(monkeypatch):
+    install_models(monkeypatch)
+    engine, caller, left_s = Engine(), ScriptedTransport(), []
+
+    def synthesise(text, _):
+        if text == "Two.":
+            left_s.append(caller.pipeline.player.ready_samples / SPEAKING_RATE)
+        return np.full(5 * SPEAKING_RATE, 0.02, np.float32)
+
+    engine.models.voice = Voice(synthesise)
+    with caller.connect(engine, caller.hooks) as pipeline, running(Job()):
+        pipeline.say("One. Two.")
+        caller.pump_until(caller.has_sounded)
+        reply = pipeline.player.current
+        caller.pump_until(lambda: reply.complete)
+    assert len(reply.clauses) == 2 and left_s[0] < 3
 
 
 def test_callers_on_one_engine_share_the_voice_cache_and_nothing_else(monkeypatch):

@@ -49,6 +49,29 @@ def test_audio_never_stops_and_never_runs_far_ahead(virtual):
     assert np.any(call.socket.sent[10]) and not np.any(call.socket.sent[-1])
 
 
+@pytest.mark.parametrize("ending", ["played out", "talked over", "key"])
+def test_the_last_sound_of_a_reply_is_sent_as_early_as_the_rest(virtual, ending):
+    call, leads_s = virtual("audiosocket"), []
+    call.wait(0.2)
+    call.call.pipeline.player.current.add("Bye.", np.full(100, 0.02, np.float32))
+    send = call.socket.send
+
+    async def timed(frame):
+        if frame.any():
+            leads_s.append(len(call.socket.sent) * FRAME_S - call.now_s)
+        await send(frame)
+
+    call.socket.send = timed
+    if ending == "key":
+        call.press("1")
+    elif ending == "talked over":
+        call.say(HOURS)
+    else:
+        call.wait(6)
+    assert not call.socket.sent[-1].any()
+    assert min(leads_s) > call.connection.lead_s - 1.5 * FRAME_S
+
+
 def test_a_stall_of_the_server_is_not_made_up_in_a_burst(virtual):
     call = virtual("audiosocket")
     call.wait(0.2)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from voicerag.budget import Budget, Cancelled, Job, Priority
+from voicerag.budget import Budget, Cancelled, Job
 from voicerag.errors import VoiceragError
 
 _POLL_S = 0.01
@@ -20,7 +20,7 @@ _running: list[Job] = []
 
 @contextmanager
 def running(job: Job) -> Iterator[None]:
-    """Background work waits for the whole block, and not only for its calls to one model."""
+    """Less pressing work waits for the whole block, and not only for its calls to one model."""
     _running.append(job)
     try:
         yield
@@ -28,8 +28,8 @@ def running(job: Job) -> Iterator[None]:
         _running.remove(job)
 
 
-def _is_any_turn_running() -> bool:
-    return any(job.priority is not Priority.BACKGROUND for job in _running.copy())
+def _is_outranked(job: Job) -> bool:
+    return any(other.priority < job.priority for other in _running.copy())
 
 
 class ModelQueue:
@@ -45,8 +45,11 @@ class ModelQueue:
     def slot(
         self, budget: Budget | None = None, should_stop: Callable[[], bool] = lambda: False
     ) -> Iterator[None]:
-        """While waiting, a cancelled budget or `should_stop` raises Cancelled."""
-        budget = budget or Budget()
+        """While waiting, a cancelled budget or `should_stop` raises Cancelled.
+
+        A call without a budget, such as a quick embedding, waits only for its own model.
+        """
+        gives_way, budget = budget is not None, budget or Budget()
         job = budget.job
         with self._changed:
             if len(self._calls) >= self._slots + self._max_waiting:
@@ -57,7 +60,7 @@ class ModelQueue:
             self._calls.append(job)
             self._waiting.append(job)
             try:
-                while not self._may_start(job):
+                while (gives_way and _is_outranked(job)) or not self._is_next(job):
                     if budget.cancelled() or should_stop():
                         raise Cancelled
                     # Cancelling and changing a priority only set a flag, so they are polled.
@@ -74,9 +77,7 @@ class ModelQueue:
                 self._calls.remove(job)
                 self._changed.notify_all()
 
-    def _may_start(self, job: Job) -> bool:
-        if job.priority is Priority.BACKGROUND and _is_any_turn_running():
-            return False
+    def _is_next(self, job: Job) -> bool:
         free_slots = self._slots - (len(self._calls) - len(self._waiting))
         in_order = sorted(self._waiting, key=lambda other: (other.priority, other.began_at_s))
         return job in in_order[:free_slots]

@@ -9,11 +9,14 @@ import numpy as np
 
 from voicerag.audio import SPEAKING_RATE, Samples
 from voicerag.audio.resampling import silence
+from voicerag.budget import Job, Priority
 
 _AUDIBLE = 0.004
 _FADE_SAMPLES = SPEAKING_RATE // 100
 # The caller was talking over the last of it, so a paused reply goes back a little.
 _REWIND_SAMPLES = SPEAKING_RATE // 8
+# Time for the model passes that are under way to end, and for the longest clause to be made.
+_RUNNING_OUT_SAMPLES = 3 * SPEAKING_RATE
 
 
 @dataclass(eq=False)
@@ -38,10 +41,19 @@ class Playback:
     """How often it was paused by what proved to be its own echo."""
     false_barge_ins: int = 0
     """How often it was paused on a mere suspicion of speech."""
+    job: Job = field(default_factory=Job)
+    """The making of its audio."""
 
     def add(self, text: str, audio: Samples) -> None:
         self.clauses.append((text, len(audio)))
         self.audio = np.concatenate([self.audio, audio])
+        self.update_priority()
+
+    def update_priority(self) -> None:
+        """Once it has begun, its next clause goes before every turn or after them all."""
+        if len(self.audio):
+            is_running_out = len(self.audio) - self.position < _RUNNING_OUT_SAMPLES
+            self.job.priority = Priority.PLAYING if is_running_out else Priority.BACKGROUND
 
     @property
     def played_text(self) -> str:
@@ -137,6 +149,7 @@ class Player:
                 playback.gap_samples += len(block) - len(piece)
             playback.position += len(piece)
             playback.played_samples = max(playback.played_samples, playback.position)
+            playback.update_priority()
         self._faded_out = pausing
         self._note_sound(block, playback)
         if playback.is_over:

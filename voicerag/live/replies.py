@@ -3,13 +3,16 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from voicerag.audio import SPEAKING_RATE
+from voicerag.budget import Budget, Cancelled, Job
 from voicerag.dialog.conversation import Dialog, Prepared
 from voicerag.engine import Engine
+from voicerag.inference.model_queue import running
 from voicerag.live.events import ConversationEnded, Event, ReplyEnded, ReplyStarted, StageFailed
 from voicerag.live.options import Mode
 from voicerag.live.playback import Playback, Player
@@ -175,10 +178,14 @@ class Replies:
 
     def _synthesise(self, playback: Playback, spoken: str, written: str, prosody: Prosody) -> None:
         playback.texts = spoken, written
-        for text, audio in self.voice.captioned_clauses(spoken, prosody) if self.voice else ():
-            playback.add(text, audio)
-            if playback.interrupted:
-                break
+        # Without threads nothing plays meanwhile, so a clause that was put off would never be due.
+        job = playback.job if self.mode.threaded else Job()
+        budget, voice = Budget(cancelled=lambda: playback.interrupted, job=job), self.voice
+        with suppress(Cancelled), running(job):
+            for text, audio in voice.captioned_clauses(spoken, prosody, budget) if voice else ():
+                playback.add(text, audio)
+                if playback.interrupted:
+                    break
 
     def _report(self, playback: Playback) -> None:
         try:

@@ -25,5 +25,7 @@ def serving(
         stack.enter_context(engine)
         stack.callback(engine.stop_delivering)
         engine.warm_up()
+        # Loading a model holds the GIL, which in the middle of a call would stop all audio.
+        engine.models.recogniser.stream(partials=True).close()
         stack.enter_context(engine.reloader.watching())
         yield engine

@@ -130,7 +130,6 @@ def _load_speech_models(service: Service) -> None:
     models.new_detector()
     if models.turn_model:
         warm_up(models.turn_model)
-    models.recogniser.stream(partials=False).close()
     busy_frames(models.voice)
 
 

@@ -96,8 +96,10 @@ class Whisper:
 
     def stream(self, *, partials: bool = True, prompt: str = "") -> BufferedStream:
         transcribe = partial(self._queued, prompt=prompt)
-        guess = partial(self._guess, prompt=prompt)
-        return BufferedStream(transcribe, guess, self._background if partials else None)
+        if not partials:
+            return BufferedStream(transcribe, transcribe, None)
+        guess = partial(self._idle_copy._queued, prompt=prompt)
+        return BufferedStream(transcribe, guess, self._background)
 
     def guesses(self, samples: Samples, prompt: str, budget: Budget) -> list[Transcript]:
         """The distinct texts that a beam search finds in a clip of speech, likeliest first."""
@@ -121,9 +123,6 @@ class Whisper:
     def _idle_copy(self) -> "Whisper":
         """A pass cannot be stopped, so partials get a model that yields its core to any other."""
         return with_idle_threads(partial(Whisper, self._folder, 1, self._silero, self._second))
-
-    def _guess(self, samples: Samples, budget: Budget, prompt: str) -> Transcript:
-        return self._idle_copy._queued(samples, budget, prompt)
 
     def _queued(self, samples: Samples, budget: Budget, prompt: str) -> Transcript:
         with self._queue.slot(budget):

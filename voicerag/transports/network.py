@@ -31,6 +31,7 @@ class NetworkTransport(Transport):
         self._is_filling = True
         self._pumped_at_s = self._sent_until_s = self._reply_until_s = clock()
         self._sending: Playback | None = None
+        self._was_sounding = False
 
     def hear(self, samples: Samples) -> None:
         for frame in self._framer.frames(samples):
@@ -55,14 +56,17 @@ class NetworkTransport(Transport):
         self._sent_until_s = max(self._sent_until_s, now_s - _CATCH_UP_S)
         while not self.is_held_up:
             reply, ready_samples = player.current, player.ready_samples
-            # Only speech runs ahead: silence that did would delay the next reply.
-            lead_s = connection.lead_s if ready_samples >= _REPLY_FRAME_SAMPLES else 0.0
+            # Only speech runs ahead: silence that did would delay the next reply. The lead is
+            # given up by sending nothing for a while, so the last of the sound must go before that.
+            is_ending = self._was_sounding and (reply is None or reply.complete or player.paused)
+            lead_s = connection.lead_s if ready_samples >= _REPLY_FRAME_SAMPLES or is_ending else 0
             # The page drops audio that comes before it is told of the reply.
             if self._sent_until_s > now_s + lead_s or self.pipeline.has_unannounced_reply:
                 break
             block = self.pipeline.pull_audio(_REPLY_FRAME_SAMPLES)
             frame = self._output.process(block)
             self._sent_until_s += FRAME_S
+            self._was_sounding = bool(block.any())
             # The fade of a pausing reply is left out where its audio is cleared instead.
             if is_reply := bool(ready_samples or (block.any() and not player.paused)):
                 self._sending, self._reply_until_s = reply, self._sent_until_s
