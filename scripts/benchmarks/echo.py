@@ -24,6 +24,7 @@ from voicerag.live.options import Mode
 from voicerag.live.pipeline import Pipeline
 from voicerag.settings import Settings
 from voicerag.settings.load import load_settings
+from voicerag.shared_models import Models
 from voicerag.speech.synthesis import load_voice
 
 _LONG_ANNOUNCEMENT = (
@@ -74,10 +75,10 @@ def interrupting(
 def main(
     replies: int = 200, interruptions: int = 10, gain_db: float = -10, delay_ms: float = 80
 ) -> None:
-    Replayer(real_every=sys.maxsize).wrap_text_models()
     settings = load_settings(SAMPLE_KB)
+    models = Models(settings, **Replayer(real_every=sys.maxsize).text_models(settings))
     with (
-        Engine(SAMPLE_KB, settings, keep_requests=False) as engine,
+        Engine(SAMPLE_KB, settings, models=models, keep_requests=False) as engine,
         Pipeline(engine, Mode(realtime=False)) as pipeline,
     ):
         heard = Collector(pipeline)

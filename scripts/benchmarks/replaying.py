@@ -1,33 +1,19 @@
 """Sparing a long benchmark the time of giving a model the same input again."""
 
 import hashlib
-import sys
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import numpy as np
-
-from voicerag.inference.judge import TrainedJudge
-from voicerag.inference.llm import GgufModel
-
-_LOUD_SHARE = 0.1
-_TELLING_SAMPLES = 200
-_LENGTH_STEP_SAMPLES = 2000
-
-
-def _essence(argument: object) -> object:
-    """What an answer depends on. Audio is known by its loud samples, whatever silence is around."""
-    if isinstance(argument, np.ndarray):
-        loud = argument[np.abs(argument) > _LOUD_SHARE * np.abs(argument).max()]
-        return np.sign(loud[:_TELLING_SAMPLES]).tobytes(), len(loud) // _LENGTH_STEP_SAMPLES
-    # The only float is the length of Whisper's window, which follows from the audio.
-    return None if callable(argument) or isinstance(argument, float) else argument
+from voicerag.budget import Budget
+from voicerag.settings import Settings
+from voicerag.shared_models import Models
 
 
 class Replayer:
-    """A wrapped model runs on any input that is new to it, and on one call in `real_every`."""
+    """A model runs on any input that is new to it, and on one call in `real_every`."""
 
     def __init__(self, real_every: int) -> None:
         self._real_every = real_every
@@ -35,32 +21,49 @@ class Replayer:
         self._lock = threading.Lock()
         self.counts: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def wrap_text_models(self) -> None:
-        """The judge and the LLMs, which always answer the same text alike."""
-        self.wrap("judge", TrainedJudge.read)
-        self.wrap("judge", TrainedJudge.verdict)
-        self.wrap("llm", GgufModel.complete)
-        self.wrap("turn model", GgufModel.next_tokens)
+    def text_models(self, settings: Settings) -> dict[str, Any]:
+        """For `Models`: the judge and the LLMs, which always answer the same text alike."""
+        real = Models(settings)
+        models = {role: getattr(real, role) for role in ("judge", "llm", "turn_model")}
+        return {role: model and Replayed(self, role, model) for role, model in models.items()}
 
-    def wrap(self, role: str, method: Callable[..., Any]) -> None:
-        """Replace the method in its class."""
+    def is_due(self, role: str) -> bool:
+        """Counts a call, and says whether it is one that must run."""
+        with self._lock:
+            self.counts[role]["calls"] += 1
+            return not self.counts[role]["calls"] % self._real_every
 
-        def call(model: object, *arguments: Any, **keywords: Any) -> Any:
-            is_partial = threading.current_thread().name.startswith("partials")
-            name, given = "partials" if is_partial else role, (*arguments, *keywords.values())
-            inputs = name, id(model), method.__name__, [*map(_essence, given)]
-            key = hashlib.sha256(ascii(inputs).encode()).digest()
-            with self._lock:
-                counts = self.counts[name]
-                counts["calls"] += 1
-                if key in self._answers and counts["calls"] % self._real_every:
-                    return self._answers[key]
-                counts["real"] += 1
-            answer = method(model, *arguments, **keywords)
-            # The callables say whether to give up, and what was given up is no answer to replay.
-            if not any(should_stop() for should_stop in filter(callable, given)):
-                self._answers[key] = answer
-            return answer
+    def note(self, role: str, event: str) -> None:
+        with self._lock:
+            self.counts[role][event] += 1
 
-        owner = getattr(sys.modules[method.__module__], method.__qualname__.partition(".")[0])
-        setattr(owner, method.__name__, call)
+    def call(
+        self, role: str, about: object, run: Callable[..., Any], /, *arguments: Any, **keywords: Any
+    ) -> Any:
+        """`about` is whatever else the answer depends on than the arguments."""
+        given = (*arguments, *keywords.values())
+        # A budget and a callback differ on every call, and say only when to give up.
+        inputs = [each for each in given if not (isinstance(each, Budget) or callable(each))]
+        key = hashlib.sha256(ascii((role, about, inputs)).encode()).digest()
+        if not self.is_due(role) and key in self._answers:
+            return self._answers[key]
+        self.note(role, "real")
+        answer = run(*arguments, **keywords)
+        is_cancelled = any(each.cancelled() for each in given if isinstance(each, Budget))
+        # What was given up is no answer to replay.
+        if not (is_cancelled or keywords.get("should_stop", bool)()):
+            self._answers[key] = answer
+        return answer
+
+
+class Replayed:
+    """Stands for a model whose every method is a function of its arguments."""
+
+    def __init__(self, replayer: Replayer, role: str, model: object) -> None:
+        self._replayer, self._role, self._model = replayer, role, model
+
+    def __getattr__(self, name: str) -> Any:
+        member = getattr(self._model, name)
+        return (
+            partial(self._replayer.call, self._role, name, member) if callable(member) else member
+        )

@@ -4,16 +4,19 @@
 
 Callers come and go, some vanishing in mid-turn, while a document keeps changing. After each tenth
 of the turns they all hang up, and the server is measured. docs/measurements.md has the method.
+A run that is stopped, by Ctrl-C or SIGTERM, reports on the turns so far.
 """
 
 import asyncio
 import json
 import re
 import shutil
+import signal
 import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
@@ -27,6 +30,8 @@ from scripts.callers import JOHN, say
 from scripts.server_process import ServerProcess, server_process, wait_until
 from voicerag.bundled import SAMPLE_KB
 from voicerag.storage.journal import read_records
+
+Rounds = list[dict[str, float]]
 
 MAX_GROWTH = 0.05
 _ROUNDS, _PEAK_ROUNDS = 10, 3
@@ -76,17 +81,22 @@ def usage(server: ServerProcess) -> dict[str, float]:
 
 
 async def soak(
-    server: ServerProcess, kb: Path, callers: Callers, turns: int, at_once: int
-) -> list[dict[str, float]]:
+    server: ServerProcess, kb: Path, callers: Callers, turns: int, at_once: int, rounds: Rounds
+) -> None:
+    """Adds to `rounds` as it goes. A signal cancels it."""
+    task, tally = asyncio.current_task(), callers.tally
+    assert task
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
     await callers.ask_each_once()
-    editing, rounds = asyncio.create_task(keep_editing(kb)), []
+    editing = asyncio.create_task(keep_editing(kb))
     for number in range(1, _ROUNDS + 1):
         due = turns * number // _ROUNDS
         await asyncio.gather(*(callers.call_until(due) for _ in range(at_once)))
-        rounds.append({"turn": callers.tally.sent, **usage(server)})
+        held = await asyncio.to_thread(usage, server)
+        rounds.append({"turn": tally.sent, "unanswered": tally.sent - len(tally.answered), **held})
         print(json.dumps(rounds[-1]), file=sys.stderr, flush=True)
     editing.cancel()
-    return rounds
 
 
 def account(tally: Tally, server: ServerProcess) -> dict[str, Any]:
@@ -97,16 +107,18 @@ def account(tally: Tally, server: ServerProcess) -> dict[str, Any]:
 
     answered, log = ids(tally.answered), server.log.read_text("utf-8")
     editions = {r["evidence"] for r in tally.answered if r["source"] == _CHANGING_DOCUMENT}
+    journalled, printed = ids(read_records(server.journal)), ids(server.records())
     return {
         "sent": tally.sent,
+        "lost": tally.sent - len(answered & journalled & printed),
         "answered": len(answered),
-        "journalled": len(answered & ids(read_records(server.journal))),
-        "printed": len(answered & ids(server.records())),
+        "journalled": len(answered & journalled),
+        "printed": len(answered & printed),
         "outcomes": Counter(record["outcome"] for record in tally.answered),
         "calls": tally.calls,
         "vanished_while": tally.vanished,
         "editions_answered_from": len(editions),
-        "model_calls": json.loads(log.partition(COUNTS_PREFIX)[2].partition("\n")[0]),
+        "model_calls": json.loads(log.partition(COUNTS_PREFIX)[2].partition("\n")[0] or "{}"),
         "faults": tally.faults + Counter(re.findall(r"^(?:WARNING|ERROR) .*", log, re.M)),
     }
 
@@ -116,20 +128,26 @@ def growth(resident_mb: list[float]) -> float:
     return max(resident_mb[-_PEAK_ROUNDS:]) / max(resident_mb[:_PEAK_ROUNDS]) - 1
 
 
-def misses(report: dict[str, Any], at_once: int) -> list[str]:
-    first, last = report["first"], report["last"]
+def judged(report: dict[str, Any], rounds: Rounds, at_once: int) -> dict[str, Any]:
+    """The report, with what the server held and the targets that it missed."""
+    utterances = report["model_calls"].get("utterances", {})
     held = {
-        "no turn lost": len({report[n] for n in ("sent", "answered", "journalled", "printed")})
-        == 1,
+        "ran to the end": len(rounds) == _ROUNDS,
+        "no turn lost": not report["lost"],
         "no fault": not report["faults"],
-        "memory flat": report["growth"] < MAX_GROWTH,
-        # The pool that opens and closes calls keeps a thread for each that it once had together.
-        "threads flat": last["threads"] <= first["threads"] + at_once,
-        "files flat": last["open_files"] <= first["open_files"],
         "documents reloaded": report["editions_answered_from"] > 1,
-        "partials made": "partials" in report["model_calls"],
+        "real streams used": "real" in utterances,
     }
-    return [target for target, is_met in held.items() if not is_met]
+    if rounds:
+        first, last, resident_mb = rounds[0], rounds[-1], [each["resident_mb"] for each in rounds]
+        report = report | {"first": first, "last": last, "resident_mb": resident_mb}
+        report["growth"] = round(growth(resident_mb), 4)
+        held["memory flat"] = report["growth"] < MAX_GROWTH
+        # The pool that opens and closes calls keeps a thread for each that it once had together.
+        held["threads flat"] = last["threads"] <= first["threads"] + at_once
+        held["files flat"] = last["open_files"] <= first["open_files"]
+    missed = [target for target, is_met in held.items() if not is_met]
+    return report | {"callers_cpu_s": round(time.process_time()), "missed": missed}
 
 
 def main(
@@ -153,14 +171,14 @@ def main(
             variables={REAL_EVERY_VARIABLE: str(real_every)},
         ) as server:
             everyone = Callers(server.url, questions)
-            rounds = asyncio.run(soak(server, kb, everyone, turns, callers))
-            server.stop()
-            report = account(everyone.tally, server)
-    resident_mb = [each["resident_mb"] for each in rounds]
-    report |= {"first": rounds[0], "last": rounds[-1], "resident_mb": resident_mb}
-    report |= {"growth": round(growth(resident_mb), 4)}
-    report |= {"callers_cpu_s": round(time.process_time()), "missed": misses(report, callers)}
-    print(json.dumps(report))
+            rounds: Rounds = []
+            try:
+                with suppress(asyncio.CancelledError):
+                    asyncio.run(soak(server, kb, everyone, turns, callers, rounds))
+            finally:
+                server.stop()
+                report = judged(account(everyone.tally, server), rounds, callers)
+                print(json.dumps(report), flush=True)
     if report["missed"]:
         raise typer.Exit(1)
 

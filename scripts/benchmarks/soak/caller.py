@@ -80,15 +80,22 @@ class Callers:
                 call = _Call(socket)
                 await call.expect("ready")
                 for question in questions:
-                    self.tally.sent += 1
-                    await call.say(question)
-                    self.tally.answered.append((await call.expect("reply"))["record"])
+                    await self._ask(call, question)
                     await call.listen(to_the_end=self._chance.random() < _HEARS_OUT_CHANCE)
                 if vanishes_while:
                     await call.vanish(self._chance.choice(self._questions), vanishes_while)
                     self.tally.vanished[vanishes_while] += 1
         except (_Fault, ConnectionClosed, TimeoutError) as fault:
             self.tally.faults[str(fault)] += 1
+
+    async def _ask(self, call: "_Call", question: list[bytes]) -> None:
+        self.tally.sent += 1
+        try:
+            await call.say(question)
+            self.tally.answered.append((await call.expect("reply"))["record"])
+        except asyncio.CancelledError:
+            self.tally.sent -= 1  # The run was stopped, so the caller did not stay.
+            raise
 
 
 class _Fault(Exception):

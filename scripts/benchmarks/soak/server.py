@@ -6,26 +6,30 @@ Ten thousand turns would otherwise take hours. All else is as in service.
 import json
 import os
 import sys
+from unittest.mock import patch
 
+from scripts.benchmarks.replaying import Replayer
+from scripts.benchmarks.soak.recogniser import ReplayingRecogniser
 from voicerag.cli import main
+from voicerag.settings import Settings
+from voicerag.shared_models import Models
 
 REAL_EVERY_VARIABLE = "SOAK_REAL_EVERY"
 COUNTS_PREFIX = "Model calls: "
 
 
 def run() -> None:
-    from scripts.benchmarks.replaying import Replayer
-    from voicerag.inference.runtimes import prepare_runtimes
-
-    prepare_runtimes()
-    from voicerag.speech.whisper import Whisper
-
     replayer = Replayer(int(os.environ[REAL_EVERY_VARIABLE]))
-    replayer.wrap_text_models()
-    replayer.wrap("recogniser", Whisper._read)
-    replayer.wrap("second_recogniser", Whisper.guesses)
+
+    def models(settings: Settings) -> Models:
+        real = Models(settings).recogniser
+        real.stream(partials=True).close()  # As the server would, to load all of it.
+        recogniser = ReplayingRecogniser(real, replayer)
+        return Models(settings, recogniser=recogniser, **replayer.text_models(settings))
+
     try:
-        main()
+        with patch("voicerag.engine.Models", models):
+            main()
     finally:
         print(COUNTS_PREFIX + json.dumps(replayer.counts), file=sys.stderr)
 
