@@ -3,7 +3,7 @@
     python -m scripts.benchmarks.echo [--replies 200] [--gain-db -10] [--delay-ms 80]
 
 Then the caller interrupts in the same room, to show that the guards have not made it deaf.
-The recogniser runs every time; the judge and the LLMs replay their answers to the same text.
+The recogniser runs every time; the models that read text replay their answers to the same text.
 """
 
 import json

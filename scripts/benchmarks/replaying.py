@@ -22,9 +22,10 @@ class Replayer:
         self.counts: dict[str, Counter[str]] = defaultdict(Counter)
 
     def text_models(self, settings: Settings) -> dict[str, Any]:
-        """For `Models`: the judge and the LLMs, which always answer the same text alike."""
+        """For `Models`: those that always answer the same text alike."""
         real = Models(settings)
-        models = {role: getattr(real, role) for role in ("judge", "llm", "turn_model")}
+        roles = "embedder", "judge", "llm", "turn_model"
+        models = {role: getattr(real, role) for role in roles}
         return {role: model and Replayed(self, role, model) for role, model in models.items()}
 
     def is_due(self, role: str) -> bool:

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from voicerag.audio import SPEAKING_RATE
+from voicerag.budget import Budget, Job, Priority
 from voicerag.errors import VoiceragError
+from voicerag.inference.model_queue import running
 from voicerag.models.store import model_path
 from voicerag.settings.models import ModelSettings
 from voicerag.speech.piper import Piper
@@ -32,6 +34,20 @@ def test_clauses_are_made_as_needed_and_only_once():
     list(clauses)
     list(voice.clauses(REPLY))
     assert len(hum.texts) == 2
+
+
+def test_a_clause_that_was_made_during_the_wait_is_not_made_again():
+    hum, turn = Hum(), Job()
+    voice = Voice(hum)
+
+    def meanwhile():
+        list(voice.clauses("Hello."))
+        turn.priority = Priority.BACKGROUND
+
+    with running(turn):
+        ahead = Budget(cancelled=meanwhile, job=Job(Priority.BACKGROUND))
+        assert len(list(voice.captioned_clauses("Hello.", budget=ahead))) == 1
+    assert hum.texts == ["Hello."]
 
 
 def test_a_reply_starts_with_sound_and_pauses_between_sentences():

@@ -50,8 +50,10 @@ class Voice:
             key = clause, prosody.length_scale
             audio = self._cache.get(key)
             if audio is None:
-                audio = self._make(*key, budget)
-                self._cache.put(key, audio, evict=True)
+                with self._queue.slot(budget):
+                    # Another caller, or anticipation, may have made it during the wait.
+                    if (audio := self._cache.get(key)) is None:
+                        self._cache.put(key, audio := self._make(*key), evict=True)
             if audio.size:
                 samples = prosody.amplified(from_pcm(audio))
                 yield clause, np.pad(samples, (round(pause_s * SPEAKING_RATE), 0))
@@ -66,13 +68,13 @@ class Voice:
         opening = next(split_clauses(spoken), None)
         if opening is None or self._cache.get(key := (opening, USUAL.length_scale)) is not None:
             return True
-        return self._cache.put(key, self._make(*key), evict=False)
+        with self._queue.slot():
+            return self._cache.put(key, self._make(*key), evict=False)
 
-    def _make(self, clause: str, length_scale: float, budget: Budget | None = None) -> Pcm:
+    def _make(self, clause: str, length_scale: float) -> Pcm:
         # A comma keeps the pitch from falling as if the sentence were over.
         text = f"{clause}," if clause[-1].isalnum() else clause
-        with self._queue.slot(budget):
-            return to_pcm(trim_silence(self._synthesise(text, length_scale)))
+        return to_pcm(trim_silence(self._synthesise(text, length_scale)))
 
 
 def trim_silence(samples: Samples) -> Samples:
