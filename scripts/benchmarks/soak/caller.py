@@ -7,6 +7,7 @@ import time
 from collections import Counter, deque
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,10 @@ class Callers:
     def __init__(self, url: str, questions: list[list[bytes]]) -> None:
         self._url, self._questions = f"{url.replace('http', 'ws', 1)}/api/talk", questions
         self._chance = random.Random(0)
+        # The judge is shown the call so far, so calls in ever new orders could never be replayed.
+        self._scripts = [
+            [first, *self._chance.choices(questions, k=_MOST_TURNS - 1)] for first in questions
+        ]
         self._planned = 0
         self.tally = Tally()
 
@@ -61,7 +66,7 @@ class Callers:
         """A call for each, alone, so that the models' first runs do not all queue at once."""
         for question in self._questions:
             self._planned += 1
-            await self._call([question], vanishes_while=None)
+            await self._call([question], vanishing=None)
 
     async def call_until(self, turns: int) -> None:
         """One call after another. Run several of these at once."""
@@ -71,9 +76,13 @@ class Callers:
             count = min(left, _LONG_CALL_TURNS if is_long else chance.randint(1, _MOST_TURNS))
             self._planned += count
             moment = chance.choice(_MOMENTS) if chance.random() < _VANISH_CHANCE else None
-            await self._call(chance.choices(self._questions, k=count), moment)
+            *questions, last = islice(cycle(chance.choice(self._scripts)), count + 1)
+            await self._call(questions, (last, moment) if moment else None)
 
-    async def _call(self, questions: list[list[bytes]], vanishes_while: str | None) -> None:
+    async def _call(
+        self, questions: list[list[bytes]], vanishing: tuple[list[bytes], str] | None
+    ) -> None:
+        """`vanishing` is one more question, and the moment in it at which the caller goes."""
         self.tally.calls += 1
         try:
             async with connect(self._url, proxy=None, compression=None, max_queue=None) as socket:
@@ -82,9 +91,9 @@ class Callers:
                 for question in questions:
                     await self._ask(call, question)
                     await call.listen(to_the_end=self._chance.random() < _HEARS_OUT_CHANCE)
-                if vanishes_while:
-                    await call.vanish(self._chance.choice(self._questions), vanishes_while)
-                    self.tally.vanished[vanishes_while] += 1
+                if vanishing:
+                    await call.vanish(*vanishing)
+                    self.tally.vanished[vanishing[1]] += 1
         except (_Fault, ConnectionClosed, TimeoutError) as fault:
             self.tally.faults[str(fault)] += 1
 
