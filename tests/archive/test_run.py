@@ -204,5 +204,5 @@ def test_mistakes_are_refused_before_anything_is_played(garage, arguments, messa
 def test_without_dask_the_extra_is_named(garage, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert heard(garage.replay(calls=garage.record("a.wav", WASH))) == [("a.wav", WASH)]
-    with pytest.raises(VoiceragError, match=r"pip install \".\[cluster\]\""):
+    with pytest.raises(VoiceragError, match="scripts/install cluster"):
         garage.replay("--workers", 2)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from voicerag.bundled import install_hint
 from voicerag.errors import VoiceragError
 
 if TYPE_CHECKING:
@@ -19,11 +20,7 @@ WORKER_PRELOADS = ["import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\
 
 def require_dask() -> None:
     if find_spec("distributed") is None:
-        raise VoiceragError(
-            "--workers and --scheduler need Dask, from the extra voicerag[cluster]. Run "
-            """`pip install ".[cluster]"` in voicerag's folder, or """
-            "`pip install distributed cryptography`."
-        )
+        raise VoiceragError(f"--workers and --scheduler need Dask: {install_hint('cluster')}.")
 
 
 @contextmanager

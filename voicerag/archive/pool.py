@@ -21,6 +21,7 @@ from voicerag.archive.job import Job
 from voicerag.archive.listing import Source
 from voicerag.archive.remote import RemoteReplayer, task_key
 from voicerag.archive.worker import WorkerLost
+from voicerag.bundled import install_hint
 from voicerag.errors import VoiceragError
 
 # Long beside a round trip, and short enough for progress and Ctrl-C.
@@ -144,7 +145,7 @@ class Pool:
         return None
 
     def _leave_out(self, address: str, error: BaseException) -> None:
-        fix = "Install voicerag[cluster] on the scheduler and on every worker."
+        fix = f"On the scheduler and on every worker, {install_hint('cluster')}."
         reason = error if isinstance(error, VoiceragError) else f"{error!r}. {fix}"
         self._unfit[address] = VoiceragError(f"The worker {address} cannot replay. {reason}")
         self._follow_workers()

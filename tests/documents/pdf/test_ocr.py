@@ -43,7 +43,7 @@ def scan(canvas):
 
 
 def test_without_ocr_a_scan_is_refused_with_the_fix(without_ocr):
-    with pytest.raises(Unreadable, match=r"it is scanned.*voicerag\[ocr\]"):
+    with pytest.raises(Unreadable, match=r"it is scanned.*scripts/install ocr"):
         drawn(scan)
 
 
@@ -60,7 +60,7 @@ def test_without_ocr_text_over_a_picture_is_kept(without_ocr):
 
 
 def test_without_ocr_a_picture_is_refused_with_the_fix(without_ocr):
-    with pytest.raises(Unreadable, match=r"voicerag\[ocr\]") as refusal:
+    with pytest.raises(Unreadable, match=r"scripts/install ocr") as refusal:
         saved(Image.new("L", (800, 600)))
     assert not isinstance(refusal.value, NotADocument)
 

@@ -9,11 +9,12 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 from soupsieve import SelectorSyntaxError
 
+from voicerag.bundled import install_hint
 from voicerag.documents.html.text import BLOCKS, HEADINGS, NEVER_READ, text_of
 
 NEEDS_SCRIPTS = (
-    "text that only scripts fill in was left out (scripts are not run); import the site with "
-    "Chromium and `pip install voicerag[browser]`, or write that text in a document"
+    "text that only scripts fill in was left out (scripts are not run); write that text in a "
+    f"document, or install Chromium, {install_hint('browser')} and import the site"
 )
 SAVED_BY_BROWSER = "saved from url="
 """Chromium's comment on a page that it saved after the scripts had run."""

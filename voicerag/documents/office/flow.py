@@ -9,6 +9,7 @@ from voicerag.documents.marks import CROSSES, TICKED, TICKS, UNTICKED
 from voicerag.documents.office.runs import Run, written
 from voicerag.documents.passes.layout import cell_texts
 from voicerag.documents.passes.tables import is_header
+from voicerag.documents.pdf.ocr import INSTALL_OCR
 from voicerag.documents.tree import (
     Bullet,
     Cell,
@@ -27,7 +28,7 @@ from voicerag.documents.tree import (
 EMBEDDED = Omission("its charts and embedded objects are not read; put their facts in the text")
 PICTURED = Omission(
     "it is mostly a picture, whose text is not read; type that text in, or save the file as a PDF "
-    "and install text recognition with: pip install 'voicerag[ocr]'"
+    f"and {INSTALL_OCR}"
 )
 _MOST_CAPTION_WORDS = 20
 _MOST_NOTES = 999

@@ -2,7 +2,9 @@
 
 from importlib.metadata import PackageNotFoundError, version
 
-INSTALL_OCR = "install text recognition with: pip install 'voicerag[ocr]'"
+from voicerag.bundled import install_hint
+
+INSTALL_OCR = f"{install_hint('ocr')} to add text recognition"
 MAX_OCR_PAGES = 100
 
 
