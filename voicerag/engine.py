@@ -88,7 +88,7 @@ class Engine(AbstractContextManager["Engine"]):
         with ThreadPoolExecutor(thread_name_prefix="warm-up") as pool:
             judge = pool.submit(self.models.judge.read, ReadingPrompt("Ready", ("Yes.",), "Ready?"))
             wording = pool.submit(self.snapshot.questions.warm_up)
-            self.snapshot.expectations.prompt_after("Ready?")
+            self.snapshot.expectations.warm_up()
             judge.result()
             wording.result()
 
@@ -107,7 +107,7 @@ class Engine(AbstractContextManager["Engine"]):
     def _swap(self, settings: Settings, folder: Folder) -> None:
         """All is built before anything is swapped, so a failure leaves what was there."""
         snapshot = build_snapshot(settings, folder, self.models, self.snapshot)
-        snapshot.expectations.prompt_after("Ready?")  # Or the next caller would wait for its lists.
+        snapshot.expectations.warm_up()
         self.snapshot = snapshot
 
     def _store(self, request: Request) -> None:

@@ -15,6 +15,7 @@ _ON_SMALL_MODELS = (
     "acts",
     "ranking",
     "about",
+    "caller_words",
 )
 _ON_THE_JUDGE = (
     "reading",

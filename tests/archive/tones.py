@@ -45,7 +45,7 @@ class Detector:
 
 
 class Recogniser:
-    def stream(self, *, partials=True, prompt=""):
+    def stream(self, *, partials=True, prompt="", bias=None):
         return Stream()
 
 

@@ -48,7 +48,7 @@ class Recogniser:
         self.texts.append(text)
         return np.full(round(duration_s * HEARING_RATE), (len(self.texts) + 9) / 100, np.float32)
 
-    def stream(self, *, partials=True, prompt=""):
+    def stream(self, *, partials=True, prompt="", bias=None):
         self.streams.append(Stream(self.texts, partials))
         return self.streams[-1]
 
@@ -98,7 +98,8 @@ class Prepared:
 
 
 class Dialog:
-    prosody, needs_last_words, asks_again, recognition_prompt = USUAL, False, False, ""
+    prosody, needs_last_words, asks_again = USUAL, False, False
+    recognition_prompt, recognition_bias = "", None
     grace_s = 0
 
     def __init__(self, engine):

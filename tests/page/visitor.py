@@ -71,7 +71,7 @@ class LoudnessDetector:
 class OneQuestionRecogniser:
     """Takes all speech for the same question, so that a busy machine cannot garble it."""
 
-    def stream(self, *, partials=True, prompt=""):
+    def stream(self, *, partials=True, prompt="", bias=None):
         return self
 
     def feed(self, samples):

@@ -19,7 +19,7 @@ from voicerag.errors import VoiceragError
 from voicerag.settings import Settings
 from voicerag.speech.prosody import Prosody
 from voicerag.speech.spoken_form import spoken_form
-from voicerag.speech.transcript import Transcript
+from voicerag.speech.transcript import Bias, Transcript, no_bias
 from voicerag.storage.journal import Journal
 from voicerag.storage.requests import Request
 from voicerag.tasks.message import Message
@@ -173,6 +173,12 @@ class Dialog:
     def recognition_prompt(self) -> str:
         """Words like those that the caller may say next, for the recogniser."""
         return self._current().expectations.prompt(self._state.awaiting)
+
+    @property
+    def recognition_bias(self) -> Bias:
+        """None for a task's value: the caller's name or day owes nothing to the documents."""
+        awaiting = self._state.awaiting
+        return no_bias if awaiting and awaiting.wanted else self._current().expectations.bias
 
     @property
     def _state(self) -> State:

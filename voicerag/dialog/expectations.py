@@ -7,6 +7,7 @@ from voicerag.index.index import Index
 from voicerag.index.search import Hit, search
 from voicerag.inference.interfaces import Embedder
 from voicerag.query.sound_alikes import SoundAlikes
+from voicerag.speech.word_model import WordModel
 from voicerag.tasks.progress import Progress
 from voicerag.text.words import content_words, stem
 
@@ -32,6 +33,13 @@ class Expectations:
             return f"{wanted.question} {wanted.format.sample_speech}".strip()
         return "Is that right?"
 
+    def bias(self, spoken: str) -> float:
+        return self._word_model(spoken)
+
+    def warm_up(self) -> None:
+        """Or the next caller would wait for the lists of words."""
+        self.bias(self.prompt_after("Ready?"))
+
     def prompt_after(self, heard: str) -> str:
         """With the words of the passages nearest to `heard`, and those that sound like its own."""
         hits = self._search(heard, _NEAR_PASSAGES)
@@ -54,6 +62,11 @@ class Expectations:
     def _listed(self, expected: list[str]) -> str:
         listed = ": ".join(filter(None, (self._name, ", ".join(dict.fromkeys(expected)))))
         return listed and f"{listed}."
+
+    @cached_property
+    def _word_model(self) -> WordModel:
+        passages = (" ".join((*each.headings[-1:], each.text)) for each in self._index.passages)
+        return WordModel((self._name, *passages))
 
     @cached_property
     def _passage_counts(self) -> Counter[str]:

@@ -17,8 +17,8 @@ from voicerag.speech.transcript import Transcript
 from voicerag.turn import Turn
 
 Verdict = Literal["right", "wrong", "refused", "asked_back", "other"]
-Hearing = Callable[[str, Engine, str], Transcript]
-"""Says a text, and hears it with the given prompt for the recogniser."""
+Hearing = Callable[[str, Engine, Dialog], Transcript]
+"""Says a text, and hears it as the next turn of the dialog."""
 
 _YES = "Yes, please."
 
@@ -114,7 +114,7 @@ def _reply(dialog: Dialog, text: str, engine: Engine, hearing: Hearing | None) -
     if not hearing:
         return dialog.ask(text)
     started_s = time.perf_counter()
-    heard = hearing(text, engine, dialog.recognition_prompt)
+    heard = hearing(text, engine, dialog)
     spent_ms = (time.perf_counter() - started_s) * 1000
     nothing = Turn(heard="", query="", outcome="refused", reply="", reason="nothing was heard")
     turn = dialog.commit(dialog.prepare_spoken(heard, Budget())) if heard.text else nothing

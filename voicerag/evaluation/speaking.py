@@ -14,6 +14,7 @@ import soundfile
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.audio.phone_line import PHONE_RATE, phone_line
 from voicerag.audio.resampling import resample, silence
+from voicerag.dialog.conversation import Dialog
 from voicerag.engine import Engine
 from voicerag.errors import VoiceragError
 from voicerag.settings.language import SpeechSettings
@@ -27,7 +28,7 @@ _FLITE_VOICES = ("awb", "rms", "slt")
 
 
 def said_and_heard(
-    text: str, engine: Engine, prompt: str, *, phone: bool, caller: str | None = None
+    text: str, engine: Engine, dialog: Dialog, *, phone: bool, caller: str | None = None
 ) -> Transcript:
     """`caller` is a Piper voice or one of Flite's. Without it, the assistant's own voice asks."""
     spoken = spoken_form(text, engine.settings.speech, engine.settings.country)
@@ -40,7 +41,9 @@ def said_and_heard(
     rate = SPEAKING_RATE
     if phone:
         audio, rate = phone_line(audio, rate, seed=zlib.crc32(text.encode())), PHONE_RATE
-    with closing(engine.models.recogniser.stream(partials=False, prompt=prompt)) as stream:
+    prompt, bias = dialog.recognition_prompt, dialog.recognition_bias
+    stream = engine.models.recogniser.stream(partials=False, prompt=prompt, bias=bias)
+    with closing(stream):
         stream.feed(resample(audio, rate, HEARING_RATE))
         return stream.transcript()
 

@@ -28,7 +28,7 @@ def running(job: Job) -> Iterator[None]:
         _running.remove(job)
 
 
-def _is_outranked(job: Job) -> bool:
+def is_outranked(job: Job) -> bool:
     return any(other.priority < job.priority for other in _running.copy())
 
 
@@ -60,7 +60,7 @@ class ModelQueue:
             self._calls.append(job)
             self._waiting.append(job)
             try:
-                while (gives_way and _is_outranked(job)) or not self._is_next(job):
+                while (gives_way and is_outranked(job)) or not self._is_next(job):
                     if budget.cancelled() or should_stop():
                         raise Cancelled
                     # Cancelling and changing a priority only set a flag, so they are polled.

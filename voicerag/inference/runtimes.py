@@ -5,17 +5,20 @@ import os
 import platform
 import sys
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
+
+from voicerag.budget import Cancelled
 
 Arguments = ParamSpec("Arguments")
 Model = TypeVar("Model")
 
 _M_ARENA_MAX = -8
 _LOWEST_PRIORITY = 19
+_POLL_S = 0.005
 
 
 def prepare_runtimes() -> None:
@@ -43,6 +46,21 @@ def onnx_session(path: Path, threads: int) -> Any:
     options.enable_mem_pattern = False
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+def run_until(should_stop: Callable[[], bool], session: Any, feeds: Mapping[str, Any]) -> Any:
+    """An ONNX session's outputs. Told to stop, it leaves off at its next node: Cancelled."""
+    from onnxruntime import RunOptions
+
+    options = RunOptions()
+    options.log_severity_level = 4  # It would log being stopped as an error.
+    with ThreadPoolExecutor(1) as thread:
+        run = thread.submit(session.run, None, feeds, options)
+        while not wait([run], _POLL_S).done:
+            options.terminate = options.terminate or should_stop()
+    if options.terminate and run.exception():
+        raise Cancelled
+    return run.result()
 
 
 def with_idle_threads(load: Callable[[], Model]) -> Model:

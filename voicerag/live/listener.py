@@ -108,8 +108,9 @@ class Listener:
             frame, probability = replace(frame, stands_out=False, is_background=True), 0.0
         event = self._turns.feed(frame.duration_s, probability, stands_out=frame.stands_out)
         if event is Transition.STARTED:
-            prompt = self._replies.dialog.recognition_prompt
-            stream = self._recogniser.stream(partials=self._mode.realtime, prompt=prompt)
+            dialog = self._replies.dialog
+            prompt, bias = dialog.recognition_prompt, dialog.recognition_bias
+            stream = self._recogniser.stream(partials=self._mode.realtime, prompt=prompt, bias=bias)
             self._utterance = Utterance(stream, self._pre_roll, frame, self._replies.played_text)
             self._pre_roll.clear()
             if self._resumable and frame.ended_at_s > self._resumable.until_s:

@@ -41,7 +41,9 @@ def local_model(role: Role, name: str) -> Path:
     return path
 
 
-def recogniser_kind(folder: Path) -> Literal["whisper", "vosk"]:
+def recogniser_kind(folder: Path) -> Literal["parakeet", "whisper", "vosk"]:
+    if (folder / "encoder.weights").is_file():
+        return "parakeet"
     if (folder / "am" / "final.mdl").is_file() or (folder / "final.mdl").is_file():
         return "vosk"
     if all((folder / name).is_file() for name in _WHISPER_FILES):

@@ -37,7 +37,7 @@ class ModelSettings(Section):
 
     cache: Path | None = None
     llm: str = Field(default="SmolLM2-360M-Instruct", min_length=1)
-    recogniser: str = Field(default="whisper-base.en", min_length=1)
+    recogniser: str = Field(default="parakeet-tdt-0.6b-v3", min_length=1)
     second_recogniser: str | None = Field(default=None, min_length=1)
     voice: str = Field(default="en_US-john-medium", min_length=1)
     judge: JudgeName = "flan-t5-large"

@@ -11,7 +11,7 @@ from voicerag.models.local import recogniser_kind
 from voicerag.models.store import model_path
 from voicerag.settings.models import ModelSettings
 from voicerag.speech.activity import Silero, load_silero
-from voicerag.speech.transcript import Transcript
+from voicerag.speech.transcript import Bias, Transcript, no_bias
 
 if TYPE_CHECKING:
     from voicerag.speech.whisper import Whisper
@@ -34,21 +34,31 @@ class Stream(Protocol):
 
 
 class Recogniser(Protocol):
-    def stream(self, *, partials: bool = True, prompt: str = "") -> Stream:
-        """`prompt` holds words like those expected. An engine may ignore it."""
+    def stream(self, *, partials: bool = True, prompt: str = "", bias: Bias = no_bias) -> Stream:
+        """`prompt` holds words like those expected. An engine may ignore it, or the bias."""
 
 
 def load_recogniser(settings: ModelSettings) -> Recogniser:
     folder = model_path("recogniser", settings)
-    if recogniser_kind(folder) == "vosk":
+    if (kind := recogniser_kind(folder)) == "vosk":
         with loading(folder):
             return _vosk_at(folder)
     silero, second = load_silero(settings), None
+    if kind == "parakeet":
+        with loading(folder):
+            return _parakeet_at(folder, settings.threads, silero)
     if (second_folder := model_path("second_recogniser", settings)) != folder:
         with loading(second_folder):
             second = _whisper_at(second_folder, settings.threads, silero, None)
     with loading(folder):
         return _whisper_at(folder, settings.threads, silero, second)
+
+
+@loaded_once
+def _parakeet_at(folder: Path, threads: int, silero: Silero) -> Recogniser:
+    from voicerag.speech.parakeet import Parakeet
+
+    return Parakeet(folder, threads, silero)
 
 
 @loaded_once

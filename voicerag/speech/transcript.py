@@ -5,6 +5,13 @@ from dataclasses import dataclass, field
 
 from voicerag.budget import Budget
 
+Bias = Callable[[str], float]
+"""What a text gains, as a log-probability, by being expected. Its last word may be unfinished."""
+
+
+def no_bias(spoken: str) -> float:
+    return 0
+
 
 @dataclass(frozen=True)
 class Transcript:
@@ -12,11 +19,11 @@ class Transcript:
 
     text: str = ""
     confidence: float = 1
-    """From 0 to 1: the probability of the least likely word, or for a guess from `hear_again`,
-    of the average one. An engine that gives none is taken at its word."""
+    """From 0 to 1: the chance that no word was misheard, or for a guess from `hear_again`, that
+    the average word was not. An engine that gives none is taken at its word."""
     log_probability: float = 0
     """Of the whole text, for comparing guesses at the same audio."""
     hear_again: Callable[[str, Budget], Sequence["Transcript"]] = field(
         default=lambda prompt, budget: (), compare=False, repr=False
     )
-    """Reads the same audio more carefully, expecting words like the prompt's; likeliest first."""
+    """Guesses at the same audio, likeliest first. They may take a slower, prompted reading."""

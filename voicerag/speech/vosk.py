@@ -13,7 +13,7 @@ from voicerag.errors import VoiceragError
 from voicerag.inference.model_queue import ModelQueue
 from voicerag.speech.background import log_failure
 from voicerag.speech.pcm import to_pcm
-from voicerag.speech.transcript import Transcript
+from voicerag.speech.transcript import Bias, Transcript, no_bias
 
 
 class Vosk:
@@ -28,7 +28,9 @@ class Vosk:
         self._worker = ThreadPoolExecutor(1, "vosk")
         self._queue = ModelQueue("recogniser")
 
-    def stream(self, *, partials: bool = True, prompt: str = "") -> "VoskStream":
+    def stream(
+        self, *, partials: bool = True, prompt: str = "", bias: Bias = no_bias
+    ) -> "VoskStream":
         return VoskStream(self._model, self._worker, self._queue, partials)
 
 

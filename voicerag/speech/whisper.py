@@ -28,7 +28,7 @@ from voicerag.speech.hallucinations import (
     without_loop,
 )
 from voicerag.speech.log_mel import FRAMES_PER_S, log_mel, mel_filters
-from voicerag.speech.transcript import Transcript
+from voicerag.speech.transcript import Bias, Transcript, no_bias
 from voicerag.text.words import words
 
 FULL_WINDOW_S = 30
@@ -94,7 +94,9 @@ class Whisper:
         self._queue = ModelQueue("recogniser", slots=2)
         self._background = ThreadPoolExecutor(1, "partials")
 
-    def stream(self, *, partials: bool = True, prompt: str = "") -> BufferedStream:
+    def stream(
+        self, *, partials: bool = True, prompt: str = "", bias: Bias = no_bias
+    ) -> BufferedStream:
         transcribe = partial(self._queued, prompt=prompt)
         if not partials:
             return BufferedStream(transcribe, transcribe, None)

@@ -1,0 +1,115 @@
+"""Parakeet, which hears as the audio arrives, so that only the last second is left at the end."""
+
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from voicerag.audio import HEARING_RATE, Samples
+from voicerag.budget import Budget, Priority
+from voicerag.inference.model_queue import ModelQueue, is_outranked
+from voicerag.speech.activity import Silero
+from voicerag.speech.buffered_stream import BufferedStream
+from voicerag.speech.conformer import Conformer, Encoded
+from voicerag.speech.transcript import Bias, Transcript, no_bias
+from voicerag.speech.transducer import Hypothesis, Transducer
+from voicerag.speech.word_model import is_foreign
+from voicerag.text.words import content_stems, words
+
+# A frame of 80 ms is kept once this many follow it, in a clip long enough to give the levels.
+_FRAMES_AHEAD = 10
+_SETTLES_FROM_SAMPLES = HEARING_RATE * 18 // 10
+_SHORTEST_SAMPLES = HEARING_RATE // 10
+# Frames that were kept never heard what followed them, which costs words only in unclear speech.
+_CLEAR = 0.8
+
+
+@dataclass(frozen=True)
+class _Settled:
+    """What need not be worked out again for a clip that begins with `samples`."""
+
+    samples: Samples
+    encoded: Encoded
+    beam: Sequence[Hypothesis]
+
+
+class Parakeet:
+    def __init__(self, folder: Path, threads: int, silero: Silero) -> None:
+        self._encoder = Conformer(folder / "encoder.onnx", threads)
+        self._decoder = Transducer(folder)
+        self._silero = silero
+        self._start = _Settled(
+            np.zeros(0, np.float32), self._encoder.nothing, [self._decoder.start]
+        )
+        self._queue = ModelQueue("recogniser", slots=2)
+        self._background = ThreadPoolExecutor(1, "partials")
+
+    def stream(
+        self, *, partials: bool = True, prompt: str = "", bias: Bias = no_bias
+    ) -> BufferedStream:
+        settled = self._start
+
+        def guess(samples: Samples, budget: Budget) -> Transcript:
+            nonlocal settled
+            beam, settled = self._read(samples, settled, bias, budget)
+            return _transcript(beam, bias)
+
+        def transcribe(samples: Samples, budget: Budget) -> Transcript:
+            nonlocal settled
+            # Noise may come out as "Yeah", and surely.
+            if len(samples) < _SHORTEST_SAMPLES or not self._silero.holds_speech(samples):
+                return Transcript()
+            was_begun = bool(settled.encoded)
+            heard = guess(samples, budget)
+            if was_begun and (heard.confidence < _CLEAR or not heard.text):
+                settled = self._start
+                return guess(samples, budget)
+            return heard
+
+        return BufferedStream(transcribe, guess, self._background if partials else None)
+
+    def _read(
+        self, samples: Samples, known: _Settled, bias: Bias, budget: Budget
+    ) -> tuple[Sequence[Hypothesis], _Settled]:
+        if not np.array_equal(samples[: len(known.samples)], known.samples):
+            known = self._start
+        with self._queue.slot(budget):
+            encoded = self._encoder.encode(samples, known.encoded, _should_stop(budget))
+            budget.raise_if_cancelled()
+            if len(samples) >= _SETTLES_FROM_SAMPLES:
+                kept = encoded.first(len(encoded) - _FRAMES_AHEAD)
+                known = _Settled(samples, kept, self._decoder.search(known.beam, kept.frames, bias))
+            return self._decoder.search(known.beam, encoded.frames, bias), known
+
+
+def _should_stop(budget: Budget) -> Callable[[], bool]:
+    """Work ahead for one caller gives up its cores, in mid-pass, to another's turn."""
+    is_ahead = budget.job.priority is Priority.BACKGROUND
+    return lambda: budget.cancelled() or (is_ahead and is_outranked(budget.job))
+
+
+def _transcript(beam: Sequence[Hypothesis], bias: Bias) -> Transcript:
+    """Doubt counts only where the guesses differ in a word that carries meaning."""
+    ended = [replace(each, bias=bias(f"{each.spoken} ")) for each in beam]
+    ended.sort(key=lambda each: -each.score)
+    best, guesses = ended[0], [_guess(each) for each in ended if words(each.text)]
+    if not words(best.text):
+        return Transcript()
+    meaning = set(content_stems(best.text))
+    alike = [each for each in ended if set(content_stems(each.text)) == meaning]
+    share = sum(math.exp(each.score - best.score) for each in alike)
+    share /= sum(math.exp(each.score - best.score) for each in ended)
+    pooled = _guess(replace(best, acoustic=np.logaddexp.reduce([each.acoustic for each in alike])))
+    return Transcript(
+        pooled.text, share * pooled.confidence, hear_again=lambda prompt, budget: guesses
+    )
+
+
+def _guess(hypothesis: Hypothesis) -> Transcript:
+    """The model knows other languages too, which are taken for speech that was not made out."""
+    text = hypothesis.text.strip().lstrip("¿¡")
+    confidence = 0 if is_foreign(text) else math.exp(hypothesis.acoustic / len(words(text)))
+    return Transcript(text[:1].upper() + text[1:], min(confidence, 1), hypothesis.score)
