@@ -26,6 +26,8 @@ _ROOM_FOR_REPLY_S = 7
 # Before a yes, which must come after the whole of a long reply such as a read-back.
 _ROOM_FOR_QUESTION_S = 14
 _LAST_PAUSE_S = 1.5
+# Named, so that the cases stay the same whatever the default is.
+_MISHEARING = ModelSettings(recogniser="whisper-base.en", second_recogniser="whisper-base.en")
 _NOISE_LEVELS_DB = (15, 20, 10, 25, 5)
 
 CALLS = {
@@ -194,7 +196,7 @@ def _misheard(query: Query) -> str:
     for snr_db, voice in product(_NOISE_LEVELS_DB, VOICES):
         speech = np.pad(say(query.said, voice), HEARING_RATE // 4)
         noisy = phone_line(speech, HEARING_RATE, seed=0, snr_db=snr_db)
-        stream = load_recogniser(ModelSettings()).stream(partials=False)
+        stream = load_recogniser(_MISHEARING).stream(partials=False)
         stream.feed(soxr.resample(noisy, PHONE_RATE, HEARING_RATE))
         heard = set(words(stream.transcript().text))
         if heard - set(words(query.said)) and heard >= set(words(query.topic)):

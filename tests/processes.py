@@ -21,7 +21,7 @@ from voicerag.settings.models import ModelSettings
 from voicerag.speech.synthesis import load_voice
 
 # For tests that are not about the answers: most of a process's start is loading the large models.
-SMALL_MODELS = 'models.judge = "flan-t5-base"\nmodels.second_recogniser = "whisper-base.en"\n'
+SMALL_MODELS = 'models.judge = "flan-t5-base"\n'
 
 
 class Notifications:

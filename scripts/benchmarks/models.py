@@ -11,7 +11,7 @@ import psutil
 from voicerag.answer.checks.claim import Claim
 from voicerag.answer.checks.suite import judge_check
 from voicerag.inference.interfaces import Message
-from voicerag.models.catalogue import ROLES
+from voicerag.models.local import chosen_names
 from voicerag.models.store import model_path
 from voicerag.settings import Settings
 from voicerag.shared_models import Models
@@ -45,7 +45,7 @@ def measure(name: str, load: Callable[[], Model], use: Callable[[Model, str], ob
 
 def main() -> None:
     settings = Settings()
-    for role in ROLES:
+    for role in chosen_names(settings.models):
         model_path(role, settings.models)
     models = Models(settings)
     measure("embedder", lambda: models.embedder, lambda model, fact: model.embed([fact]))

@@ -4,7 +4,7 @@ python -m scripts.benchmarks.recognition FOLDER... [--role caller] [--kb DIR] [-
 
 Each folder has a transcripts.jsonl: {"audio", "text"}, with "start" and "end" in seconds for a
 part of a file. A whole file with no text is noise, and is read in pieces. With --kb, the
-recogniser is prompted with that folder's words; with --again, every clip is heard a second time.
+recogniser expects that folder's words; with --again, Whisper hears every clip a second time.
 """
 
 import argparse
@@ -29,6 +29,7 @@ from voicerag.engine import Engine
 from voicerag.settings.load import load_settings
 from voicerag.settings.models import ModelSettings
 from voicerag.speech.recognition import Recogniser, load_recogniser
+from voicerag.speech.transcript import no_bias
 from voicerag.text.words import words
 
 _MARGIN_S = 0.25
@@ -63,7 +64,8 @@ def comparable(text: str) -> str:
 
 
 def hear(audio: Samples, recogniser: Recogniser, expected: Expectations | None, again: bool) -> str:
-    stream = recogniser.stream(partials=False, prompt=expected.prompt() if expected else "")
+    prompt, bias = (expected.prompt(), expected.bias) if expected else ("", no_bias)
+    stream = recogniser.stream(partials=False, prompt=prompt, bias=bias)
     stream.feed(audio)
     first = stream.transcript()
     if not (again and first.text):
@@ -110,6 +112,7 @@ def main() -> None:
         settings = load_settings(arguments.kb).model_copy(update={"models": models})
         with Engine(arguments.kb, settings, keep_requests=False) as engine:
             expected = Expectations(settings.name, engine.index, engine.models.embedder)
+            expected.warm_up()
     recogniser = load_recogniser(models)
     transcribe = partial(hear, recogniser=recogniser, expected=expected, again=arguments.again)
     for folder in arguments.folders:

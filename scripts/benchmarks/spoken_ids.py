@@ -82,8 +82,9 @@ def measure(
     """No reply is committed, so every try answers the same question."""
     results = Counter[str]()
     for value, audio in spoken:
-        prompt = asking.recognition_prompt
-        with closing(engine.models.recogniser.stream(partials=False, prompt=prompt)) as stream:
+        prompt, bias = asking.recognition_prompt, asking.recognition_bias
+        stream = engine.models.recogniser.stream(partials=False, prompt=prompt, bias=bias)
+        with closing(stream):
             stream.feed(np.concatenate([GAP, audio, GAP]))
             heard = stream.transcript()
         turn = asking.prepare_spoken(heard, Budget()).turn if heard.text else None

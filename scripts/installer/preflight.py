@@ -13,7 +13,7 @@ from pathlib import Path
 from scripts.installer.steps import SetupError
 
 DEFAULT_MODELS = (
-    "all-MiniLM-L6-v2", "flan-t5-large", "whisper-base.en", "whisper-small.en",
+    "all-MiniLM-L6-v2", "flan-t5-large", "parakeet-tdt-0.6b-v3",
     "SmolLM2-360M-Instruct", "SmolLM2-135M-Instruct", "en_US-john-medium", "silero-vad",
 )  # fmt: skip
 # The installed packages, and llama.cpp's sources and objects while it is compiled.

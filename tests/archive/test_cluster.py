@@ -157,7 +157,7 @@ def test_two_workers_replay_mixed_formats_as_one_process_does(tmp_path):
     for ending in ("ulaw.wav", "m4a", "gsm"):
         write_audio(tmp_path / "calls" / f"a.{ending}", resample(question, HEARING_RATE, 8000))
     small = tmp_path / "small.toml"
-    small.write_text('[models]\njudge = "flan-t5-base"\nsecond_recogniser = "whisper-base.en"\n')
+    small.write_text('[models]\njudge = "flan-t5-base"\n')
     arguments = (tmp_path / "calls", "--json", "--reply", "read", "--config", small)
     clustered, alone = replay(*arguments, "--workers", 2), replay(*arguments)
     assert [record["source"] for record in alone.records] == ["kb-hours"] * 3

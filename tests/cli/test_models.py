@@ -9,7 +9,7 @@ from tests.models.caches import fill, flip_a_bit
 from voicerag.cli.models import run
 from voicerag.errors import VoiceragError
 from voicerag.models import fetching
-from voicerag.models.catalogue import ROLES
+from voicerag.models.catalogue import ROLES, listed_entries
 from voicerag.settings.models import ModelSettings
 
 
@@ -25,10 +25,38 @@ def invoke(monkeypatch, kb, *arguments, exits=0):
 def test_listing_says_what_is_missing_and_writes_nothing(monkeypatch, tmp_path):
     result = invoke(monkeypatch, tmp_path, "--json")
     records = [json.loads(line) for line in result.stdout.splitlines()]
-    assert [record["role"] for record in records if record["chosen"]] == list(ROLES)
+    played = [role for role in ROLES if role != "second_recogniser"]
+    assert [record["role"] for record in records if record["chosen"]] == played
     assert not any(record["ready"] for record in records)
     assert "MB to download" in result.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("settings", ["", "recogniser = 'whisper-base.en'"])
+def test_no_name_is_broken_at_80_columns(monkeypatch, tmp_path, settings):
+    (tmp_path / "voicerag.toml").write_text(f"[models]\n{settings}\n")
+    monkeypatch.setenv("COLUMNS", "80")
+    rows = [line.split() for line in invoke(monkeypatch, tmp_path).stdout.splitlines()]
+    for entry in listed_entries():
+        assert any(entry.name in row and entry.licence.split()[0] in row for row in rows)
+    assert ["*"] not in rows
+
+
+@pytest.mark.parametrize(
+    ("settings", "recognisers"),
+    [
+        ("second_recogniser = 'whisper-small.en'", ["parakeet-tdt-0.6b-v3"]),
+        ("recogniser = 'whisper-base.en'", ["whisper-base.en", "whisper-small.en"]),
+    ],
+)
+def test_a_second_recogniser_is_fetched_only_for_whisper(
+    monkeypatch, tmp_path, settings, recognisers
+):
+    (tmp_path / "voicerag.toml").write_text(f"[models]\n{settings}\n")
+    fetched = []
+    monkeypatch.setattr(fetching, "fetch", fetched.extend)
+    invoke(monkeypatch, tmp_path, "--fetch")
+    assert [entry.name for entry in fetched if entry.role == "recogniser"] == recognisers
 
 
 def test_fetch_gets_only_the_chosen_models_that_are_missing(monkeypatch, tmp_path):
@@ -45,7 +73,7 @@ def test_fetch_gets_only_the_chosen_models_that_are_missing(monkeypatch, tmp_pat
         "second_recogniser",
     }
     assert [entry.name for entry in fetched if entry.role == "llm"] == ["SmolLM2-135M-Instruct"]
-    assert len(fetched) == len(ROLES) - 1
+    assert len(fetched) == len(ROLES) - 2
     assert "[red]own.gguf *" in result.stdout
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from voicerag.inference.runtimes import loaded_once, prepare_runtimes
-from voicerag.models.catalogue import ROLES
+from voicerag.models.local import chosen_names
 from voicerag.models.store import model_path
 from voicerag.settings.models import ModelSettings
 
@@ -42,7 +42,7 @@ def test_the_operators_wait_policy_is_kept(monkeypatch):
 
 @pytest.mark.real
 def test_cached_models_load_silently_without_network_or_telemetry(monkeypatch):
-    for role in ROLES:
+    for role in chosen_names(ModelSettings()):
         model_path(role, ModelSettings())
     monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
     result = subprocess.run([sys.executable, "-c", LOAD_EVERY_MODEL], capture_output=True)

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from voicerag.models.catalogue import ROLES, chosen_name, find_entry, listed_entries
+from voicerag.models.catalogue import chosen_name, find_entry, listed_entries
+from voicerag.models.local import chosen_names
 from voicerag.settings.models import ModelSettings
 
 
@@ -12,7 +13,7 @@ def test_every_listed_model_is_pinned_sized_and_licensed():
         assert all((entry.files, entry.download_mb, entry.stored_mb, entry.licence))
 
 
-@pytest.mark.parametrize("role", ROLES)
+@pytest.mark.parametrize("role", chosen_names(ModelSettings()))
 def test_the_defaults_are_listed(role):
     assert find_entry(role, chosen_name(role, ModelSettings())) in listed_entries()
 
@@ -37,10 +38,13 @@ def test_other_text_is_no_name(role, name):
 @pytest.mark.parametrize(
     ("given", "second"),
     [
-        ({}, "whisper-small.en"),
+        ({}, None),
+        ({"second_recogniser": "whisper-small.en"}, None),
+        ({"recogniser": "vosk-model-en-0.1", "second_recogniser": "whisper-small.en"}, None),
+        ({"recogniser": "whisper-base.en"}, "whisper-small.en"),
         ({"recogniser": "whisper-tiny"}, "whisper-tiny"),
-        ({"second_recogniser": "whisper-base.en"}, "whisper-base.en"),
+        ({"recogniser": "whisper-base.en", "second_recogniser": "whisper-tiny"}, "whisper-tiny"),
     ],
 )
-def test_only_the_default_recogniser_brings_a_larger_one(given, second):
-    assert chosen_name("second_recogniser", ModelSettings(**given)) == second
+def test_only_whisper_has_a_second_recogniser(given, second):
+    assert chosen_names(ModelSettings(**given)).get("second_recogniser") == second

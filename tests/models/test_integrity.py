@@ -11,8 +11,9 @@ import pytest
 from tests.models.caches import fill, flip_a_bit
 from voicerag.errors import VoiceragError
 from voicerag.models import integrity
-from voicerag.models.catalogue import ROLES, chosen_name
+from voicerag.models.catalogue import chosen_name
 from voicerag.models.inventory import inventory
+from voicerag.models.local import chosen_names
 from voicerag.models.manifest import checksum, whole_manifest
 from voicerag.models.store import DamagedModel, model_path
 from voicerag.settings.models import ModelSettings
@@ -57,7 +58,7 @@ def rot(path, monkeypatch):
     checked_ago(path.parent, 60)
 
 
-@pytest.mark.parametrize("role", ROLES)
+@pytest.mark.parametrize("role", chosen_names(SETTINGS))
 def test_one_wrong_bit_in_any_model_is_named_and_nothing_is_fetched(weights, publisher, role):
     name = chosen_name(role, SETTINGS)
     flip_a_bit(weights[name])

@@ -27,7 +27,8 @@ def test_it_equals_padding_the_audio_with_silence():
 
 @pytest.mark.real
 def test_the_filters_are_those_that_whisper_is_published_with():
-    config = model_path("recogniser", ModelSettings()) / "preprocessor_config.json"
+    whisper = ModelSettings(recogniser="whisper-base.en")
+    config = model_path("recogniser", whisper) / "preprocessor_config.json"
     published = json.loads(config.read_bytes())["mel_filters"]
     assert np.allclose(mel_filters(80), published, atol=1e-7)
 

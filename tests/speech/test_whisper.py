@@ -12,6 +12,7 @@ from voicerag.speech.synthesis import load_voice
 from voicerag.text.words import words
 
 pytestmark = pytest.mark.real
+WHISPER = ModelSettings(recogniser="whisper-base.en", second_recogniser="whisper-base.en")
 ASKED = words("What time does the clinic open on Saturday?")
 TIMES_S = np.arange(2 * HEARING_RATE) / HEARING_RATE
 NOT_SPEECH = {
@@ -29,7 +30,7 @@ PROMPT = "Mill Lane Pool: swimming, lessons, lockers, sauna. How can I help?"
 
 
 def transcript(audio, prompt=""):
-    stream = load_recogniser(ModelSettings()).stream(partials=False, prompt=prompt)
+    stream = load_recogniser(WHISPER).stream(partials=False, prompt=prompt)
     stream.feed(audio.astype(np.float32))
     return stream.transcript()
 
@@ -44,7 +45,7 @@ def said(text):
 
 
 def test_a_streamed_question_is_heard_beside_its_partials(question):
-    stream = load_recogniser(ModelSettings()).stream()
+    stream = load_recogniser(WHISPER).stream()
     for block in np.array_split(question, 100):
         stream.feed(block)
     assert words(stream.transcript().text) == words(stream.partial()) == ASKED
@@ -72,7 +73,7 @@ def test_no_text_is_invented(name):
 
 
 def test_speech_that_the_prompt_silences_is_read_without_it(question, monkeypatch):
-    whisper = type(load_recogniser(ModelSettings()))
+    whisper = type(load_recogniser(WHISPER))
     read = whisper._read
 
     def mute_if_prompted(self, samples, window_s, unwanted, prompt=""):

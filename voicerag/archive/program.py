@@ -7,8 +7,8 @@ from importlib import metadata
 from pathlib import Path
 
 from voicerag.bundled import CATALOGUE
-from voicerag.models.catalogue import ROLES, chosen_name, find_entry
-from voicerag.models.local import expanded
+from voicerag.models.catalogue import find_entry
+from voicerag.models.local import chosen_names, expanded
 from voicerag.settings.models import ModelSettings
 
 _PACKAGE = Path(__file__).parents[1]
@@ -42,7 +42,7 @@ def library_versions() -> list[str]:
 
 def model_stamps(settings: ModelSettings) -> list[tuple[str, int, int]]:
     """The files of each model that is given by path, with their sizes and times of change."""
-    names = {role: chosen_name(role, settings) for role in ROLES}
+    names = chosen_names(settings)
     paths = {expanded(name) for role, name in names.items() if not find_entry(role, name)}
     files = [file for path in paths for file in (path, Path(f"{path}.json"), *path.rglob("*"))]
     return sorted(

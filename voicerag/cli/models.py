@@ -134,7 +134,8 @@ def _print_table(statuses: list["ModelStatus"], cache: Path) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
-    sizes = (Column(title, justify="right") for title in ("fetch MB", "keep MB"))
+    # Headings of two lines leave the names room at 80 columns.
+    sizes = (Column(title, justify="right") for title in ("fetch\nMB", "keep\nMB"))
     model = Column("model", overflow="fold")
     table = Table("role", model, "ready", *sizes, "licence", box=None, pad_edge=False)
     for status in statuses:

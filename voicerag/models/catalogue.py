@@ -72,6 +72,8 @@ def find_entry(role: Role, name: str) -> Entry | None:
     """None if `name` is not the name of a model for this role; it may then be a path."""
     listed = {entry.name.lower(): entry for entry in listed_entries()}
     entry = listed.get(name.lower()) or _unlisted_entry(name)
+    if entry and role == "second_recogniser" and entry.kind != "whisper":
+        return None
     return entry if entry and entry.role == _SAME_KIND_AS.get(role, role) else None
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from voicerag.models.catalogue import ROLES, Entry, Role, chosen_name, find_entry, listed_entries
+from voicerag.models.catalogue import Entry, Role, find_entry, listed_entries
 from voicerag.models.integrity import damaged_files
-from voicerag.models.local import local_model
+from voicerag.models.local import chosen_names, local_model
 from voicerag.models.manifest import whole_manifest
 from voicerag.models.store import entry_folder
 from voicerag.settings.models import ModelSettings
@@ -26,14 +26,14 @@ class ModelStatus:
 
 def inventory(settings: ModelSettings, *, thorough: bool = False) -> list[ModelStatus]:
     """The chosen models, then the rest of the catalogue. `thorough` reads every byte of them."""
-    chosen = [_status(r, chosen_name(r, settings), settings, True, thorough) for r in ROLES]
+    chosen = [_status(*each, settings, True, thorough) for each in chosen_names(settings).items()]
     others = (entry for entry in listed_entries() if all(entry.name != c.name for c in chosen))
     return chosen + [_status(entry.role, entry.name, settings, False, thorough) for entry in others]
 
 
 def chosen_folders(settings: ModelSettings) -> dict[Entry, Path]:
     """The chosen models that belong in the cache, which leaves out those given by path."""
-    entries = (find_entry(role, chosen_name(role, settings)) for role in ROLES)
+    entries = (find_entry(role, name) for role, name in chosen_names(settings).items())
     return {entry: entry_folder(entry, settings) for entry in entries if entry}
 
 

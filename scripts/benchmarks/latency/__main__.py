@@ -1,4 +1,7 @@
-"""Plays spoken questions to each system at real-time pace, and times voice to voice."""
+"""Plays spoken questions to each system at real-time pace, and times voice to voice.
+
+The baselines, sequential and pipecat, always hear with whisper-base.en.
+"""
 
 import argparse
 import json

@@ -36,7 +36,7 @@ from pipecat.transports.base_transport import TransportParams
 from pipecat.workers.runner import WorkerRunner
 
 from scripts.benchmarks.latency.caller import Reply, Sound
-from scripts.benchmarks.latency.plain_rag import PlainRag
+from scripts.benchmarks.latency.plain_rag import PlainRag, whisper_folder
 from voicerag.audio import HEARING_RATE, SPEAKING_RATE, Samples
 from voicerag.models.store import model_path
 from voicerag.settings import Settings
@@ -143,9 +143,7 @@ class PipecatSystem:
         whisper = WhisperSTTService(
             device="cpu",
             compute_type="int8",
-            settings=WhisperSTTService.Settings(
-                model=str(model_path("recogniser", settings.models))
-            ),
+            settings=WhisperSTTService.Settings(model=str(whisper_folder(settings))),
         )
         voice = model_path("voice", settings.models)
         piper = PiperTTSService(

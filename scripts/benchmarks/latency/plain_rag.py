@@ -1,4 +1,4 @@
-"""What the baselines share: the three nearest paragraphs, handed to the LLM."""
+"""What the baselines share: Whisper, and the three nearest paragraphs, handed to the LLM."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -22,6 +22,12 @@ _INSTRUCTION = (
     "If they do not hold the answer, say that you do not know."
 )
 _JSON_INSTRUCTION = ' Reply in JSON, with "answer" and the id of the document as "source".'
+
+
+def whisper_folder(settings: Settings) -> Path:
+    """The same whichever recogniser voicerag uses, so that ratios compare across versions."""
+    models = settings.models.model_copy(update={"recogniser": "whisper-base.en"})
+    return model_path("recogniser", models)
 
 
 class PlainRag:

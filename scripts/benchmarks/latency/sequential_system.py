@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from scripts.benchmarks.latency.caller import Reply, Sound
-from scripts.benchmarks.latency.plain_rag import PlainRag
+from scripts.benchmarks.latency.plain_rag import PlainRag, whisper_folder
 from voicerag.audio import HEARING_RATE, Samples
 from voicerag.audio.resampling import Framer
 from voicerag.budget import Budget
@@ -38,7 +38,7 @@ class SequentialSystem:
         self._speech_settings = settings.speech
         self._detector = load_detectors(models)()
         self._whisper = FullWindowWhisper(
-            model_path("recogniser", models), models.threads, load_silero(models)
+            whisper_folder(settings), models.threads, load_silero(models)
         )
         self._piper = Piper(model_path("voice", models), models.threads)
         self._rag = PlainRag(kb, settings)
