@@ -3,9 +3,12 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
-from voicerag.inference.runtimes import loaded_once, prepare_runtimes
+from voicerag.budget import Cancelled
+from voicerag.inference.runtimes import loaded_once, onnx_session, prepare_runtimes, run_until
+from voicerag.models.conversion.onnx_graph import Graph
 from voicerag.models.local import chosen_names
 from voicerag.models.store import model_path
 from voicerag.settings.models import ModelSettings
@@ -38,6 +41,30 @@ def test_the_operators_wait_policy_is_kept(monkeypatch):
     monkeypatch.setattr(os, "environ", {"OMP_WAIT_POLICY": "ACTIVE"})
     prepare_runtimes()
     assert os.environ["OMP_WAIT_POLICY"] == "ACTIVE"
+
+
+def powers(folder, count):
+    """A session that multiplies a square matrix by itself, in that many nodes."""
+    graph = Graph(folder / "powers.onnx")
+    product = square = graph.input("square", np.float32, (None, None))
+    for _ in range(count):
+        product = graph.node("MatMul", product, square)
+    graph.save({"product": product})
+    return onnx_session(folder / "powers.onnx", threads=1)
+
+
+def test_a_run_is_stopped_silently_and_the_session_works_after(tmp_path, capfd):
+    session = powers(tmp_path, 300)
+    with pytest.raises(Cancelled):
+        run_until(lambda: True, session, {"square": np.eye(1000, dtype="f4")})
+    [product] = run_until(lambda: False, session, {"square": -np.eye(2, dtype="f4")})
+    assert product.tolist() == [[-1, 0], [0, -1]]
+    assert capfd.readouterr().err == ""
+
+
+def test_a_runs_own_fault_is_not_taken_for_stopping(tmp_path):
+    with pytest.raises(Exception, match="dimension mismatch"):
+        run_until(lambda: False, powers(tmp_path, 1), {"square": np.ones((2, 3), "f4")})
 
 
 @pytest.mark.real

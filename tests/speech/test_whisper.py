@@ -2,30 +2,17 @@ import numpy as np
 import pytest
 import soxr
 
-from voicerag.audio import HEARING_RATE, SPEAKING_RATE
+from tests.speech.sounds import ASKED, NOT_SPEECH, said
+from voicerag.audio import HEARING_RATE
 from voicerag.audio.phone_line import PHONE_RATE, phone_line
 from voicerag.budget import Budget
 from voicerag.errors import VoiceragError
 from voicerag.settings.models import ModelSettings
 from voicerag.speech.recognition import load_recogniser
-from voicerag.speech.synthesis import load_voice
 from voicerag.text.words import words
 
 pytestmark = pytest.mark.real
 WHISPER = ModelSettings(recogniser="whisper-base.en", second_recogniser="whisper-base.en")
-ASKED = words("What time does the clinic open on Saturday?")
-TIMES_S = np.arange(2 * HEARING_RATE) / HEARING_RATE
-NOT_SPEECH = {
-    "nothing": np.zeros(0),
-    "a click": np.ones(1),
-    "silence": 0 * TIMES_S,
-    "hiss": np.random.default_rng(0).normal(0, 0.1, len(TIMES_S)),
-    "chords": sum(np.sin(2 * np.pi * hz * TIMES_S) for hz in (262, 330, 392))
-    * np.exp(-6 * (TIMES_S % 0.5))
-    / 4,
-}
-
-
 PROMPT = "Mill Lane Pool: swimming, lessons, lockers, sauna. How can I help?"
 
 
@@ -37,11 +24,6 @@ def transcript(audio, prompt=""):
 
 def heard(audio):
     return words(transcript(audio).text)
-
-
-def said(text):
-    speech = np.concatenate(list(load_voice(ModelSettings()).clauses(text)))
-    return np.pad(soxr.resample(speech, SPEAKING_RATE, HEARING_RATE), HEARING_RATE // 4)
 
 
 def test_a_streamed_question_is_heard_beside_its_partials(question):
