@@ -24,6 +24,13 @@ def test_the_phrase_is_found_and_left_out(heard, rest):
     assert without_wake_phrase(heard, "Hey front desk") == rest
 
 
+@pytest.mark.parametrize("phrase", ["hello pier 39", "hello pier thirty-nine"])
+def test_a_number_may_be_in_words_or_digits(phrase):
+    for number in ("39", "thirty nine"):
+        assert without_wake_phrase(f"Hello Pier {number}. Is it free?", phrase) == "Is it free?"
+    assert without_wake_phrase("Hello Pier thirty five.", phrase) is None
+
+
 @given(st.text())
 def test_it_wakes_whatever_follows_and_no_phrase_never_matches(text):
     assert without_wake_phrase(f"Hello Ada, {text}", "hello ada") is not None

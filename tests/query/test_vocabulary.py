@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from voicerag.query.vocabulary import Vocabulary
 
 VOCABULARY = {"housekeeping", "northgate", "medicare", "parking", "work", "shop", "workshop"}
-VOCABULARY |= {"repair", "take", "left", "four"}
+VOCABULARY |= {"repair", "take", "left", "four", "cnc", "3d", "b12", "25"}
 NAMES = {"Northgate", "Medicare", "Camp"}
-COMMON = {"medical", "barking"}
+COMMON = {"medical", "barking", "tv", "id"}
 
 
 def recover_words(text, words, names):
@@ -22,6 +22,9 @@ def recover_words(text, words, names):
         ("Is Northgait open?", "Is Northgate open?"),
         ("Is forth gate open?", "Is Northgate open?"),
         ("Is there houskeeping?", "Is there housekeeping?"),
+        ("Is there a C N C router, or a T V?", "Is there a CNC router, or a TV?"),
+        ("Can I 3 D print with no I D?", "Can I 3D print with no ID?"),
+        ("A B 12 shot", "A B12 shot"),
     ],
 )
 def test_split_words_and_misspelt_names_are_recovered(heard, meant):
@@ -37,6 +40,8 @@ def test_split_words_and_misspelt_names_are_recovered(heard, meant):
         "Pizza",
         "Can I park a camper van?",
         "medical leftover",
+        "Are rows F G H free for 2 5 year olds?",
+        "Is plan B 12.50 a month?",
     ],
 )
 def test_ordinary_words_are_not_pulled_toward_the_documents(heard):

@@ -4,15 +4,22 @@ import re
 
 from rapidfuzz.distance import Levenshtein
 
+from voicerag.query.number_words import write_numbers
+
 _WORD = re.compile(r"[^\W_]+")
 
 
 def without_wake_phrase(heard: str, phrase: str) -> str | None:
     """What else was said, or None if the phrase was not.
 
-    Case, punctuation and spacing never count. A slight mishearing is forgiven only at the start,
-    since "hey clinic" is one letter from the end of "I went to her clinic".
+    Case, punctuation, spacing and how a number is written never count. A slight mishearing is
+    forgiven only at the start, since "hey clinic" is one letter from "I went to her clinic".
     """
+    rest = _without(heard, phrase)
+    return _without(write_numbers(heard), write_numbers(phrase)) if rest is None else rest
+
+
+def _without(heard: str, phrase: str) -> str | None:
     wanted = _WORD.findall(phrase.casefold())
     found = list(_WORD.finditer(heard))
     said = [word.group().casefold() for word in found]

@@ -7,7 +7,7 @@ from itertools import pairwise
 from voicerag.text.numerals import NUMBER_WORDS, ORDINAL_WORDS, digits_of, number_value
 from voicerag.text.patterns import FLAGS, splice
 from voicerag.text.quantities import Quantity, find_quantities
-from voicerag.text.times import Clock
+from voicerag.text.times import Clock, without_pauses
 from voicerag.text.words import FUNCTION_WORDS
 from voicerag.text.written_dates import MONTH_NAMES
 
@@ -30,7 +30,7 @@ _MOST_GUESSES = 4
 
 def write_numbers(text: str) -> str:
     """Documents also say "a week", "noon", "twice" and a lone "one", so those stay."""
-    text = _DIGIT_RUN.sub(_joined_digits, _GUESSES.sub(_listed, text))
+    text = _DIGIT_RUN.sub(_joined_digits, _GUESSES.sub(_listed, without_pauses(text)))
     text = splice(text, ((one.start, one.end, _written(one)) for one in find_quantities(text)))
     return re.sub(r"(?<=\.m\.)\.(?!\.)", "", text)
 

@@ -14,6 +14,7 @@ _SHORTEST_GUESS_LETTERS = 6
 _SHORTEST_SOUND = 4
 _SPELLED_ALIKE = 80
 _LOOSELY_ALIKE = 65
+_SAID_APART = re.compile(r"(?<![\w'$.:-])(?:[A-Z]|\d+)(?: (?:[A-Z]|\d+))+(?![\w'-]|[.:]\d)")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Vocabulary:
     is_common: Callable[[str], bool]
 
     def recover(self, query: str) -> str:
-        parts = re.split(r"([A-Za-z]+(?:'[a-z]+)?)", query)
+        parts = re.split(r"([A-Za-z]+(?:'[a-z]+)?)", _SAID_APART.sub(self._closed_up, query))
         for at in range(1, len(parts), 2):
             word = parts[at].lower()
             if not word or word in FUNCTION_WORDS:
@@ -37,6 +38,16 @@ class Vocabulary:
             elif self._is_strange(word):
                 parts[at] = self._name_like(word) or self._sounding_like(word) or parts[at]
         return "".join(parts)
+
+    def _closed_up(self, run: re.Match[str]) -> str:
+        """A word said by its characters, such as "C N C" or "3 D", perhaps after "I" or "A"."""
+        for before in ("", "I ", "A "):
+            joined = run[0].removeprefix(before).replace(" ", "")
+            word = joined.lower()
+            is_known = word in self.words or (word.isalpha() and self.is_common(word))
+            if is_known and not word.isdigit():
+                return before + joined
+        return run[0]
 
     def _is_strange(self, word: str) -> bool:
         if len(word) < _SHORTEST_GUESS_LETTERS or "'" in word or word in self.words:

@@ -36,6 +36,13 @@ _AFTER_BARE = re.compile(
 _COUNTED = re.compile(rf" ?%|[- ](?:{any_of(UNITS)}|hundred|thousand)\b", FLAGS)
 _JOINT = re.compile(rf"{THROUGH}| or |(?P<both> and )", FLAGS)
 _LATE_HOUR = re.compile(r"1[3-9]|2[0-4]")
+# Only minutes that are no hour, since "9, 10 a.m." may be a choice, and "May 9, 08 a.m." a date.
+_PAUSED = re.compile(
+    rf"(?P<date>\b{MONTH} )?(?<![:.])\b(?P<hour>1[0-2]|[1-9]|{ONES}|ten|eleven|twelve),"
+    rf" (?!(?:1[0-2]|ten|eleven|twelve)\b)(?P<minute>[0-5]\d|{_MINUTE_WORDS})"
+    r"(?=(?P<half> ?[ap]\.? ?m\b)|\W*$)",
+    FLAGS,
+)
 HALF_DAY = 720
 _EARLIEST_MORNING = 300
 
@@ -86,6 +93,16 @@ def find_clocks(text: str) -> list[Clock]:
         elif (first.certain or _OPEN_CUE.search(before)) and _AFTER_BARE.match(text, second.end):
             clocks[at : at + 2] = replace(first, certain=True), replace(second, certain=True)
     return [clock for clock in clocks if clock.certain]
+
+
+def without_pauses(text: str) -> str:
+    """A recogniser may write the pause in "ten, thirty a.m." as a comma."""
+
+    def joined(time: re.Match[str]) -> str:
+        is_time = not time["date"] and (time["half"] or time.start() == 0)
+        return f"{time['hour']} {time['minute']}" if is_time else time[0]
+
+    return _PAUSED.sub(joined, text)
 
 
 def write_time(minutes: int) -> str:

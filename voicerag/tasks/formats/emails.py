@@ -16,6 +16,7 @@ _MARKS = {
 _MARK = re.compile(rf"[ ,]*\b({'|'.join(_MARKS)})\b[ ,]*")
 _ASIDE = re.compile(r",? ?\b(?:all )?(?:one word|lower ?case|no spaces?|the numbers?)\b,?")
 _OH = re.compile(rf"(?<=\w )(?P<double>double )?oh (?=\d|{ONES})", FLAGS)
+_INITIAL = re.compile(r"(?<![\w.'@])([A-Z])\.(?= [A-Z])")
 _HINT = re.compile(r"\bwith (?:an?|two|double) [a-z]s?$")
 _TYPED = re.compile(r"[\w.+'-]{0,64}\w@[\w-]+(?:\.[\w-]+)+")
 _AT = re.compile(r",? ?@ ?|,? at(?: sign)?,? ")
@@ -85,7 +86,7 @@ class Email(Format):
 def _written(text: str) -> str:
     if _TYPED.search(text) and not re.search(r"(?i)\b(?:dot|\w[ -]\w[ -]\w)\b", text):
         return text.lower()
-    text = _OH.sub(lambda oh: "zero zero " if oh["double"] else "zero ", text)
+    text = _OH.sub(lambda oh: "zero zero " if oh["double"] else "zero ", _INITIAL.sub(r"\1", text))
     said = _MARK.sub(lambda mark: _MARKS[mark[1]], join_letters(text).lower())
     return " ".join(
         re.sub(r"\. (?=com\b|org\b|net\b)", ".", in_digits(_ASIDE.sub("", said))).split()

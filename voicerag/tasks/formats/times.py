@@ -4,7 +4,7 @@ import re
 
 from voicerag.tasks.formats.base import Format, Found, Hearing, in_digits
 from voicerag.text.patterns import FLAGS
-from voicerag.text.times import HALF_DAY, Clock, find_clocks, write_time
+from voicerag.text.times import HALF_DAY, Clock, find_clocks, without_pauses, write_time
 from voicerag.text.words import words
 from voicerag.text.written_dates import MONTH
 
@@ -85,7 +85,7 @@ class Time(Format):
 
 
 def _clocks(text: str, *, asked: bool) -> list[Clock]:
-    text = re.sub(r"(?i)\bhalf (?=\d|(?!past|an?\b)[a-z])", "half past ", text)
+    text = re.sub(r"(?i)\bhalf (?=\d|(?!past|an?\b)[a-z])", "half past ", without_pauses(text))
     digits = in_digits(text := re.sub(r"(?i)(?:[- ]|(?<=\d))ish\b", "", text))
     offset = _OFFSET.search(digits)
     # Unasked, a bare "10 to 3" may be a range.
