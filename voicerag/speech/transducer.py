@@ -46,7 +46,7 @@ class Transducer:
         config = json.loads((folder / "config.json").read_bytes())
         self._blank: int = config["blank_token_id"]
         self._durations: list[int] = config["durations"]
-        pieces = (tokenizer.id_to_token(token) for token in range(self._blank))
+        pieces = (tokenizer.id_to_token(token) or "<unk>" for token in range(self._blank))
         self._pieces = [*("" if each[0] == "<" else each.replace("▁", " ") for each in pieces), ""]
         # Tokens that sound alike, such as "Can" and "can", or a comma and none, are one choice.
         sounds = [_NOT_SPOKEN.sub("", piece.lower().replace("-", " ")) for piece in self._pieces]

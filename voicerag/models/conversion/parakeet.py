@@ -70,7 +70,7 @@ class _Encoder:
 
     def _feed_forward(self, rows: str, layer: str, part: str) -> str:
         wide = self._linear(self._normed(rows, f"{layer}.norm_{part}"), f"{layer}.{part}.linear1")
-        halved = self._tensor(f"{layer}.{part}.linear2.weight") / 2
+        halved = self._tensor(f"{layer}.{part}.linear2.weight") / np.float32(2)
         return self._graph.linear(self._swish(wide), halved)
 
     def _attention(self, rows: str, keys: str, values: str, layer: str) -> tuple[str, str, str]:
