@@ -1,6 +1,7 @@
 """The words and pairs of words that callers say anywhere, which the recogniser expects."""
 
 import json
+import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,11 +14,13 @@ from voicerag.settings.models import ModelSettings
 from voicerag.speech.word_model import CALLERS_HEAD, counted
 
 _FIXTURES = Path(__file__).parents[2] / "fixtures"
+# Were it expected, any faint speech would be heard as "mm-hmm", which is a yes.
+_HUM = re.compile(r"\b[hm]*m[hm]+\b|\bhm\b", re.IGNORECASE)
 
 
 def train(data: Path, models: ModelSettings) -> None:
     turns = list(_turns(data))
-    keys, counts = zip(*sorted(counted(turns).items()), strict=True)
+    keys, counts = zip(*sorted(counted(_HUM.sub(" ", each) for each in turns).items()), strict=True)
     save_head(CALLERS_HEAD, {"keys": as_tensor(keys), "counts": np.array(counts, np.uint16)})
     print(f"{len(turns):,} turns, {len(keys):,} words and pairs")
 

@@ -5,11 +5,12 @@ import re
 from dataclasses import replace
 
 from tests.fakes import FakeActs, FakeJudge, FakeLanguageModel, fake_models
+from voicerag.answer.records import Evidence
 from voicerag.dialog.caller import NOT_ON_PHONE
 from voicerag.dialog.conversation import Dialog
 from voicerag.dialog.desk import Desk
 from voicerag.dialog.expectations import Expectations
-from voicerag.dialog.questions import Memory
+from voicerag.dialog.questions import Memory, Questions
 from voicerag.dialog.router import Router
 from voicerag.dialog.snapshot import Snapshot
 from voicerag.documents.folder import Folder
@@ -45,6 +46,8 @@ GARAGE = {
 
 
 class FakeQuestions:
+    go_on = Questions.go_on
+
     def answer(self, heard, query, memory, now, budget):
         turn = Turn(heard=heard, query=heard, outcome="refused", reply="I don't know.")
         if "open" in heard or "fee" in heard:
@@ -55,7 +58,8 @@ class FakeQuestions:
             turn = replace(turn, outcome="clarify", reply="For a van?")
         elif memory.asked_back:
             turn = replace(turn, outcome="answered", reply="A price.")
-        return turn, Memory(options=("van", "car") * (turn.outcome == "clarify"))
+        found = Evidence("The fact.", "facts", ("Fees",)) if turn.confidence else None
+        return turn, Memory(options=("van", "car") * (turn.outcome == "clarify"), last_answer=found)
 
 
 def record(words, task, value=None, *, in_scope=True, format_ok=None):

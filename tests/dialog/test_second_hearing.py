@@ -191,3 +191,30 @@ def test_a_date_heard_again_is_judged_by_the_day_of_the_call():
     conversation.ask("cancel my service")
     turn = say(conversation, heard("Much fit.", SURE, "Thursday, March 5."))
     assert turn.task.values == {"day": "2020-03-05"}
+
+
+@pytest.mark.parametrize(("confidence", "outcome"), [(UNSURE, "clarify"), (SURE, "answered")])
+def test_a_fair_answer_to_a_doubtful_hearing_is_only_offered(confidence, outcome):
+    turn = say(dialog(), heard("Do you maybe open late?", confidence))
+    assert (turn.outcome, "A fact" in turn.reply) == (outcome, outcome == "answered")
+
+
+def test_an_answer_that_was_held_back_is_given_for_a_doubtful_yes():
+    conversation = dialog()
+    offer = say(conversation, heard("Do you maybe open late?", UNSURE))
+    assert (offer.offer, offer.source) == ("passage", None) and '"Fees"' in offer.reply
+    assert say(conversation, heard("Yes.", UNSURE)).reply == "A fact."
+
+
+def test_guesswork_confirms_no_request_until_it_is_said_again():
+    taken = []
+    conversation = dialog(take=taken.append)
+    conversation.ask("cancel my service ABC123")
+    turn = say(conversation, heard("Yes.", LOST))
+    assert (turn.outcome, turn.task.state, taken) == ("clarify", "confirming", [])
+    assert say(conversation, heard("Yes.", LOST)).task.state == "done"
+
+
+def test_guesswork_does_not_end_the_call():
+    prepared = dialog().prepare_spoken(heard("Goodbye.", LOST), Budget())
+    assert (prepared.turn.outcome, prepared.ends_conversation) == ("clarify", False)

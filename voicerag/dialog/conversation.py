@@ -176,9 +176,8 @@ class Dialog:
 
     @property
     def recognition_bias(self) -> Bias:
-        """None for a task's value: the caller's name or day owes nothing to the documents."""
-        awaiting = self._state.awaiting
-        return no_bias if awaiting and awaiting.wanted else self._current().expectations.bias
+        """None within a task: a name, a day or a yes owes nothing to the documents."""
+        return no_bias if self._state.awaiting else self._current().expectations.bias
 
     @property
     def _state(self) -> State:

@@ -88,9 +88,7 @@ class Questions:
         if turn.outcome != "answered":
             return turn, replace(after, last_answer=memory.last_answer)
         if selections[0].is_doubtful and (evidence := selections[0].evidence):
-            on_yes = _offering(turn, after), after
-            waiting = Memory(after.context, owed=1, last_answer=memory.last_answer, on_yes=on_yes)
-            return _asking_first(turn, evidence), waiting
+            return asking_first(_offering(turn, after), evidence, memory, after)
         return _offering(turn, after), after
 
     def go_on(self, heard: str, memory: Memory) -> tuple[Turn, Memory]:
@@ -200,9 +198,12 @@ def _remembered(context: Context, selections: Sequence[Selection]) -> Memory:
     return Memory(context, selections[-1].options, rest, owed, prefaces, last_answer=last_answer)
 
 
-def _asking_first(answer: Turn, evidence: Evidence) -> Turn:
-    """Says what the passage is about, and none of what it says."""
-    return Turn(
+def asking_first(
+    answer: Turn, evidence: Evidence, before: Memory, after: Memory
+) -> tuple[Turn, Memory]:
+    """Says what the passage is about, and none of what it says until the caller agrees."""
+    waiting = Memory(after.context, owed=1, last_answer=before.last_answer, on_yes=(answer, after))
+    offer = Turn(
         heard=answer.heard,
         query=answer.query,
         outcome="clarify",
@@ -213,6 +214,7 @@ def _asking_first(answer: Turn, evidence: Evidence) -> Turn:
         confidence=answer.confidence,
         reason=answer.reason,
     )
+    return offer, waiting
 
 
 def _offering(turn: Turn, memory: Memory) -> Turn:

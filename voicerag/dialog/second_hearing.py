@@ -1,4 +1,4 @@
-"""A spoken turn that leads nowhere may have been misheard: hear it again, or ask for it again."""
+"""A spoken turn may have been misheard: hear it again, ask for it again, or answer warily."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 from voicerag.budget import Budget
 from voicerag.dialog import lines
 from voicerag.dialog.expectations import Expectations
+from voicerag.dialog.questions import asking_first
 from voicerag.dialog.router import REPEATED_REFUSALS
 from voicerag.dialog.state import Routed, State, fixed_turn
 from voicerag.dialog.task_turns import FAILED_TRIES
@@ -26,6 +27,10 @@ _NONSENSE_AT_FIRST, _NONSENSE = 0.15, 0.6
 _LEAST_WORDS_OF_NONSENSE = 5
 # An answer found with less confidence than this may be one to a misheard question.
 _FIRM_ANSWER = 0.65
+# Below the first, about one hearing in two has a wrong word, which can change the question.
+_DOUBTFUL, _BEYOND_DOUBT = 0.6, 0.9
+# A faint "no, thank you" can come out as "mm-hmm".
+_GUESSWORK = 0.2
 # These three are log-probabilities: what a guess may trail the likeliest by, what it gains by
 # being a question, and what it gains for each unit of search score.
 _FURTHEST_BEHIND = 5
@@ -48,6 +53,23 @@ class SpokenTurn:
     today: date
 
     def routed(self) -> Routed:
+        turn, after = routed = self._best_heard()
+        is_final = after.has_ended or (turn.task is not None and turn.task.state == "done")
+        if is_final and self.first.confidence < _GUESSWORK and turn.outcome != "safety":
+            unheard = replace(fixed_turn("clarify", ""), heard=turn.heard)
+            return routed if self.state.asked_to_repeat else _asking_to_repeat(unheard, self.state)
+        is_shaky = self.first.confidence < _DOUBTFUL and (turn.confidence or 1) < _BEYOND_DOUBT
+        is_plain = not (after.progress or after.memory.options or self.state.offer == "passage")
+        evidence = after.memory.last_answer
+        if turn.outcome == "answered" and is_shaky and is_plain and evidence:
+            offer, memory = asking_first(turn, evidence, self.state.memory, after.memory)
+            waiting = replace(after, memory=memory, offer=offer.offer, last_reply=offer.reply)
+            return replace(offer, reason="the question was not heard surely"), replace(
+                waiting, answer=None
+            )
+        return routed
+
+    def _best_heard(self) -> Routed:
         turn, after = routed = self.route(self.first.text)
         is_weak = turn.outcome == "answered" and (turn.confidence or 1) < _FIRM_ANSWER
         if is_weak or turn.offer == "passage" or _is_refusal(turn) or self._may_be_nonsense(turn):

@@ -25,6 +25,9 @@ _SETTLES_FROM_SAMPLES = HEARING_RATE * 18 // 10
 _SHORTEST_SAMPLES = HEARING_RATE // 10
 # Frames that were kept never heard what followed them, which costs words only in unclear speech.
 _CLEAR = 0.8
+# The model scales each band to its own range. In a band that a telephone or a noise gate left
+# empty, that magnifies next to nothing, and words are lost or added. Hiss 30 dB down fills it.
+_HISS = 0.03
 
 
 @dataclass(frozen=True)
@@ -77,12 +80,17 @@ class Parakeet:
         if not np.array_equal(samples[: len(known.samples)], known.samples):
             known = self._start
         with self._queue.slot(budget):
-            encoded = self._encoder.encode(samples, known.encoded, _should_stop(budget))
+            encoded = self._encoder.encode(_with_hiss(samples), known.encoded, _should_stop(budget))
             budget.raise_if_cancelled()
             if len(samples) >= _SETTLES_FROM_SAMPLES:
                 kept = encoded.first(len(encoded) - _FRAMES_AHEAD)
                 known = _Settled(samples, kept, self._decoder.search(known.beam, kept.frames, bias))
             return self._decoder.search(known.beam, encoded.frames, bias), known
+
+
+def _with_hiss(samples: Samples) -> Samples:
+    hiss = np.random.default_rng(0).standard_normal(len(samples), np.float32)
+    return samples + hiss * np.float32(_HISS * samples.std())
 
 
 def _should_stop(budget: Budget) -> Callable[[], bool]:
