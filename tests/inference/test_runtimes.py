@@ -7,7 +7,12 @@ import numpy as np
 import pytest
 
 from voicerag.budget import Cancelled
-from voicerag.inference.runtimes import loaded_once, onnx_session, prepare_runtimes, run_until
+from voicerag.inference.runtimes import (
+    StoppableSession,
+    loaded_once,
+    onnx_session,
+    prepare_runtimes,
+)
 from voicerag.models.conversion.onnx_graph import Graph
 from voicerag.models.local import chosen_names
 from voicerag.models.store import model_path
@@ -56,15 +61,19 @@ def powers(folder, count):
 def test_a_run_is_stopped_silently_and_the_session_works_after(tmp_path, capfd):
     session = powers(tmp_path, 300)
     with pytest.raises(Cancelled):
-        run_until(lambda: True, session, {"square": np.eye(1000, dtype="f4")})
-    [product] = run_until(lambda: False, session, {"square": -np.eye(2, dtype="f4")})
+        StoppableSession(session, lambda: True).run(None, {"square": np.eye(1000, dtype="f4")})
+    [product] = StoppableSession(session, lambda: False).run(
+        None, {"square": -np.eye(2, dtype="f4")}
+    )
     assert product.tolist() == [[-1, 0], [0, -1]]
     assert capfd.readouterr().err == ""
 
 
 def test_a_runs_own_fault_is_not_taken_for_stopping(tmp_path):
     with pytest.raises(Exception, match="dimension mismatch"):
-        run_until(lambda: False, powers(tmp_path, 1), {"square": np.ones((2, 3), "f4")})
+        StoppableSession(powers(tmp_path, 1), lambda: False).run(
+            None, {"square": np.ones((2, 3), "f4")}
+        )
 
 
 @pytest.mark.real

@@ -113,7 +113,7 @@ def test_a_reply_that_is_running_out_is_made_before_another_callers_turn(monkeyp
     engine, caller = Engine(), ScriptedTransport()
     making, may_finish = threading.Event(), threading.Event()
 
-    def synthesise(text, _):
+    def synthesise(text, *_):
         if text == "Two.":
             making.set()
             assert may_finish.wait(PATIENCE_S)
@@ -135,7 +135,7 @@ def test_a_clause_that_can_wait_for_another_callers_turn_is_still_played(monkeyp
     install_models(monkeypatch)
     engine, caller, left_s = Engine(), ScriptedTransport(), []
 
-    def synthesise(text, _):
+    def synthesise(text, *_):
         if text == "Two.":
             left_s.append(caller.pipeline.player.ready_samples / SPEAKING_RATE)
         return np.full(5 * SPEAKING_RATE, 0.02, np.float32)

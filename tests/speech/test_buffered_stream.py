@@ -2,10 +2,12 @@ import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from voicerag.audio import HEARING_RATE
+from voicerag.budget import Budget
 from voicerag.speech.buffered_stream import LONGEST_CLIP_S, BufferedStream, clip_spans
 from voicerag.speech.transcript import Transcript
 
@@ -119,3 +121,14 @@ def test_a_partial_that_fails_is_logged(caplog):
     with ThreadPoolExecutor(1) as background:
         BufferedStream(None, lambda *_: 1 / 0, background).feed(seconds(1))
     assert "division by zero" in caplog.text
+
+
+@pytest.mark.parametrize(("is_cancelled", "partials"), [(True, 1), (False, 0)])
+def test_a_partial_follows_at_once_only_on_a_transcript_that_was_cancelled(is_cancelled, partials):
+    background = Later()
+    stream = BufferedStream(Lengths(), Lengths(), background)
+    stream.feed(seconds(2))
+    background.run()
+    stream.transcript(Budget(cancelled=lambda: is_cancelled))
+    stream.feed(seconds(0.1))
+    assert len(background.jobs) == partials

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from voicerag.audio import SPEAKING_RATE
-from voicerag.budget import Budget, Job, Priority
+from voicerag.budget import Budget, Cancelled, Job, Priority
 from voicerag.errors import VoiceragError
 from voicerag.inference.model_queue import running
 from voicerag.models.store import model_path
@@ -20,7 +20,7 @@ class Hum:
     def __init__(self):
         self.texts = []
 
-    def __call__(self, text, length_scale=1):
+    def __call__(self, text, length_scale=1, should_stop=None):
         self.texts.append(text)
         return np.pad(np.full(1_000, 0.5 * any(map(str.isalpha, text)), np.float32), 5_000)
 
@@ -121,3 +121,11 @@ def test_the_real_voice_is_slower_or_louder_when_asked_and_never_clips():
     assert len(slower) > 1.1 * len(usual)
     assert len(louder) == len(usual) and louder.std() > 1.6 * usual.std()
     assert np.abs(louder).max() < 1
+
+
+@pytest.mark.real
+def test_a_clause_that_is_no_longer_wanted_is_dropped_and_not_cached(piper):
+    voice = Voice(piper.synthesise)
+    with pytest.raises(Cancelled):
+        next(voice.captioned_clauses(REPLY, budget=Budget(cancelled=lambda: True)))
+    assert np.array_equal(next(voice.clauses(REPLY)), next(Voice(piper.synthesise).clauses(REPLY)))

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -48,19 +49,25 @@ def onnx_session(path: Path, threads: int) -> Any:
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
 
-def run_until(should_stop: Callable[[], bool], session: Any, feeds: Mapping[str, Any]) -> Any:
-    """An ONNX session's outputs. Told to stop, it leaves off at its next node: Cancelled."""
-    from onnxruntime import RunOptions
+@dataclass(frozen=True)
+class StoppableSession:
+    """An ONNX session that leaves off at its next node when told to, and raises Cancelled."""
 
-    options = RunOptions()
-    options.log_severity_level = 4  # It would log being stopped as an error.
-    with ThreadPoolExecutor(1) as thread:
-        run = thread.submit(session.run, None, feeds, options)
-        while not wait([run], _POLL_S).done:
-            options.terminate = options.terminate or should_stop()
-    if options.terminate and run.exception():
-        raise Cancelled
-    return run.result()
+    session: Any
+    should_stop: Callable[[], bool]
+
+    def run(self, outputs: list[str] | None, feeds: Mapping[str, Any]) -> Any:
+        from onnxruntime import RunOptions
+
+        options = RunOptions()
+        options.log_severity_level = 4  # It would log being stopped as an error.
+        with ThreadPoolExecutor(1) as thread:
+            run = thread.submit(self.session.run, outputs, feeds, options)
+            while not wait([run], _POLL_S).done:
+                options.terminate = options.terminate or self.should_stop()
+        if options.terminate and run.exception():
+            raise Cancelled
+        return run.result()
 
 
 def with_idle_threads(load: Callable[[], Model]) -> Model:

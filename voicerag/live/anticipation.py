@@ -5,6 +5,7 @@ from functools import partial
 
 from voicerag.budget import Budget, Job, Priority
 from voicerag.dialog.conversation import Dialog
+from voicerag.inference.model_queue import is_outranked
 from voicerag.live.workers import Worker
 from voicerag.speech.background import log_failure
 from voicerag.speech.synthesis import Voice
@@ -12,7 +13,7 @@ from voicerag.text.words import content_words
 
 
 class Anticipation:
-    """It only fills caches, so a wrong guess changes no reply."""
+    """It only fills caches, so a wrong guess changes no reply, and any turn may cut it short."""
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
@@ -32,7 +33,8 @@ class Anticipation:
         self._text = ""
 
     def _prepare(self, text: str, dialog: Dialog, voice: Voice | None) -> None:
-        budget = Budget(cancelled=lambda: self._text != text, job=Job(Priority.BACKGROUND))
+        job = Job(Priority.BACKGROUND)
+        budget = Budget(cancelled=lambda: self._text != text or is_outranked(job), job=job)
         with budget.stage("anticipation"):
             for spoken in dialog.anticipate(text, budget):
                 budget.raise_if_cancelled()

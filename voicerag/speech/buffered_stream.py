@@ -56,13 +56,17 @@ class BufferedStream:
         return self._partial
 
     def transcript(self, budget: Budget | None = None) -> Transcript:
+        budget = budget or Budget()
         with self._lock:
             self._generation += 1
             self._finals_running += 1
-            # The reply is prepared next, and a partial would compete with it.
-            self._next_partial_at = self._fed_samples + PARTIAL_EVERY_S * HEARING_RATE
+            # If the caller goes on and this is cancelled, the partial that it cut short is owed.
+            self._next_partial_at = max(self._fed_samples, _FIRST_PARTIAL_S * HEARING_RATE)
         try:
-            heard = self._read(self._transcribe, budget or Budget())
+            heard = self._read(self._transcribe, budget)
+            if not budget.cancelled():
+                # The reply is prepared next, and a partial would compete with it.
+                self._next_partial_at = self._fed_samples + PARTIAL_EVERY_S * HEARING_RATE
             self._partial = heard.text
             return heard
         finally:

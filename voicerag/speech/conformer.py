@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from voicerag.audio import Samples
-from voicerag.inference.runtimes import onnx_session, run_until
+from voicerag.inference.runtimes import StoppableSession, onnx_session
 from voicerag.speech.log_mel import Features, mel_filters, standard_log_mel
 
 MELS_A_FRAME = 8
@@ -52,7 +52,7 @@ class Conformer:
             "windows": new[:, None] + np.arange(self._kernel),
             **dict(zip(self._memories, known.memories, strict=True)),
         }
-        added = run_until(should_stop, self._session, feeds)
+        added = StoppableSession(self._session, should_stop).run(None, feeds)
         frames, *memories = map(
             np.concatenate, zip((known.frames, *known.memories), added, strict=True)
         )

@@ -24,7 +24,8 @@ _FRAMES_AHEAD = 10
 _SETTLES_FROM_SAMPLES = HEARING_RATE * 18 // 10
 _SHORTEST_SAMPLES = HEARING_RATE // 10
 # Frames that were kept never heard what followed them, which costs words only in unclear speech.
-_CLEAR = 0.8
+_CLEAR = 0.6
+_LONG_SAMPLES = 6 * HEARING_RATE
 # The model scales each band to its own range. In a band that a telephone or a noise gate left
 # empty, that magnifies next to nothing, and words are lost or added. Hiss 30 dB down fills it.
 _HISS = 0.03
@@ -55,21 +56,20 @@ class Parakeet:
     ) -> BufferedStream:
         settled = self._start
 
-        def guess(samples: Samples, budget: Budget) -> Transcript:
+        def guess(samples: Samples, budget: Budget, *, afresh: bool = False) -> Transcript:
             nonlocal settled
-            beam, settled = self._read(samples, settled, bias, budget)
+            beam, settled = self._read(samples, self._start if afresh else settled, bias, budget)
             return _transcript(beam, bias)
 
         def transcribe(samples: Samples, budget: Budget) -> Transcript:
-            nonlocal settled
             # Noise may come out as "Yeah", and surely.
             if len(samples) < _SHORTEST_SAMPLES or not self._silero.holds_speech(samples):
                 return Transcript()
-            was_begun = bool(settled.encoded)
-            heard = guess(samples, budget)
-            if was_begun and (heard.confidence < _CLEAR or not heard.text):
-                settled = self._start
-                return guess(samples, budget)
+            was_begun, heard = bool(settled.encoded), guess(samples, budget)
+            # A long turn has words to spare, and would take a second to read again.
+            is_unclear = heard.confidence < _CLEAR and len(samples) < _LONG_SAMPLES
+            if was_begun and (is_unclear or not heard.text):
+                return guess(samples, budget, afresh=True)
             return heard
 
         return BufferedStream(transcribe, guess, self._background if partials else None)

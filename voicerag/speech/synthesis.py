@@ -27,11 +27,14 @@ _COMMA_PAUSE_S = 0.12
 class Voice:
     """Safe to share between threads.
 
-    `synthesise` turns text into audio at SPEAKING_RATE, lengthened by a factor.
+    `synthesise` turns text into audio at SPEAKING_RATE, lengthened by a factor. It may give up
+    with Cancelled when its last argument says so.
     """
 
     def __init__(
-        self, synthesise: Callable[[str, float], Samples], cache_bytes: int = CACHE_BYTES
+        self,
+        synthesise: Callable[[str, float, Callable[[], bool]], Samples],
+        cache_bytes: int = CACHE_BYTES,
     ) -> None:
         self._synthesise = synthesise
         self._cache = ClauseCache(cache_bytes)
@@ -53,7 +56,8 @@ class Voice:
                 with self._queue.slot(budget):
                     # Another caller, or anticipation, may have made it during the wait.
                     if (audio := self._cache.get(key)) is None:
-                        self._cache.put(key, audio := self._make(*key), evict=True)
+                        audio = self._make(*key, budget or Budget())
+                        self._cache.put(key, audio, evict=True)
             if audio.size:
                 samples = prosody.amplified(from_pcm(audio))
                 yield clause, np.pad(samples, (round(pause_s * SPEAKING_RATE), 0))
@@ -69,12 +73,12 @@ class Voice:
         if opening is None or self._cache.get(key := (opening, USUAL.length_scale)) is not None:
             return True
         with self._queue.slot():
-            return self._cache.put(key, self._make(*key), evict=False)
+            return self._cache.put(key, self._make(*key, Budget()), evict=False)
 
-    def _make(self, clause: str, length_scale: float) -> Pcm:
+    def _make(self, clause: str, length_scale: float, budget: Budget) -> Pcm:
         # A comma keeps the pitch from falling as if the sentence were over.
         text = f"{clause}," if clause[-1].isalnum() else clause
-        return to_pcm(trim_silence(self._synthesise(text, length_scale)))
+        return to_pcm(trim_silence(self._synthesise(text, length_scale, budget.cancelled)))
 
 
 def trim_silence(samples: Samples) -> Samples:
