@@ -39,7 +39,8 @@ def test_a_question_is_heard_surely_and_less_so_on_a_noisy_line(parakeet, questi
 
 def test_a_question_heard_in_pieces_has_the_same_words(parakeet, question):
     stream, partials = parakeet.stream(), []
-    for block in np.array_split(question, 4):
+    # A stream begins just before the speech.
+    for block in np.array_split(question[np.flatnonzero(question)[0] - HEARING_RATE // 4 :], 4):
         stream.feed(block)
         parakeet._background.submit(lambda: None).result()  # The partial is ahead of this.
         partials.append(words(stream.partial()))
