@@ -37,17 +37,20 @@ def test_a_question_is_heard_surely_and_less_so_on_a_noisy_line(parakeet, questi
     assert guesses == sorted(guesses, reverse=True)
 
 
-def test_a_question_heard_in_pieces_has_the_same_words(parakeet, question):
-    stream, partials = parakeet.stream(), []
-    # A stream begins just before the speech.
-    for block in np.array_split(question[np.flatnonzero(question)[0] - HEARING_RATE // 4 :], 4):
+def test_a_question_heard_in_pieces_has_the_same_words_and_is_not_read_again(parakeet, question, monkeypatch):
+    stream, partials = parakeet.stream(bias=WordModel(["We open at nine."])), []
+    for block in np.array_split(question, 6):
         stream.feed(block)
         parakeet._background.submit(lambda: None).result()  # The partial is ahead of this.
         partials.append(words(stream.partial()))
     assert any(0 < len(each) < len(ASKED) and each[0] == ASKED[0] for each in partials)
-    stream.feed(np.zeros(HEARING_RATE // 5))
-    assert words(stream.transcript().text) == ASKED
+    encode, known = parakeet._encoder.encode, []
+    monkeypatch.setattr(
+        parakeet._encoder, "encode", lambda *given: known.append(len(given[1])) or encode(*given)
+    )
     stream.close()
+    assert words(stream.transcript().text) == ASKED
+    assert known and all(known)
 
 
 def test_the_documents_spelling_of_a_name_wins(parakeet):

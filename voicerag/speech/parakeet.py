@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -25,10 +26,12 @@ _SETTLES_FROM_SAMPLES = HEARING_RATE * 18 // 10
 _SHORTEST_SAMPLES = HEARING_RATE // 10
 # Frames that were kept never heard what followed them, which costs words only in unclear speech.
 _CLEAR = 0.6
-_LONG_SAMPLES = 6 * HEARING_RATE
+_LONG_FRAMES = 75
 # The model scales each band to its own range. In a band that a telephone or a noise gate left
 # empty, that magnifies next to nothing, and words are lost or added. Hiss 30 dB down fills it.
 _HISS = 0.03
+# The model is prone to write nothing for speech that stops short, though the detector heard some.
+_NOTHING = -4
 
 
 @dataclass(frozen=True)
@@ -56,36 +59,50 @@ class Parakeet:
     ) -> BufferedStream:
         settled = self._start
 
-        def guess(samples: Samples, budget: Budget, *, afresh: bool = False) -> Transcript:
+        def guess(samples: Samples, budget: Budget) -> Transcript:
             nonlocal settled
-            beam, settled = self._read(samples, self._start if afresh else settled, bias, budget)
+            known = self._start_of(samples, settled)
+            encoded, beam = self._read(samples, known, bias, budget)
+            # Frames after the last word may be of speech that this pass made nothing of.
+            count = min(len(encoded) - _FRAMES_AHEAD, beam[0].worded_until)
+            if len(samples) >= _SETTLES_FROM_SAMPLES and count > len(known.encoded):
+                kept = encoded.first(count)
+                settled = _Settled(samples, kept, self._decoder.search(known.beam, kept.frames, bias))
             return _transcript(beam, bias)
 
         def transcribe(samples: Samples, budget: Budget) -> Transcript:
             # Noise may come out as "Yeah", and surely.
             if len(samples) < _SHORTEST_SAMPLES or not self._silero.holds_speech(samples):
                 return Transcript()
-            was_begun, heard = bool(settled.encoded), guess(samples, budget)
-            # A long turn has words to spare, and would take a second to read again.
-            is_unclear = heard.confidence < _CLEAR and len(samples) < _LONG_SAMPLES
-            if was_begun and (is_unclear or not heard.text):
-                return guess(samples, budget, afresh=True)
-            return heard
+            # What has no bias may be a code or a number, in which every word counts.
+            if bias is not no_bias and (known := self._start_of(samples, settled)).encoded:
+                encoded, beam = self._read(samples, known, bias, budget)
+                if _is_sound(heard := _transcript(beam, bias), beam[0], len(encoded)):
+                    return heard
+            return _transcript(self._read(samples, self._start, bias, budget)[1], bias)
 
         return BufferedStream(transcribe, guess, self._background if partials else None)
 
+    def _start_of(self, samples: Samples, settled: _Settled) -> _Settled:
+        """Long speech is cut into clips, and what is known of one is no use for the next."""
+        is_same_clip = np.array_equal(samples[: len(settled.samples)], settled.samples)
+        return settled if is_same_clip else self._start
+
     def _read(
         self, samples: Samples, known: _Settled, bias: Bias, budget: Budget
-    ) -> tuple[Sequence[Hypothesis], _Settled]:
-        if not np.array_equal(samples[: len(known.samples)], known.samples):
-            known = self._start
+    ) -> tuple[Encoded, list[Hypothesis]]:
         with self._queue.slot(budget):
             encoded = self._encoder.encode(_with_hiss(samples), known.encoded, _should_stop(budget))
             budget.raise_if_cancelled()
-            if len(samples) >= _SETTLES_FROM_SAMPLES:
-                kept = encoded.first(len(encoded) - _FRAMES_AHEAD)
-                known = _Settled(samples, kept, self._decoder.search(known.beam, kept.frames, bias))
-            return self._decoder.search(known.beam, encoded.frames, bias), known
+            return encoded, self._decoder.search(known.beam, encoded.frames, bias)
+
+
+def _is_sound(heard: Transcript, best: Hypothesis, frames: int) -> bool:
+    """Where two passes meet, a word may come twice or the rest be lost."""
+    is_doubled = any(one == other for one, other in pairwise(words(heard.text)))
+    # A long turn has words to spare, and would take a second to read again.
+    is_clear = heard.confidence >= _CLEAR or frames >= _LONG_FRAMES
+    return is_clear and not is_doubled and frames - best.worded_until <= _FRAMES_AHEAD
 
 
 def _with_hiss(samples: Samples) -> Samples:
@@ -101,7 +118,7 @@ def _should_stop(budget: Budget) -> Callable[[], bool]:
 
 def _transcript(beam: Sequence[Hypothesis], bias: Bias) -> Transcript:
     """Doubt counts only where the guesses differ in a word that carries meaning."""
-    ended = [replace(each, bias=bias(f"{each.spoken} ")) for each in beam]
+    ended = [replace(each, bias=bias(f"{each.spoken} ") if each.text else _NOTHING) for each in beam]
     ended.sort(key=lambda each: -each.score)
     best, guesses = ended[0], [_guess(each) for each in ended if words(each.text)]
     if not words(best.text):

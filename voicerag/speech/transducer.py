@@ -28,6 +28,8 @@ class Hypothesis:
     state: Features
     frame: int = 0
     tokens_at_frame: int = 0
+    worded_until: int = 0
+    """The frame after its last word."""
     text: str = ""
     spoken: str = ""
     """The text in lower case and without punctuation."""
@@ -91,6 +93,7 @@ class Transducer:
                 state,
                 frame=last.frame + step,
                 tokens_at_frame=0 if step else last.tokens_at_frame + 1,
+                worded_until=last.frame + step if spoken != last.spoken else last.worded_until,
                 text=last.text + self._pieces[token],
                 spoken=spoken,
                 acoustic=acoustic,
