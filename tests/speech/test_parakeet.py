@@ -37,13 +37,17 @@ def test_a_question_is_heard_surely_and_less_so_on_a_noisy_line(parakeet, questi
     assert guesses == sorted(guesses, reverse=True)
 
 
-def test_a_question_heard_in_pieces_has_the_same_words_and_is_not_read_again(parakeet, question, monkeypatch):
+def test_a_question_heard_in_pieces_has_the_same_words_and_is_not_read_again(
+    parakeet, question, monkeypatch
+):
     stream, partials = parakeet.stream(bias=WordModel(["We open at nine."])), []
     for block in np.array_split(question, 6):
         stream.feed(block)
         parakeet._background.submit(lambda: None).result()  # The partial is ahead of this.
         partials.append(words(stream.partial()))
-    assert any(0 < len(each) < len(ASKED) and each[0] == ASKED[0] for each in partials)
+    assert any(0 < len(each) < len(ASKED) for each in partials)
+    assert all(each[0] == ASKED[0] for each in partials if each)
+    stream.feed(np.zeros(HEARING_RATE // 50))
     encode, known = parakeet._encoder.encode, []
     monkeypatch.setattr(
         parakeet._encoder, "encode", lambda *given: known.append(len(given[1])) or encode(*given)

@@ -27,11 +27,14 @@ _SHORTEST_SAMPLES = HEARING_RATE // 10
 # Frames that were kept never heard what followed them, which costs words only in unclear speech.
 _CLEAR = 0.6
 _LONG_FRAMES = 75
+_MOST_WORDLESS_FRAMES = 14
 # The model scales each band to its own range. In a band that a telephone or a noise gate left
 # empty, that magnifies next to nothing, and words are lost or added. Hiss 30 dB down fills it.
 _HISS = 0.03
 # The model is prone to write nothing for speech that stops short, though the detector heard some.
 _NOTHING = -4
+# What it cannot make out, such as the remains of an echo, it writes as a doubtful "Okay".
+_MURMUR, _MURMUR_WORDS = 0.15, 2
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,9 @@ class Parakeet:
             count = min(len(encoded) - _FRAMES_AHEAD, beam[0].worded_until)
             if len(samples) >= _SETTLES_FROM_SAMPLES and count > len(known.encoded):
                 kept = encoded.first(count)
-                settled = _Settled(samples, kept, self._decoder.search(known.beam, kept.frames, bias))
+                settled = _Settled(
+                    samples, kept, self._decoder.search(known.beam, kept.frames, bias)
+                )
             return _transcript(beam, bias)
 
         def transcribe(samples: Samples, budget: Budget) -> Transcript:
@@ -102,7 +107,7 @@ def _is_sound(heard: Transcript, best: Hypothesis, frames: int) -> bool:
     is_doubled = any(one == other for one, other in pairwise(words(heard.text)))
     # A long turn has words to spare, and would take a second to read again.
     is_clear = heard.confidence >= _CLEAR or frames >= _LONG_FRAMES
-    return is_clear and not is_doubled and frames - best.worded_until <= _FRAMES_AHEAD
+    return is_clear and not is_doubled and frames - best.worded_until <= _MOST_WORDLESS_FRAMES
 
 
 def _with_hiss(samples: Samples) -> Samples:
@@ -118,7 +123,9 @@ def _should_stop(budget: Budget) -> Callable[[], bool]:
 
 def _transcript(beam: Sequence[Hypothesis], bias: Bias) -> Transcript:
     """Doubt counts only where the guesses differ in a word that carries meaning."""
-    ended = [replace(each, bias=bias(f"{each.spoken} ") if each.text else _NOTHING) for each in beam]
+    ended = [
+        replace(each, bias=bias(f"{each.spoken} ") if each.text else _NOTHING) for each in beam
+    ]
     ended.sort(key=lambda each: -each.score)
     best, guesses = ended[0], [_guess(each) for each in ended if words(each.text)]
     if not words(best.text):
@@ -128,9 +135,11 @@ def _transcript(beam: Sequence[Hypothesis], bias: Bias) -> Transcript:
     share = sum(math.exp(each.score - best.score) for each in alike)
     share /= sum(math.exp(each.score - best.score) for each in ended)
     pooled = _guess(replace(best, acoustic=np.logaddexp.reduce([each.acoustic for each in alike])))
-    return Transcript(
-        pooled.text, share * pooled.confidence, hear_again=lambda prompt, budget: guesses
-    )
+    confidence = share * pooled.confidence
+    # A name, which has no bias, may be as doubtful, but it is read back.
+    if confidence < _MURMUR and len(words(best.text)) <= _MURMUR_WORDS and bias is not no_bias:
+        return Transcript()
+    return Transcript(pooled.text, confidence, hear_again=lambda prompt, budget: guesses)
 
 
 def _guess(hypothesis: Hypothesis) -> Transcript:
