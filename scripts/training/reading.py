@@ -20,7 +20,7 @@ from voicerag.inference.selection_heads import chance
 from voicerag.settings.models import ModelSettings
 
 # A pass of the judge is slow, so it reads a sample of the questions. More would do a little better.
-SAMPLED = {"flan-t5-large": 0.43, "flan-t5-base": 0.22}
+SAMPLED = {"flan-t5-large": 0.7, "flan-t5-base": 0.22}
 _ANSWERS_FREEDOM, _MARKS_FREEDOM = 0.0007, 0.001
 _CONFIDENCE_SIGNALS = (
     *("answers", "best_mark", "log_share", "score", "faq_match", "leaning", "leaning_gain"),
