@@ -7,8 +7,10 @@ from voicerag.audio import HEARING_RATE
 from voicerag.audio.phone_line import PHONE_RATE, phone_line
 from voicerag.budget import Budget, Cancelled
 from voicerag.settings.models import ModelSettings
+from voicerag.speech.parakeet import _is_sound
 from voicerag.speech.recognition import load_recogniser
-from voicerag.speech.transcript import no_bias
+from voicerag.speech.transcript import Transcript, no_bias
+from voicerag.speech.transducer import Hypothesis
 from voicerag.speech.word_model import WordModel
 from voicerag.text.words import words
 
@@ -37,9 +39,7 @@ def test_a_question_is_heard_surely_and_less_so_on_a_noisy_line(parakeet, questi
     assert guesses == sorted(guesses, reverse=True)
 
 
-def test_a_question_heard_in_pieces_has_the_same_words_and_is_not_read_again(
-    parakeet, question, monkeypatch
-):
+def test_a_question_heard_in_pieces_goes_on_from_its_start(parakeet, question, monkeypatch):
     stream, partials = parakeet.stream(bias=WordModel(["We open at nine."])), []
     for block in np.array_split(question, 6):
         stream.feed(block)
@@ -54,7 +54,7 @@ def test_a_question_heard_in_pieces_has_the_same_words_and_is_not_read_again(
     )
     stream.close()
     assert words(stream.transcript().text) == ASKED
-    assert known and all(known)
+    assert known[0] > 0
 
 
 def test_the_documents_spelling_of_a_name_wins(parakeet):
@@ -86,3 +86,18 @@ def test_a_cancelled_pass_stops_in_the_encoder_and_can_be_made_again(
         stream.transcript(Budget(cancelled=lambda: bool(began)))
     assert not ended
     assert words(stream.transcript().text) == ASKED
+
+
+@pytest.mark.parametrize(
+    ("text", "confidence", "worded_until", "is_sound"),
+    [
+        ("Is there a fee?", 0.9, 38, True),
+        ("Is there is there a fee?", 0.9, 38, False),
+        ("Is it thirty thirty five?", 0.9, 38, False),
+        ("Is there a fee?", 0.3, 38, False),
+        ("Is there", 0.9, 12, False),
+    ],
+)
+def test_a_turn_is_read_again_if_its_seam_shows(text, confidence, worded_until, is_sound):
+    best = Hypothesis(0, np.zeros(1), worded_until=worded_until)
+    assert _is_sound(Transcript(text, confidence), best, frames=40) == is_sound

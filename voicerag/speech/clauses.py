@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 _OPENING_CHARACTERS = 32
-_LONGEST_CHARACTERS = 140
+# Making a clause takes about 2 MB of memory a character.
+_LONGEST_CHARACTERS = 90
 _SHORTEST_CHARACTERS = 12
 # A clause is made while the one before it plays, so it may be only so much longer.
 _GROWTH = 4

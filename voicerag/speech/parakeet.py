@@ -1,10 +1,10 @@
 """Parakeet, which hears as the audio arrives, so that only the last second is left at the end."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,7 @@ _SHORTEST_SAMPLES = HEARING_RATE // 10
 _CLEAR = 0.6
 _LONG_FRAMES = 75
 _MOST_WORDLESS_FRAMES = 14
+_DOUBLED = re.compile(r"\b(\S+(?: \S+){0,2}) \1\b")
 # The model scales each band to its own range. In a band that a telephone or a noise gate left
 # empty, that magnifies next to nothing, and words are lost or added. Hiss 30 dB down fills it.
 _HISS = 0.03
@@ -70,9 +71,9 @@ class Parakeet:
             count = min(len(encoded) - _FRAMES_AHEAD, beam[0].worded_until)
             if len(samples) >= _SETTLES_FROM_SAMPLES and count > len(known.encoded):
                 kept = encoded.first(count)
-                settled = _Settled(
-                    samples, kept, self._decoder.search(known.beam, kept.frames, bias)
-                )
+                so_far = self._decoder.search(known.beam, kept.frames, bias)
+                if _is_clear(_transcript(so_far, bias), len(encoded)):
+                    settled = _Settled(samples, kept, so_far)
             return _transcript(beam, bias)
 
         def transcribe(samples: Samples, budget: Budget) -> Transcript:
@@ -103,11 +104,15 @@ class Parakeet:
 
 
 def _is_sound(heard: Transcript, best: Hypothesis, frames: int) -> bool:
-    """Where two passes meet, a word may come twice or the rest be lost."""
-    is_doubled = any(one == other for one, other in pairwise(words(heard.text)))
-    # A long turn has words to spare, and would take a second to read again.
-    is_clear = heard.confidence >= _CLEAR or frames >= _LONG_FRAMES
-    return is_clear and not is_doubled and frames - best.worded_until <= _MOST_WORDLESS_FRAMES
+    """Where two passes meet, words may come twice or the rest be lost."""
+    is_doubled = _DOUBLED.search(" ".join(words(heard.text)))
+    is_whole = frames - best.worded_until <= _MOST_WORDLESS_FRAMES
+    return is_whole and not is_doubled and _is_clear(heard, frames)
+
+
+def _is_clear(heard: Transcript, frames: int) -> bool:
+    """A long turn has words to spare, and would take a second to read again."""
+    return bool(heard.text) and (heard.confidence >= _CLEAR or frames >= _LONG_FRAMES)
 
 
 def _with_hiss(samples: Samples) -> Samples:
