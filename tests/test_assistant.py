@@ -1,12 +1,17 @@
+from datetime import datetime
+
 import pytest
 
 from voicerag import Assistant, VoiceragError
 from voicerag.bundled import SAMPLE_CALL
+from voicerag.dialog.conversation import Dialog
 
 pytestmark = pytest.mark.real
 
 
-def test_the_sample_clinic_routes_with_real_models():
+def test_the_sample_clinic_routes_with_real_models(monkeypatch):
+    # On a day when the clinic is closed, a message is taken in place of the hand-over.
+    monkeypatch.setattr(Dialog, "_wall_clock", lambda _: datetime(2026, 3, 10, 10))
     assistant = Assistant()
     expected = {
         "hi, when do you open on Saturday?": "answered",
