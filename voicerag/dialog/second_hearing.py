@@ -58,16 +58,20 @@ class SpokenTurn:
         if is_final and self.first.confidence < _GUESSWORK and turn.outcome != "safety":
             unheard = replace(fixed_turn("clarify", ""), heard=turn.heard)
             return routed if self.state.asked_to_repeat else _asking_to_repeat(unheard, self.state)
+        return self._offered_first(turn, after) or routed
+
+    def _offered_first(self, turn: Turn, after: State) -> Routed | None:
+        """In place of an answer that may be to a question which was not asked."""
         is_shaky = self.first.confidence < _DOUBTFUL and (turn.confidence or 1) < _BEYOND_DOUBT
         is_plain = not (after.progress or after.memory.options or self.state.offer == "passage")
         evidence = after.memory.last_answer
-        if turn.outcome == "answered" and is_shaky and is_plain and evidence:
-            offer, memory = asking_first(turn, evidence, self.state.memory, after.memory)
-            waiting = replace(after, memory=memory, offer=offer.offer, last_reply=offer.reply)
-            return replace(offer, reason="the question was not heard surely"), replace(
-                waiting, answer=None
-            )
-        return routed
+        if not (turn.outcome == "answered" and is_shaky and is_plain and evidence):
+            return None
+        offer, memory = asking_first(turn, evidence, self.state.memory, after.memory)
+        state = replace(
+            after, memory=memory, offer=offer.offer, last_reply=offer.reply, answer=None
+        )
+        return replace(offer, reason="the question was not heard surely"), state
 
     def _best_heard(self) -> Routed:
         turn, after = routed = self.route(self.first.text)
